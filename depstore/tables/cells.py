@@ -1,0 +1,68 @@
+"""What a cell holds: its plain value, its text, and the guard that keeps text from running as a formula."""
+
+import json
+import re
+from collections.abc import Sequence
+from datetime import date, time
+from decimal import Decimal
+from typing import Any
+
+_TO_GUARD = re.compile(r"\A(?='*[=+\-@\s])|(?<=\s)(?='*\Z)")
+_GUARD = re.compile(r"\A'(?='*[=+\-@\s])|(?<=\s)'(?='*\Z)")
+
+
+def plain(cell: Any) -> Any:
+    """A cell as None (for NaN too), text, a number, a date or time, or a list or dictionary of these."""
+    if hasattr(cell, "tolist"):  # NumPy's scalars and arrays
+        cell = cell.tolist()
+    if cell is None or isinstance(cell, (str, int, date, time)):
+        return cell
+    if isinstance(cell, Decimal):
+        cell = int(cell) if cell.is_finite() and cell == int(cell) else float(cell)
+    if isinstance(cell, (int, float)):
+        return cell if cell == cell else None
+    if type(cell) in (list, tuple):  # a Word or a Context is a tuple too, but has its own spelling
+        return [plain(item) for item in cell]
+    if isinstance(cell, dict):
+        return {str(key): plain(value) for key, value in cell.items()}
+    return str(cell)
+
+
+def as_text(cell: object) -> str:
+    """A cell as text, with numbers in full."""
+    value = plain(cell)
+    if isinstance(value, list):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, (int, float)) and not isinstance(value, bool)
+
+
+def guard(text: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run, and outside white space that a reader would trim.
+
+    Text that already looks guarded gets one more, so `unguard` restores any text exactly.
+    """
+    return _TO_GUARD.sub("'", text)
+
+
+def unguard(text: str) -> str:
+    return _GUARD.sub("", text)
+
+
+def distinct(columns: Sequence[str]) -> list[str]:
+    """Column names with repeats numbered, for the formats that find a column by its name."""
+    names: list[str] = []
+    for column in columns:
+        name, repeat = column, 1
+        while name in names or (repeat > 1 and name in columns):
+            repeat += 1
+            name = f"{column}_{repeat}"
+        names.append(name)
+    return names

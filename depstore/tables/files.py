@@ -1,0 +1,49 @@
+"""Table files on disk: what their names say, and replacing them in one step."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from depstore.errors import UsageError
+
+FilePath = str | os.PathLike[str]
+_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+
+
+def is_compressed(path: FilePath) -> bool:
+    return Path(path).suffix in _COMPRESSIONS
+
+
+def extension(path: FilePath) -> str:
+    """`csv` for both `counts.CSV` and `counts.csv.gz`."""
+    name = Path(Path(path).stem if is_compressed(path) else path)
+    return name.suffix.lower().removeprefix(".")
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """Give a draft of the same name to write. It takes the place of `path` only if the block succeeds."""
+    import shutil
+    import tempfile
+
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device, such as /dev/stdout
+            yield target
+            return
+        name, target = target.name, target.resolve()
+        with tempfile.TemporaryDirectory(prefix=".depstore-", dir=target.parent) as folder:
+            draft = Path(folder, name)
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise UsageError(
+            f"Cannot write {path}: {error.strerror or error}. Name a file in a folder that you can write and has room."
+        ) from error
