@@ -1,0 +1,163 @@
+"""The embedded server: a private PostgreSQL cluster in a folder, shared by the processes that use it.
+
+Joining a running server is on the path of every command, so what installs, creates and starts one is imported late.
+"""
+
+import atexit
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+
+from depstore.errors import StoreError
+from depstore.server import status
+from depstore.server.layout import Layout
+from depstore.server.locks import Lock, locked
+
+__all__ = ["Server", "program"]
+
+
+class Server:
+    """One user's handle on the server of a folder. The server runs while any handle, in any process, is acquired."""
+
+    def __init__(self, folder: Path) -> None:
+        if sys.platform == "win32":
+            raise StoreError(
+                f"A folder ({folder}) cannot be a store on Windows: the embedded server needs Linux or macOS. "
+                "Give the postgresql:// URL of a PostgreSQL 15 or later, or run depstore under WSL."
+            )
+        with _explained(folder):
+            self._layout = Layout(folder)
+        self._use: Lock | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self._layout.folder
+
+    @property
+    def url(self) -> str:
+        """The address for SQL clients. It is the same each time that the folder's server starts."""
+        return self._layout.url
+
+    @property
+    def exists(self) -> bool:
+        with _explained(self.folder):
+            return self._layout.has_cluster()
+
+    @property
+    def running(self) -> bool:
+        with _explained(self.folder):
+            return self.exists and status.is_alive(self._layout)
+
+    def acquire(self, *, create: bool) -> None:
+        """Become a user of the server and return once it takes connections. Call it again to revive a dead server."""
+        layout = self._layout
+        with _explained(self.folder):
+            if not (create or self.exists):
+                raise self._missing()
+            if not self.exists:
+                from depstore.server import cluster
+
+                cluster.create(layout)
+            layout.make_locks()
+            joining = not self._use
+            try:
+                with locked(layout.control_lock):
+                    if not self._use:
+                        self._use = Lock(layout.users_lock)
+                        self._use.share()
+                        atexit.register(self.release)
+                    if not status.is_ready(layout):
+                        from depstore.server import process
+
+                        process.start(layout)
+            except Exception:
+                if joining:
+                    with suppress(StoreError):
+                        self.release()
+                raise
+
+    def release(self) -> None:
+        """Stop being a user. The last one to leave stops the server, unless `start` keeps it up."""
+        use, self._use = self._use, None
+        if not use:
+            return
+        atexit.unregister(self.release)
+        with _explained(self.folder), use:
+            self._leave(use)
+
+    def start(self, *, create: bool = False) -> None:
+        """Keep the server up, with or without users, until `stop`."""
+        was_user = bool(self._use)
+        self.acquire(create=create)
+        try:
+            with _explained(self.folder):
+                self._layout.keep_up.touch()
+        finally:
+            if not was_user:
+                self.release()
+
+    def stop(self) -> bool:
+        """Undo `start` and release this handle. False means that others still use the server: the last will stop it."""
+        if not self.exists:
+            raise self._missing()
+        with _explained(self.folder):
+            self._layout.make_locks()
+            self._layout.keep_up.unlink(missing_ok=True)
+            self.release()
+            self._stop_if_unused()
+        return not self.running
+
+    def program(self, name: str) -> Path:
+        """A client program, such as psql or pg_dump, of this server's version."""
+        from depstore.server import binaries
+
+        with _explained(self.folder):
+            return binaries.program(name, self._layout.version() if self.exists else None)
+
+    def _leave(self, use: Lock) -> None:
+        """Close a hold on the users' lock, and stop the server if no one else needs it."""
+        layout = self._layout
+        gone = not layout.control_lock.exists()  # deleted or moved while in use
+        with nullcontext() if gone else locked(layout.control_lock), use:
+            if not layout.keep_up.exists() and use.try_take():
+                from depstore.server import process
+
+                (process.abandon if gone else process.stop)(layout)
+
+    def _stop_if_unused(self) -> None:
+        """Stop the server now, or have it stopped when its present users are gone."""
+        from depstore.server import process
+
+        self._leave(Lock(self._layout.users_lock))
+        if self.running and not self._layout.keep_up.exists():
+            process.watch(self._layout)
+
+    def _missing(self) -> StoreError:
+        return StoreError(
+            f"There is no store in {self.folder}. Make one with `depstore load FILE --corpus NAME`, "
+            "or name another with --db or DEPSTORE_DB."
+        )
+
+
+def program(name: str) -> Path:
+    """A client program for an outside server: the one on PATH, else the embedded server's."""
+    import shutil
+
+    from depstore.server import binaries
+
+    found = shutil.which(name)
+    return Path(found) if found else binaries.program(name, None)
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        remedy = (
+            "A store serves only the user who made it: run as that user, or choose a folder of your own."
+            if isinstance(error, PermissionError)
+            else "Choose a folder on a writable local disk with free space."
+        )
+        raise StoreError(f"Cannot use the store in {folder}: {error}. {remedy}") from error

@@ -1,0 +1,176 @@
+"""Starting and stopping PostgreSQL. The caller holds the control lock."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from depstore.errors import StoreError
+from depstore.server import binaries, status
+from depstore.server.account import Account, for_cluster, require_reach
+from depstore.server.cluster import version_of
+from depstore.server.layout import NAME_PREFIX, PORT, Layout
+from depstore.server.locks import locked
+
+_PATIENCE = 600  # seconds: recovery and the closing checkpoint can each have a gigabyte to write
+_STRAY_PATIENCE = 10
+_DETACHED = ["/bin/sh", "-c", '"$@" &', "sh"]  # no child of the caller, which may exit or kill its children
+
+
+def start(layout: Layout) -> None:
+    """Bring the server up from any state: stopped, starting, stopping, recovering or killed."""
+    if _wait_until_ready(layout):
+        return
+    account = for_cluster(layout.cluster)
+    require_reach(account, layout.folder)
+    postgres = _postgres(layout, account)
+    watch(layout)
+    _clear_remains(layout)
+    _launch(layout, account, postgres)
+    if not _wait_until_ready(layout, just_launched=True):
+        raise _failure(layout)
+
+
+def stop(layout: Layout) -> None:
+    signalled = False
+    for _ in _polls(layout, "stop"):
+        if not status.is_alive(layout):
+            break
+        if not signalled:
+            if (postmaster := status.postmaster(layout)) and status.is_listening(layout):
+                with suppress(ProcessLookupError):
+                    os.kill(postmaster.pid, signal.SIGINT)
+            else:
+                _end_strays(layout)
+            signalled = True
+    with suppress(OSError):
+        layout.socket_folder.rmdir()
+
+
+def abandon(layout: Layout) -> None:
+    """End the server of a folder that is no longer there."""
+    for _ in _polls(layout, "stop"):
+        if not _quit(layout.name):
+            break
+    shutil.rmtree(layout.socket_folder, ignore_errors=True)
+
+
+def watch(layout: Layout) -> None:
+    """Leave a process behind that stops the server if its last user dies without doing so."""
+    script = Path(__file__).with_name("watchdog.py")
+    subprocess.run(
+        [*_DETACHED, sys.executable, "-P", "-S", script, layout.users_lock, layout.pid_file],
+        env={**os.environ, "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd="/",
+        start_new_session=True,
+    )
+
+
+def _postgres(layout: Layout, account: Account) -> Path:
+    wanted = layout.version()
+    postgres = binaries.program("postgres", wanted)
+    if os.environ.get("DEPSTORE_PG_BIN") and str(found := version_of(postgres, account)) != wanted:
+        raise StoreError(
+            f"The store in {layout.folder} needs PostgreSQL {wanted}, and DEPSTORE_PG_BIN names {found}. "
+            f"Name the programs of version {wanted}, or unset it."
+        )
+    return postgres
+
+
+def _clear_remains(layout: Layout) -> None:
+    """Remove a dead server's lock files, which PostgreSQL would respect if their process id is a zombie's or reused."""
+    postmaster = status.postmaster(layout)
+    if not postmaster or postmaster.socket_folder.name.startswith(NAME_PREFIX):  # else it was started by hand
+        layout.pid_file.unlink(missing_ok=True)
+    if os.path.lexists(layout.socket_folder):
+        abandon(layout)  # that of an earlier store at this path may still run
+    if os.path.lexists(layout.socket_folder):
+        raise StoreError(
+            f"The server's socket belongs in {layout.socket_folder}, which another user has taken. "
+            "Have it removed, or move the store to another folder."
+        )
+
+
+def _launch(layout: Layout, account: Account, postgres: Path) -> None:
+    account.make_private_folder(layout.socket_folder)
+    fixed = {
+        "cluster_name": layout.name,
+        "listen_addresses": "",
+        "port": PORT,
+        "unix_socket_directories": layout.socket_folder,
+        "unix_socket_permissions": "0700",
+    }
+    options = [f"--{name}={value}" for name, value in fixed.items()]
+    layout.log.unlink(missing_ok=True)
+    log = os.open(layout.log, os.O_CREAT | os.O_EXCL | os.O_WRONLY | os.O_APPEND, 0o600)
+    try:
+        with locked(layout.server_lock) as lock:
+            account.run([*_DETACHED, postgres, "-D", layout.cluster, *options], output=log, fds=[lock.fd])
+    finally:
+        os.close(log)
+
+
+def _wait_until_ready(layout: Layout, *, just_launched: bool = False) -> bool:
+    """Wait until the server takes connections (True) or none of its processes is left (False)."""
+    for _ in _polls(layout, "start"):
+        if status.is_ready(layout):
+            return True
+        if not status.is_alive(layout):
+            break
+        if not just_launched and not status.is_listening(layout):
+            _end_strays(layout)
+    return False
+
+
+def _end_strays(layout: Layout) -> None:
+    """End processes that no client can reach: their postmaster was killed, or their socket or folder was moved."""
+    postmaster = status.postmaster(layout)
+    name = postmaster.socket_folder.name if postmaster else layout.name
+    for waited in _polls(layout, "stop"):
+        if not status.is_alive(layout):
+            return
+        if not _quit(name) and waited > _STRAY_PATIENCE:
+            raise StoreError(
+                f"The server of {layout.folder} is running, but cannot be reached from here. If another machine or "
+                f"container uses the store, close it there first; else end the postgres processes named {name}."
+            )
+
+
+def _quit(name: str) -> bool:
+    """Tell the processes of the server with this cluster_name to exit now. False if none is seen (no /proc: macOS)."""
+    found = False
+    for folder in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError):
+            title = (folder / "cmdline").read_bytes()
+            if title.startswith(f"postgres: {name}: ".encode()) or f"\0--cluster_name={name}\0".encode() in title:
+                os.kill(int(folder.name), signal.SIGQUIT)
+                found = True
+    return found
+
+
+def _polls(layout: Layout, goal: str) -> Iterator[float]:
+    """The seconds waited so far, every millisecond at first and then less often."""
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < _PATIENCE:
+        yield waited
+        time.sleep(min(0.001 + waited / 50, 0.1))
+    raise StoreError(f"The server of {layout.folder} did not {goal} in {_PATIENCE} seconds. See {layout.log}.")
+
+
+def _failure(layout: Layout) -> StoreError:
+    log = layout.log.read_text(errors="replace")
+    cause = "; ".join(re.findall(r"(?:FATAL|PANIC): +(.*)", log)[:3]) or log[-300:].strip() or "it left no message"
+    if shutil.disk_usage(layout.folder).free < 32 << 20:
+        remedy = "Its disk is full: free some space and try again."
+    else:
+        remedy = f"Its log is {layout.log}."
+    return StoreError(f"The server of {layout.folder} did not start: {cause}. {remedy}")
