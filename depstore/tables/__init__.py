@@ -3,7 +3,9 @@
 Importing this package loads only the standard library.
 """
 
+from depstore.tables.appending import append_columns
+from depstore.tables.reading import TableFile, open_table
 from depstore.tables.table import Table
-from depstore.tables.writing import write_rows
+from depstore.tables.writing import file_format, write_rows
 
-__all__ = ["Table", "write_rows"]
+__all__ = ["Table", "TableFile", "append_columns", "file_format", "open_table", "write_rows"]

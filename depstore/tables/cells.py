@@ -44,6 +44,13 @@ def is_number(value: object) -> bool:
     return isinstance(value, (int, float)) and not isinstance(value, bool)
 
 
+def is_blank(cells: Sequence[object]) -> bool:
+    for cell in cells:  # noqa: SIM110 (every row passes here, and a generator is three times as slow)
+        if cell is not None and (not isinstance(cell, str) or cell.strip()):
+            return False
+    return True
+
+
 def guard(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run, and outside white space that a reader would trim.
 

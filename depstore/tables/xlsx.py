@@ -45,7 +45,9 @@ def sheets(file: IO[bytes]) -> dict[str, Iterator[tuple[int, Sequence[object]]]]
     return found
 
 
-def append(file: IO[bytes], path: Path, title: str, header_line: int, added: Mapping[int, Sequence[object]]) -> None:
+def append(
+    file: IO[bytes], path: Path, title: str, header_line: int | None, added: Mapping[int, Sequence[object]]
+) -> None:
     """Copy a workbook to `path`, with cells added on the right of one sheet's rows."""
     book = _load(file, rich_text=True)
     sheet = book[title]
