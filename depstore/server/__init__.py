@@ -6,7 +6,7 @@ Joining a running server is on the path of every command, so what installs, crea
 import atexit
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from depstore.errors import StoreError
@@ -53,38 +53,35 @@ class Server:
         """Become a user of the server and return once it takes connections. Call it again to revive a dead server."""
         layout = self._layout
         with _explained(self.folder):
-            if not (create or self.exists):
-                raise self._missing()
             if not self.exists:
+                if not create:
+                    raise self._missing()
                 from depstore.server import cluster
 
                 cluster.create(layout)
             layout.make_locks()
-            joining = not self._use
-            try:
-                with locked(layout.control_lock):
-                    if not self._use:
-                        self._use = Lock(layout.users_lock)
-                        self._use.share()
-                        atexit.register(self.release)
-                    if not status.is_ready(layout):
-                        from depstore.server import process
+            with locked(layout.control_lock), ExitStack() as on_failure:
+                if not self._use:
+                    on_failure.callback(self._forget)
+                self._join()
+                if not status.is_ready(layout):
+                    from depstore.server import process
 
-                        process.start(layout)
-            except Exception:
-                if joining:
-                    with suppress(StoreError):
-                        self.release()
-                raise
+                    process.start(layout)
+                on_failure.pop_all()
 
     def release(self) -> None:
         """Stop being a user. The last one to leave stops the server, unless `start` keeps it up."""
-        use, self._use = self._use, None
-        if not use:
+        if not self._use:
             return
-        atexit.unregister(self.release)
-        with _explained(self.folder), use:
-            self._leave(use)
+        with _explained(self.folder):
+            if not self.exists:  # deleted or moved while in use
+                self._leave()
+                return
+            self._layout.make_locks()
+            with locked(self._layout.control_lock):
+                self._join()
+                self._leave()
 
     def start(self, *, create: bool = False) -> None:
         """Keep the server up, with or without users, until `stop`."""
@@ -104,7 +101,6 @@ class Server:
         with _explained(self.folder):
             self._layout.make_locks()
             self._layout.keep_up.unlink(missing_ok=True)
-            self.release()
             self._stop_if_unused()
         return not self.running
 
@@ -115,23 +111,39 @@ class Server:
         with _explained(self.folder):
             return binaries.program(name, self._layout.version() if self.exists else None)
 
-    def _leave(self, use: Lock) -> None:
-        """Close a hold on the users' lock, and stop the server if no one else needs it."""
-        layout = self._layout
-        gone = not layout.control_lock.exists()  # deleted or moved while in use
-        with nullcontext() if gone else locked(layout.control_lock), use:
-            if not layout.keep_up.exists() and use.try_take():
-                from depstore.server import process
-
-                (process.abandon if gone else process.stop)(layout)
+    def _join(self) -> None:
+        """Hold the users' lock afresh, since the store may have been deleted and made again."""
+        previous, self._use = self._use, Lock(self._layout.users_lock)
+        self._use.share()
+        if previous:
+            previous.close()
+        else:
+            atexit.register(self.release)
 
     def _stop_if_unused(self) -> None:
         """Stop the server now, or have it stopped when its present users are gone."""
         from depstore.server import process
 
-        self._leave(Lock(self._layout.users_lock))
-        if self.running and not self._layout.keep_up.exists():
-            process.watch(self._layout)
+        with locked(self._layout.control_lock):
+            self._join()
+            self._leave()
+            if status.is_alive(self._layout) and not self._layout.keep_up.exists():
+                process.watch(self._layout)
+
+    def _leave(self) -> None:
+        """Give up the users' lock, and stop the server if no one else needs it."""
+        try:
+            if self._use and not self._layout.keep_up.exists() and self._use.try_take():
+                from depstore.server import process
+
+                process.stop(self._layout)
+        finally:
+            self._forget()
+
+    def _forget(self) -> None:
+        atexit.unregister(self.release)
+        if self._use:
+            self._use.close()
 
     def _missing(self) -> StoreError:
         return StoreError(

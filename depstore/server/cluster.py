@@ -1,5 +1,6 @@
 """Making a new cluster: all of it or none, and only in a folder that holds nothing else."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -68,7 +69,7 @@ def _initialize(layout: Layout, account: Account, version: int, lock_fd: int) ->
     """Run initdb, which holds the lock too: if we are killed, no one clears its folder while it still writes."""
     new = layout.unfinished_cluster
     options = ["--encoding=UTF8", "--locale=C", f"--username={ROLE}", "--auth-local=trust", "--auth-host=reject"]
-    settings = Path(__file__).with_name("postgresql.conf").read_text()
+    settings = Path(__file__).with_name(layout.settings.name).read_text()
     if version >= 18:
         options.append("--no-data-checksums")  # with them, the first scan of a new table copies it all to the log
         settings += "io_method = sync\n"
@@ -80,10 +81,18 @@ def _initialize(layout: Layout, account: Account, version: int, lock_fd: int) ->
             cause = "; ".join(re.findall(r"(?:FATAL|PANIC|error): +(.*)", result.stdout)) or result.stdout[-300:]
             raise StoreError(
                 f"Could not make a store in {layout.folder}: {cause.strip()}. "
-                "Choose a folder on a local disk that has Unix permissions and 100 MB free."
+                "Choose a folder on a local disk that has Unix permissions and 150 MB free."
             )
-        with (new / "postgresql.conf").open("a") as file:
-            file.write(settings)
+        _append(new / layout.settings.name, settings, account)
+        _append(new / "postgresql.conf", f"include = '{layout.settings.name}'\n", account)
         new.rename(layout.cluster)
     finally:
         shutil.rmtree(new, ignore_errors=True)
+
+
+def _append(path: Path, text: str, account: Account) -> None:
+    with os.fdopen(os.open(path, os.O_CREAT | os.O_WRONLY | os.O_APPEND | os.O_NOFOLLOW, 0o600), "w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file)
+    account.take(path)

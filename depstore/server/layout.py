@@ -16,10 +16,12 @@ class Layout:
         self.cluster = self.folder / "cluster"
         self.unfinished_cluster = self.folder / "cluster.new"
         self.pid_file = self.cluster / "postmaster.pid"
+        self.settings = self.cluster / "depstore.conf"
+        self.reserve = self.folder / "reserve"
         self.log = self.folder / "server.log"
         self.keep_up = self.folder / "keep-up"
 
-        # Held by whoever creates, starts, stops, joins or leaves. It is made first, so it marks a folder as a store.
+        # Held by whoever creates, starts, stops, joins or leaves. Made first, it also marks a half-made store.
         self.control_lock = self.folder / "depstore.lock"
         # Shared by the server's users.
         self.users_lock = self.folder / "users.lock"
@@ -46,8 +48,7 @@ class Layout:
 
     def has_cluster(self) -> bool:
         try:
-            self.control_lock.stat()
-            (self.cluster / "PG_VERSION").stat()
+            self.settings.stat()
         except (FileNotFoundError, NotADirectoryError):
             return False
         return True

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from depstore.errors import StoreError
-from depstore.server import binaries, status
+from depstore.server import binaries, recovery, status
 from depstore.server.account import Account, for_cluster, require_reach
 from depstore.server.cluster import version_of
 from depstore.server.layout import NAME_PREFIX, PORT, Layout
@@ -30,14 +30,21 @@ def start(layout: Layout) -> None:
     account = for_cluster(layout.cluster)
     require_reach(account, layout.folder)
     postgres = _postgres(layout, account)
-    watch(layout)
     _clear_remains(layout)
+    recovery.manage_reserve(layout)
+    if recovery.crashed(layout):
+        recovery.recover(layout, account, postgres, _options(layout))
+    watch(layout)
     _launch(layout, account, postgres)
     if not _wait_until_ready(layout, just_launched=True):
+        stop(layout)
         raise _failure(layout)
 
 
 def stop(layout: Layout) -> None:
+    if not layout.has_cluster():
+        _abandon(layout)
+        return
     signalled = False
     for _ in _polls(layout, "stop"):
         if not status.is_alive(layout):
@@ -53,19 +60,11 @@ def stop(layout: Layout) -> None:
         layout.socket_folder.rmdir()
 
 
-def abandon(layout: Layout) -> None:
-    """End the server of a folder that is no longer there."""
-    for _ in _polls(layout, "stop"):
-        if not _quit(layout.name):
-            break
-    shutil.rmtree(layout.socket_folder, ignore_errors=True)
-
-
 def watch(layout: Layout) -> None:
     """Leave a process behind that stops the server if its last user dies without doing so."""
     script = Path(__file__).with_name("watchdog.py")
     subprocess.run(
-        [*_DETACHED, sys.executable, "-P", "-S", script, layout.users_lock, layout.pid_file],
+        [*_DETACHED, sys.executable, "-P", script, layout.users_lock, layout.server_lock],
         env={**os.environ, "PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -92,7 +91,7 @@ def _clear_remains(layout: Layout) -> None:
     if not postmaster or postmaster.socket_folder.name.startswith(NAME_PREFIX):  # else it was started by hand
         layout.pid_file.unlink(missing_ok=True)
     if os.path.lexists(layout.socket_folder):
-        abandon(layout)  # that of an earlier store at this path may still run
+        _abandon(layout)  # that of an earlier store at this path may still run
     if os.path.lexists(layout.socket_folder):
         raise StoreError(
             f"The server's socket belongs in {layout.socket_folder}, which another user has taken. "
@@ -100,8 +99,8 @@ def _clear_remains(layout: Layout) -> None:
         )
 
 
-def _launch(layout: Layout, account: Account, postgres: Path) -> None:
-    account.make_private_folder(layout.socket_folder)
+def _options(layout: Layout) -> list[str]:
+    """The settings that no configuration file may change."""
     fixed = {
         "cluster_name": layout.name,
         "listen_addresses": "",
@@ -109,12 +108,17 @@ def _launch(layout: Layout, account: Account, postgres: Path) -> None:
         "unix_socket_directories": layout.socket_folder,
         "unix_socket_permissions": "0700",
     }
-    options = [f"--{name}={value}" for name, value in fixed.items()]
-    layout.log.unlink(missing_ok=True)
+    return [f"--{name}={value}" for name, value in fixed.items()]
+
+
+def _launch(layout: Layout, account: Account, postgres: Path) -> None:
+    account.make_private_folder(layout.socket_folder)
+    with suppress(FileNotFoundError):
+        layout.log.replace(layout.log.with_suffix(".previous.log"))
     log = os.open(layout.log, os.O_CREAT | os.O_EXCL | os.O_WRONLY | os.O_APPEND, 0o600)
     try:
         with locked(layout.server_lock) as lock:
-            account.run([*_DETACHED, postgres, "-D", layout.cluster, *options], output=log, fds=[lock.fd])
+            account.run([*_DETACHED, postgres, "-D", layout.cluster, *_options(layout)], output=log, fds=[lock.fd])
     finally:
         os.close(log)
 
@@ -129,6 +133,14 @@ def _wait_until_ready(layout: Layout, *, just_launched: bool = False) -> bool:
         if not just_launched and not status.is_listening(layout):
             _end_strays(layout)
     return False
+
+
+def _abandon(layout: Layout) -> None:
+    """End the server of a folder that is no longer there."""
+    for _ in _polls(layout, "stop"):
+        if not _quit(layout.name):
+            break
+    shutil.rmtree(layout.socket_folder, ignore_errors=True)
 
 
 def _end_strays(layout: Layout) -> None:
@@ -169,7 +181,7 @@ def _polls(layout: Layout, goal: str) -> Iterator[float]:
 def _failure(layout: Layout) -> StoreError:
     log = layout.log.read_text(errors="replace")
     cause = "; ".join(re.findall(r"(?:FATAL|PANIC): +(.*)", log)[:3]) or log[-300:].strip() or "it left no message"
-    if shutil.disk_usage(layout.folder).free < 32 << 20:
+    if recovery.disk_is_full(layout):
         remedy = "Its disk is full: free some space and try again."
     else:
         remedy = f"Its log is {layout.log}."

@@ -30,8 +30,11 @@ def postmaster(layout: Layout) -> Postmaster | None:
 
 def is_alive(layout: Layout) -> bool:
     """Whether any of the server's processes is left."""
-    with Lock(layout.server_lock) as lock:
-        return not lock.try_share()
+    try:
+        with Lock(layout.server_lock) as lock:
+            return not lock.try_share()
+    except FileNotFoundError:
+        return False
 
 
 def is_listening(layout: Layout) -> bool:
@@ -43,7 +46,7 @@ def is_listening(layout: Layout) -> bool:
 
 
 def is_ready(layout: Layout) -> bool:
-    """Whether the server takes connections. Only asking tells: it stays "ready" while it recovers from a crash."""
+    """Whether the server takes connections. Only asking tells: it stays "ready" for a moment after a crash."""
     if not (is_alive(layout) and (found := postmaster(layout)) and found.state == "ready"):
         return False
     options = f"user\0{ROLE}\0database\0{DATABASE}\0\0".encode()

@@ -1,15 +1,17 @@
-"""A script that waits until a server has no users, and stops it if they did not: watchdog.py USERS_LOCK PID_FILE."""
+"""A script that stops a server whose last user died: watchdog.py USERS_LOCK SERVER_LOCK."""
 
 import fcntl
 import os
 import sys
+from contextlib import suppress
 
 
-def watch(users_lock: str, pid_file: str) -> None:
+def watch(users_lock: str, server_lock: str) -> None:
     users = os.open(users_lock, os.O_RDWR)
     fcntl.flock(users, fcntl.LOCK_EX)
     os.close(users)
-    if not os.access(pid_file, os.F_OK):
+    with suppress(BlockingIOError):
+        fcntl.flock(os.open(server_lock, os.O_RDWR), fcntl.LOCK_SH | fcntl.LOCK_NB)
         return
 
     # Imported only now, so that the usual watchdog, which has nothing to do, stays small.

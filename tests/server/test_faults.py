@@ -1,0 +1,162 @@
+"""After any failure, the next user gets a working server with no repair by hand."""
+
+import os
+import shutil
+import subprocess
+from contextlib import closing, suppress
+from pathlib import Path
+
+import psutil
+import psycopg
+import pytest
+
+from depstore.errors import StoreError
+from depstore.server import Server
+from tests.server.helpers import ask, client, has_ended, needs_linux, needs_root, postmaster, wait_for
+
+
+def begin_table(connection):
+    """Fill a table in a transaction that stays open, and return its file and the process that writes it."""
+    connection.execute("CREATE TABLE unfinished AS SELECT generate_series(1, 50000)")
+    return connection.execute("SELECT pg_relation_filepath('unfinished'), pg_backend_pid()").fetchone()
+
+
+@pytest.mark.parametrize("victim", ["postmaster", "backend", "all"])
+def test_kill_keeps_what_was_committed_and_clears_the_rest(server, victim):
+    server.acquire(create=False)
+    ask(server, "CREATE TABLE late AS SELECT n, repeat(md5(n::text), 9000) FROM generate_series(1, 50) n")
+    ask(server, "CREATE INDEX ON late (n)")
+    ask(server, "VACUUM FULL")
+    main = postmaster(server)
+    with closing(psycopg.connect(server.url)) as connection:
+        file, backend = begin_table(connection)
+        assert (server.folder / "cluster" / file).exists()
+        victims = {"postmaster": [main], "backend": [psutil.Process(backend)], "all": [main, *main.children()]}
+        for process in victims[victim]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        wait_for(lambda: has_ended(main))
+        server.acquire(create=False)
+    assert ask(server, "TABLE kept") == 42
+    assert ask(server, "SELECT sum(length(repeat)) FROM late WHERE n > 0") == 50 * 32 * 9000
+    assert ask(server, "SELECT to_regclass('unfinished')") is None
+    assert not (server.folder / "cluster" / file).exists()
+
+
+@needs_linux
+def test_a_query_that_outlives_its_killed_server_does_not_block_the_next(server):
+    server.acquire(create=False)
+    with closing(psycopg.connect(server.url)) as connection:
+        busy = psutil.Process(connection.info.backend_pid)
+        connection.pgconn.send_query(b"DO $$ BEGIN LOOP END LOOP; END $$")
+        wait_for(lambda: ask(server, f"SELECT state FROM pg_stat_activity WHERE pid = {busy.pid}") == "active")
+        main = postmaster(server)
+        main.kill()
+        wait_for(lambda: has_ended(main))
+        server.acquire(create=False)
+        wait_for(lambda: has_ended(busy))
+    assert ask(server, "TABLE kept") == 42
+
+
+def test_a_copy_of_a_running_store_starts_beside_it(server, place):
+    server.acquire(create=False)
+    original = postmaster(server)
+    copy = Server(shutil.copytree(server.folder, place / "copy"))  # its postmaster.pid names a live process
+    copy.acquire(create=False)
+    assert ask(copy, "TABLE kept") == 42
+    copy.release()
+    assert ask(server, "TABLE kept") == 42
+    assert postmaster(server) == original
+
+
+def test_a_creator_killed_during_initdb_does_not_block_the_next(place):
+    server = Server(place / "store")
+    with client(server.folder, "server.acquire(create=True)") as creator:
+        wait_for((server.folder / "cluster.new/PG_VERSION").exists)
+        creator.kill()
+    assert not server.exists
+    server.acquire(create=True)
+    assert ask(server, "SELECT 1") == 1
+    server.release()
+    assert not (server.folder / "cluster.new").exists()
+
+
+@needs_linux
+@pytest.mark.parametrize("lost", ["socket", "locks"])
+def test_files_deleted_under_a_running_server_come_back(server, lost):
+    server.acquire(create=False)
+    sockets = Path(ask(server, "SHOW unix_socket_directories"))
+    for path in list(sockets.iterdir() if lost == "socket" else server.folder.glob("*.lock")):
+        path.unlink()
+    server.acquire(create=False)
+    assert ask(server, "TABLE kept") == 42
+
+
+@needs_linux
+def test_a_store_moved_while_kept_up_works_in_its_new_place(server, place):
+    server.start()
+    old = postmaster(server)
+    moved = Server(server.folder.rename(place / "moved"))
+    moved.acquire(create=False)
+    assert ask(moved, "TABLE kept") == 42
+    assert moved.stop()
+    assert has_ended(old)
+
+
+@needs_linux
+def test_releasing_a_deleted_store_ends_its_server(server):
+    server.acquire(create=False)
+    old = postmaster(server)
+    shutil.rmtree(server.folder)
+    server.release()
+    wait_for(lambda: has_ended(old))
+    assert not server.folder.exists()
+
+
+@needs_linux
+def test_a_deleted_store_does_not_disturb_a_new_one_in_its_place(server, stopped_store):
+    server.acquire(create=False)
+    ask(server, "UPDATE kept SET answer = 0")
+    shutil.rmtree(server.folder)
+    new = Server(shutil.copytree(stopped_store, server.folder))
+    new.acquire(create=False)
+    server.release()
+    assert ask(new, "TABLE kept") == 42
+    new.release()
+
+
+def test_a_server_that_cannot_start_says_why(server):
+    settings = server.folder / "cluster/postgresql.auto.conf"
+    settings.write_text("shared_buffers = plenty\n")
+    with pytest.raises(StoreError, match=r"did not start.*contains errors.*server\.log"):
+        server.acquire(create=False)
+    settings.write_text("")
+    other = Server(server.folder)
+    other.acquire(create=False)
+    other.release()
+    assert not server.running
+
+
+@pytest.fixture
+def small_disk(place):
+    mounted = subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m,mode=755", "tmpfs", place], capture_output=True)
+    if mounted.returncode != 0:
+        pytest.skip("this machine does not let root mount a small disk")
+    yield place
+    subprocess.run(["umount", "--lazy", place], check=True)
+
+
+@needs_root
+@needs_linux
+def test_a_crash_on_a_full_disk_gives_the_space_back(small_disk, stopped_store):
+    server = Server(shutil.copytree(stopped_store, small_disk / "store"))
+    server.acquire(create=False)
+    with closing(psycopg.connect(server.url)) as connection:
+        connection.execute("CREATE TABLE unfinished AS SELECT repeat('x', 1000) FROM generate_series(1, 40000)")
+        with (small_disk / "filler").open("wb") as filler:
+            os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_disk).free)
+        with pytest.raises(psycopg.Error, match="No space left"):
+            ask(server, "SELECT pg_logical_emit_message(true, '', repeat('x', 40000000))")
+    server.acquire(create=False)
+    assert ask(server, "UPDATE kept SET answer = answer + 1 RETURNING answer") == 43
+    server.release()
