@@ -1,0 +1,98 @@
+"""Array tools that the loader and the composition engine share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a loop on first use and cache it on disk. It runs without the GIL, so threads use all cores."""
+    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+class Ragged(NamedTuple):
+    """Rows of unequal length: row i is `values[bounds[i] : bounds[i + 1]]`."""
+
+    bounds: Array
+    values: Array
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str]) -> "Ragged":
+        encoded = list(map(str.encode, texts))
+        return cls(bounds_of(np.fromiter(map(len, encoded), np.int64)), np.frombuffer(b"".join(encoded), np.uint8))
+
+    @property
+    def lengths(self) -> Array:
+        return np.diff(self.bounds)
+
+    def select(self, rows: Array) -> "Ragged":
+        return gather(self.values, self.bounds[rows], self.bounds[rows + 1])
+
+
+def bounds_of(lengths: Array | Sequence[int]) -> Array:
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def run_bounds(*columns: Array) -> Array:
+    """The bounds of the runs of rows that are equal in all columns."""
+    starts = np.ones(len(columns[0]) + 1, bool)
+    starts[1:-1] = False
+    for column in columns:
+        starts[1:-1] |= column[1:] != column[:-1]
+    return np.flatnonzero(starts)
+
+
+def sort_order(*columns: Array) -> Array:
+    """The order that sorts rows of integers, the first column first. It is not stable."""
+    if not len(columns[0]):
+        return np.zeros(0, np.int64)
+    packed, room = np.zeros(len(columns[0]), np.int64), 63
+    for column in columns:
+        low = int(column.min())
+        bits = (int(column.max()) - low).bit_length()
+        room -= bits
+        if room < 0:
+            return np.lexsort(columns[::-1])
+        packed <<= bits
+        packed += column
+        packed -= low
+    index_bits = len(packed).bit_length()
+    if index_bits > room:
+        return np.argsort(packed)
+    packed <<= index_bits  # numpy sorts values several times as fast as it argsorts them
+    packed |= np.arange(len(packed))
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed
+
+
+def gather(values: Array, starts: Array, ends: Array) -> Ragged:
+    """Copy the slices `values[start:end]` next to each other."""
+    bounds = bounds_of(ends - starts)
+    gathered = np.empty(bounds[-1], values.dtype)
+    copy_slices(values, starts, gathered, bounds[:-1], ends - starts)
+    return Ragged(bounds, gathered)
+
+
+def copy_slices(source: Array, starts: Array, target: Array, places: Array, lengths: Array) -> None:
+    """For each i, copy `lengths[i]` items from `source[starts[i]:]` to `target[places[i]:]`."""
+    raw = source.view(np.uint8)
+    raw.flags.writeable = False  # one compiled version then serves every caller
+    start, place, length = (np.ascontiguousarray(column, np.int64) for column in (starts, places, lengths))
+    _copy_bytes(raw, start, target.view(np.uint8), place, length, source.itemsize)
+
+
+@kernel
+def _copy_bytes(source: Array, starts: Array, target: Array, places: Array, lengths: Array, size: int) -> None:
+    for row in range(len(starts)):
+        old, new = source[starts[row] * size :], target[places[row] * size :]
+        for offset in range(lengths[row] * size):
+            new[offset] = old[offset]

@@ -1,0 +1,1 @@
+"""From files to counts: read, apply the relation rules, tally, merge."""

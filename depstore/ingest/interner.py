@@ -1,0 +1,83 @@
+"""Numbering the distinct byte strings of a block without making Python objects of them."""
+
+import numpy as np
+
+from depstore.arrays import Array, gather, kernel
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def octets(data: bytes) -> Array:
+    """The 64-bit number that starts at each byte."""
+    return np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+
+
+def texts(data: bytes, starts: Array, ends: Array) -> list[str]:
+    """Decode fields, all in one call."""
+    bounds, joined = gather(np.frombuffer(data, np.uint8), starts, ends + 1)
+    joined[bounds[1:] - 1] = ord("\n")
+    return joined.tobytes().decode().split("\n")[:-1]
+
+
+def intern(data: bytes, starts: Array, ends: Array, kinds: Array | None = None) -> tuple[Array, Array]:
+    """Number the distinct pairs of `data[start:end]` and kind. Returns the numbers and the first row of each."""
+    kinds = np.zeros(len(starts), np.int32) if kinds is None else kinds
+    return _intern(octets(data), *(np.ascontiguousarray(column, np.int32) for column in (starts, ends, kinds)))
+
+
+def intern_numbers(numbers: Array) -> tuple[Array, Array]:
+    starts = np.arange(0, 8 * len(numbers), 8, dtype=np.int32)
+    return intern(numbers.astype(np.int64).tobytes() + bytes(8), starts, starts + 8)
+
+
+@kernel
+def _part(words: Array, position: int, end: int) -> np.uint64:
+    """Up to eight bytes from `position`, with those from `end` on as zeros."""
+    return np.uint64(words[np.uint64(position)] & (~np.uint64(0) >> np.uint64(8 * max(0, 8 - (end - position)))))
+
+
+@kernel
+def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
+    value = (np.uint64(seed) + (np.uint64(end - start) << np.uint64(32))) * _MIX
+    for position in range(start, end, 8):
+        value = (value ^ _part(words, position, end)) * _MIX
+        value ^= value >> np.uint64(29)
+    return value * _MIX
+
+
+@kernel
+def _intern(words: Array, starts: Array, ends: Array, kinds: Array) -> tuple[Array, Array]:
+    numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
+    digests = np.empty(len(starts), np.uint64)
+    known = np.empty((len(starts), 3), np.int32)
+    bits, count = 10, 0
+    table = np.full(1 << bits, -1, np.int32)
+    for row in range(len(starts)):
+        start, end, kind = starts[row], ends[row], kinds[row]
+        value = digest(words, start, end, kind)
+        slot = np.int64(value >> np.uint64(64 - bits))
+        while table[slot] >= 0:
+            number = table[slot]
+            if digests[number] == value and known[number, 1] == end - start and known[number, 2] == kind:
+                # The digest is one-to-one in the first eight bytes, so only the others need comparing.
+                shift, position = known[number, 0] - start, start + 8
+                while position < end and _part(words, position, end) == _part(words, position + shift, end + shift):
+                    position += 8
+                if position >= end:
+                    break
+            slot = (slot + 1) & (len(table) - 1)
+        numbers[row] = table[slot]
+        if table[slot] < 0:
+            table[slot] = numbers[row] = count
+            firsts[count], digests[count] = row, value
+            known[count, 0], known[count, 1], known[count, 2] = start, end - start, kind
+            count += 1
+            if 4 * count > len(table):
+                bits += 2
+                table = np.full(1 << bits, -1, np.int32)
+                for old in range(count):
+                    slot = np.int64(digests[old] >> np.uint64(64 - bits))
+                    while table[slot] >= 0:
+                        slot = (slot + 1) & (len(table) - 1)
+                    table[slot] = old
+    return numbers, firsts[:count]

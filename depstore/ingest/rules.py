@@ -1,0 +1,154 @@
+"""The relation rules as data: reading them, and choosing the scheme and the language of a text."""
+
+import os
+import re
+import tomllib
+from collections import Counter
+from dataclasses import dataclass, fields
+from enum import IntEnum, auto
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from depstore.errors import InputError, UsageError
+
+OTHER_LANGUAGE = "other"
+_CUE_SHARE = 0.06
+RELATION_NAME = re.compile(r"[^\s(),\"']+")
+
+
+class Role(IntEnum):
+    """What a label does. `rules.toml` explains each."""
+
+    IGNORE = 0
+    PLAIN = auto()
+    SUBJECT = auto()
+    PASSIVE_SUBJECT = auto()
+    AGENT = auto()
+    OBJECT = auto()
+    INDIRECT_OBJECT = auto()
+    OBLIQUE = auto()
+    MARKER = auto()
+    MARKER_PART = auto()
+    PREPOSITION = auto()
+    AGENT_PREPOSITION = auto()
+    PREP_OBJECT = auto()
+    PREP_CLAUSE = auto()
+    PREDICATE = auto()
+    OPEN_COMPLEMENT = auto()
+    NOUN_CLAUSE = auto()
+    CONJUNCT = auto()
+    NAME_PART = auto()
+    PARTICLE = auto()
+    COPULA = auto()
+    AUXILIARY = auto()
+    PASSIVE_AUXILIARY = auto()
+    EXPLETIVE = auto()
+
+
+_ROLES = {f"@{role.name.lower()}": role for role in Role if role is not Role.PLAIN}
+
+
+@dataclass(frozen=True)
+class Language:
+    cues: list[str]
+    copulas: list[str]
+    relative_pronouns: list[str]
+    agent_markers: list[str]
+    function_words: list[str]
+    features: bool
+    prepositional_objects: bool
+    object_markers: list[str]
+    particle_verb: str
+    marker_spellings: dict[str, str]
+
+
+_NO_LANGUAGE = Language([], [], [], [], [], True, False, [], "{verb}_{particle}", {})
+
+
+@dataclass(frozen=True)
+class Rules:
+    text: str
+    schemes: dict[str, dict[str, str]]
+    foreign: dict[str, list[str]]
+    languages: dict[str, Language]
+
+    def scheme_of(self, labels: Counter[str]) -> str:
+        return max(self.schemes, key=lambda name: sum(n for label, n in labels.items() if self._rule(name, label)))
+
+    def rule(self, scheme: str, label: str) -> tuple[Role, str] | None:
+        """The role of a label and its relation, if it is a plain one. Joined files may mix schemes."""
+        action = next(filter(None, (self._rule(name, label) for name in (scheme, *self.schemes))), None)
+        return (_ROLES.get(action, Role.PLAIN), action) if action else None
+
+    def _rule(self, scheme: str, label: str) -> str | None:
+        rules, label = self.schemes[scheme], label.strip().lower()
+        while label and label not in rules:
+            label = label.rpartition(":")[0]
+        return rules.get(label)
+
+    def foreign_scheme(self, label: str) -> str | None:
+        main = re.split("[:@]", label.lower())[0]
+        return next((name for name, labels in self.foreign.items() if main in labels), None)
+
+    def language_of(self, function_words: Counter[str], tokens: int) -> str:
+        hits = {name: sum(function_words[cue] for cue in language.cues) for name, language in self.languages.items()}
+        best = max(hits, key=hits.__getitem__)
+        return best if hits[best] > _CUE_SHARE * tokens else OTHER_LANGUAGE
+
+    def check_language(self, name: str) -> None:
+        if name not in self.languages:
+            raise UsageError(f"The rules have no language {name!r}. Choose from: {', '.join(self.languages)}.")
+
+
+def read_rules(path: str | os.PathLike[str] | None = None) -> Rules:
+    """The rules in a file, by default the built-in ones."""
+    file = Path(path or Path(__file__).with_name("rules.toml"))
+    try:
+        return parse_rules(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        remedy = "Start from the output of `depstore rules`, and save it as UTF-8."
+        raise InputError(str(file), None, f"these rules cannot be used ({error})", remedy) from error
+
+
+@cache
+def parse_rules(text: str) -> Rules:
+    document = _table(tomllib.loads(text), "the file", ("labels", "foreign", "languages"))
+    tables = {name: _labels(name, table) for name, table in _table(document.get("labels", {}), "labels").items()}
+    if not any(tables.values()):
+        raise ValueError("they need a table such as [labels.mine]")
+    shared = tables.pop("shared", {})
+    schemes = {name: shared | table for name, table in tables.items()} or {"shared": shared}
+    foreign = {name: _like([], labels, name) for name, labels in _table(document.get("foreign", {}), "foreign").items()}
+    settings = _table(document.get("languages", {}), "languages")
+    other = _language(_NO_LANGUAGE, OTHER_LANGUAGE, settings.get(OTHER_LANGUAGE, {}))
+    languages = {OTHER_LANGUAGE: other} | {name: _language(other, name, table) for name, table in settings.items()}
+    return Rules(text, schemes, foreign, languages)
+
+
+def _labels(scheme: str, table: Any) -> dict[str, str]:
+    for label, action in _like({}, table, f"labels.{scheme}").items():
+        if action not in _ROLES and (action.startswith("@") or not RELATION_NAME.fullmatch(action)):
+            raise ValueError(f"{label} = {action!r} is neither a relation's name nor one of {', '.join(_ROLES)}")
+    return {label.lower(): action for label, action in table.items()}
+
+
+def _language(base: Language, name: str, table: Any) -> Language:
+    given = _table(table, f"languages.{name}", tuple(field.name for field in fields(Language)))
+    return Language(**vars(base) | {key: _like(getattr(base, key), value, key) for key, value in given.items()})
+
+
+def _table(value: Any, name: str, keys: tuple[str, ...] | None = None) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{name} must be a table")
+    if keys and (unknown := [key for key in value if key not in keys]):
+        raise ValueError(f"{name} has the unknown key {unknown[0]!r}; the keys are {', '.join(keys)}")
+    return value
+
+
+def _like(example: Any, value: Any, name: str) -> Any:
+    members = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    if type(value) is not type(example) or not all(isinstance(member, str) for member in members):
+        kinds = {list: "a list of texts", dict: "a table of texts", str: "a text", bool: "true or false"}
+        raise ValueError(f"{name} must be {kinds[type(example)]}")
+    return value

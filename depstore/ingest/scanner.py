@@ -1,0 +1,176 @@
+"""The byte loops of the CoNLL-U reader: finding the fields, and checking that each sentence is a tree."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from depstore.arrays import Array, kernel
+from depstore.ingest.limits import LINE_BYTES, SENTENCE_WORDS, WORD_BYTES
+
+FIELDS = ("FORM", "LEMMA", "UPOS", "FEATS", "DEPREL", "MISC", "ID", "HEAD")
+FORM, LEMMA, UPOS, FEATS, DEPREL, MISC, _ID, _HEAD = range(len(FIELDS))
+_KEPT = MISC + 1
+_TAB, _NEWLINE, _SPACE = 9, 10, 32
+
+
+class Fault(IntEnum):
+    NONE = 0
+    LONG_LINE = 1
+    COLUMNS = 2
+    ID = 3
+    ID_ORDER = 4
+    HEAD = 5
+    HEAD_RANGE = 6
+    CYCLE = 7
+    LONG_WORD = 8
+    LONG_SENTENCE = 9
+    UPOS = 10
+    DEPREL = 11
+    NUL = 12
+    ENCODING = 13
+
+
+@kernel
+def _number(data: Array, start: int, end: int) -> tuple[int, int]:
+    """The value of the leading digits, or -1, and where they end."""
+    value, position = 0, start
+    while position < end and position - start < 9 and 48 <= data[position] <= 57:
+        value = value * 10 + data[position] - 48
+        position += 1
+    return (value if position > start else -1), position
+
+
+@kernel
+def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int, int]:
+    """Check the words from `first` to `end`, and return a fault with the word that shows it."""
+    for word in range(first, end):
+        if heads[word] > end - first:
+            return Fault.HEAD_RANGE.value, word
+        visited[word - first] = -1
+    for word in range(end - first):
+        node = word
+        while node >= 0 and visited[node] < 0:
+            visited[node] = word
+            node = heads[first + node] - 1
+        if node >= 0 and visited[node] == word:
+            return Fault.CYCLE.value, first + node
+    return Fault.NONE.value, first
+
+
+@kernel
+def scan(data: Array, positions: Array, fewest: int, most: int) -> tuple[Array, Array, Array, Array, Array, Array]:
+    """Read a block whose lines have from `fewest` to `most` columns, with each of `FIELDS` at its position.
+
+    Returns, for the words of the sound sentences: the bounds of their fields, their HEADs and their lines; for
+    each multiword range its first word, last word, and the bounds of its FORM and MISC; the bounds of the
+    sentences; and (fault, line, last line of the sentence) for each other sentence. Lines count from 0.
+    """
+    room = len(data) // 10 + 2
+    fields = np.empty((_KEPT, 2, room), np.int32)
+    heads, lines = np.empty(room, np.int32), np.empty(room, np.int32)
+    ranges = np.empty((room, 6), np.int32)
+    sentences = np.zeros(room, np.int64)
+    faults = np.empty((len(data) // 3 + 2, 3), np.int32)
+    cuts = np.empty(LINE_BYTES + 3, np.int32)
+    visited = np.empty(SENTENCE_WORDS + 1, np.int32)
+    words = first = range_count = first_range = sentence_count = fault_count = 0
+    fault = fault_line = last_width = 0
+    position, line = 0, -1
+
+    while position < len(data):
+        line += 1
+        if data[position] == 0xEF and data[position + 1] == 0xBB and data[position + 2] == 0xBF:
+            position += 3
+        start = position
+        stop = np.uint64(min(len(data), start + LINE_BYTES + 1))
+        cuts[0] = start - 1
+        at, slot = np.uint64(start), np.uint64(1)  # unsigned indexes spare the check for negative ones
+        while at < stop and data[at] != _NEWLINE:
+            cuts[slot] = at
+            slot += np.uint64(data[at] == _TAB)
+            at += np.uint64(1)
+        end, width = np.int64(at), np.int64(slot)
+        cuts[width] = end
+        while data[end] != _NEWLINE:
+            end += 1
+        position = end + 1
+
+        ink = start
+        while ink < end and (data[ink] == _SPACE or data[ink] == _TAB):
+            ink += 1
+        if end - start > LINE_BYTES:
+            if not fault:
+                fault, fault_line = Fault.LONG_LINE.value, line
+            continue
+        if ink == end:
+            if not fault:
+                fault, word = _tree_fault(heads, first, words, visited)
+                fault_line = lines[word]
+            if fault:
+                faults[fault_count, 0], faults[fault_count, 1], faults[fault_count, 2] = fault, fault_line, line
+                fault_count += 1
+                words, range_count = first, first_range
+            elif words > first:
+                sentence_count += 1
+                sentences[sentence_count] = first = words
+                first_range = range_count
+            else:
+                range_count = first_range
+            fault = last_width = 0
+            continue
+        if fault or data[ink] == ord("#"):
+            continue
+
+        fault_line = line
+        while width > most and cuts[width] - cuts[width - 1] == 1:
+            width -= 1
+        # A line may lack DEPS and MISC only if its neighbours do: otherwise it was cut short, perhaps in DEPREL.
+        if width < fewest or width > most or (last_width and min(width, fewest + 1) != last_width):
+            fault = Fault.COLUMNS.value
+            continue
+        last_width = min(width, fewest + 1)
+        for field in range(_KEPT):
+            column = positions[field]
+            present = 0 <= column < width
+            fields[field, 0, words] = cuts[column] + 1 if present else 0
+            fields[field, 1, words] = cuts[column + 1] if present else 0
+        if max(fields[FORM, 1, words] - fields[FORM, 0, words], fields[LEMMA, 1, words] - fields[LEMMA, 0, words]) > (
+            WORD_BYTES
+        ):
+            fault = Fault.LONG_WORD.value
+            continue
+
+        field_end = cuts[positions[_ID] + 1]
+        number, after = _number(data, cuts[positions[_ID]] + 1, field_end)
+        if number >= 0 and after < field_end and (data[after] == ord("-") or data[after] == ord(".")):
+            last, after_last = _number(data, after + 1, field_end)
+            if last < 0 or after_last < field_end:
+                fault = Fault.ID.value
+            elif data[after] == ord("-") and last >= number == words - first + 1:
+                ranges[range_count, 0], ranges[range_count, 1] = words, words + last - number
+                ranges[range_count, 2], ranges[range_count, 3] = fields[FORM, 0, words], fields[FORM, 1, words]
+                ranges[range_count, 4], ranges[range_count, 5] = fields[MISC, 0, words], fields[MISC, 1, words]
+                range_count += 1
+        elif number < 0 or after < field_end:
+            fault = Fault.ID.value
+        elif number != words - first + 1:
+            fault = Fault.ID_ORDER.value
+        elif number > SENTENCE_WORDS:
+            fault = Fault.LONG_SENTENCE.value
+        else:
+            field_end = cuts[positions[_HEAD] + 1]
+            head, after = _number(data, cuts[positions[_HEAD]] + 1, field_end)
+            if head < 0 or after < field_end:
+                fault = Fault.HEAD.value
+            else:
+                heads[words], lines[words] = head, line
+                words += 1
+
+    return (
+        fields[:, :, :words],
+        heads[:words],
+        lines[:words],
+        ranges[:range_count],
+        sentences[: sentence_count + 1],
+        faults[:fault_count],
+    )
