@@ -50,7 +50,7 @@ def _append_to_text(table: TableFile, target: FilePath, added: Values, count: in
         (line, end, cells) for (line, cells), end in zip(records, ends, strict=True) if line >= min(added, default=1)
     ]
     width = max((len(cells) for _, _, cells in rows), default=0)
-    shown_mark = numerals.decimal_mark(as_text(cell) for _, _, cells in rows for cell in cells)
+    shown_mark = numerals.decimal_mark(cell for _, _, cells in rows for cell in cells)
     mark = "." if table.reading == "," else shown_mark or ("," if table.reading == ";" else ".")
     for line, end, cells in rows:
         if line in added or len(cells) > 1:

@@ -30,6 +30,8 @@ def plain(cell: Any) -> Any:
 
 def as_text(cell: object) -> str:
     """A cell as text, with numbers in full."""
+    if type(cell) in (str, int):
+        return str(cell)
     value = plain(cell)
     if isinstance(value, list):
         return ", ".join(map(as_text, value))

@@ -11,7 +11,7 @@ from depstore.tables.delimited import BadQuotes
 from depstore.tables.sources import Records
 from depstore.words import fold
 
-ROWS_SEARCHED = 100
+ROWS_SEARCHED = 200
 Sample = list[tuple[int, Sequence[object]]]
 
 
@@ -41,12 +41,12 @@ class Wanted(NamedTuple):
 def find_header(source: str, readings: Mapping[str, Records], wanted: Wanted) -> tuple[Header, Sample, Records]:
     """The header, the first rows below it, and all the rows below it."""
     samples: dict[str, Sample] = {name: [] for name in readings}
-    faults: dict[str, BadQuotes] = {}
+    faults: dict[str, InputError] = {}
     for name, records in readings.items():
         try:
-            samples[name].extend(islice((record for record in records if not is_blank(record[1])), ROWS_SEARCHED))
+            samples[name].extend(record for record in islice(records, ROWS_SEARCHED) if not is_blank(record[1]))
         except BadQuotes as fault:
-            faults[name] = fault
+            faults[name] = InputError(*fault.args)  # its traceback would keep every later line in memory
 
     headers = [header for name, sample in samples.items() if (header := _named(name, sample, wanted))]
     headers = headers or [header for name, sample in samples.items() if (header := _unnamed(name, sample, wanted))]
@@ -62,20 +62,19 @@ def find_header(source: str, readings: Mapping[str, Records], wanted: Wanted) ->
 
 
 def _named(reading: str, sample: Sample, wanted: Wanted) -> Header | None:
-    """The first row that names the columns. A lone cell above wider rows is a title, whatever it says."""
-    lone = None
+    """The first row that names the columns. Titles and data can hold a column's name too, but titles are narrower."""
+    header, widest_above = None, 0
     for line, cells in sample:
-        if lone and _filled(cells) == 1:
-            return lone
-        positions = wanted.positions(cells)
+        positions, width = wanted.positions(cells), _filled(cells)
         if positions and all(column in positions for column in wanted.required):
-            header = Header(reading, line, [as_text(cell) for cell in cells], positions)
-            if _filled(cells) > 1:
-                return header
-            lone = header
-        elif lone:
-            return lone
-    return lone
+            if header:
+                is_header = width > widest_above and len(positions) >= len(header.positions)
+            else:
+                is_header = width > widest_above or len(positions) > 1 or widest_above == 1
+            if is_header:
+                header = Header(reading, line, [as_text(cell) for cell in cells], positions)
+        widest_above = max(widest_above, width)
+    return header
 
 
 def _unnamed(reading: str, sample: Sample, wanted: Wanted) -> Header | None:
@@ -102,7 +101,7 @@ def _refuse_repeats(source: str, header: Header) -> None:
 def _not_found(source: str, samples: Mapping[str, Sample], wanted: Wanted) -> InputError:
     rows = [row for sample in samples.values() for row in sample]
     if not rows:
-        return InputError(source, None, "it is empty", "Name a file that holds a table.")
+        return InputError(source, None, "it is empty", f"Name a file with a table in its first {ROWS_SEARCHED} rows.")
     line, cells = max(rows, key=lambda row: (len(wanted.positions(row[1])), len(row[1]), -row[0]))
     missing = [column for column in wanted.required or wanted.columns if column not in wanted.positions(cells)]
     spellings = "; ".join(" or ".join(dict.fromkeys([*wanted.columns[column], column])) for column in missing)

@@ -21,11 +21,12 @@ def values(text: str) -> dict[str, Decimal]:
         if match := pattern.fullmatch(text):
             sign = "" if match["sign"] in ("", "+") else "-"
             whole = match["whole"].replace(match["gap"], "") if match["gap"] else match["whole"]
-            found[mark] = Decimal(f"{sign}{whole}.{match['fraction'] or 0}{match['power'] or ''}")
+            found[mark] = Decimal(f"{sign}{whole}.{match['fraction'] or ''}{match['power'] or ''}")
     return found
 
 
-def decimal_mark(texts: Iterable[str]) -> str | None:
+def decimal_mark(cells: Iterable[object]) -> str | None:
     """The decimal mark that a column's unambiguous numbers show, if they agree."""
+    texts = (cell.strip() for cell in cells if isinstance(cell, str))
     marks = {mark for found in map(values, texts) if len(found) == 1 for mark in found}
     return marks.pop() if len(marks) == 1 else None

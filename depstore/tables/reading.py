@@ -31,11 +31,10 @@ class TableFile:
         self.source = source
         self.reading, self.header_line, self.header, self.positions = header
         self._records = records
-        self._is_text = source.kind == "text"
+        self._kind = source.kind
         self._decimal_marks = {
-            column: numerals.decimal_mark(as_text(cells[at]).strip() for _, cells in sample if at < len(cells))
+            column: numerals.decimal_mark(cells[at] for _, cells in sample if at < len(cells))
             for column, at in self.positions.items()
-            if self._is_text
         }
 
     def __iter__(self) -> Iterator[FileRow]:
@@ -52,9 +51,15 @@ class TableFile:
         cell = row.cells[position]
         if type(cell) is not str:
             return as_text(cell)
-        if self._is_text:
+        if self._kind == "text":
             return unguard(cell.strip()) if "'" in cell else cell.strip()
-        return cell if self.source.kind == "parquet" else cell.strip()
+        return cell if self._kind == "parquet" else cell.strip()
+
+    def word(self, row: FileRow, column: str) -> str:
+        """The text of a cell that must not be blank, as some are in a row of totals."""
+        if text := self.text(row, column):
+            return text
+        raise self.error(row, f"the {column} is blank", "Fill it in, or delete the row.")
 
     def number(self, row: FileRow, column: str) -> float:
         """A finite number, such as a rating."""
@@ -81,16 +86,14 @@ class TableFile:
         return InputError(self.source.path, row.line, cause, remedy)
 
     def _decimal(self, row: FileRow, column: str, usual_mark: str | None) -> Decimal:
-        text = self.text(row, column)
-        if not text:
-            raise self.error(row, f"the {column} is blank", "Fill it in, or delete the row.")
+        text = self.word(row, column)
         values = numerals.values(text)
         if not values:
             raise self.error(row, f"the {column} {text[:40]!r} is not a number", "Correct it, or delete the row.")
         if len(set(values.values())) == 1:
             return values.popitem()[1]
         stored_as_number = is_number(plain(row.cells[self.positions[column]]))
-        mark = "." if stored_as_number else self._decimal_marks.get(column) or usual_mark
+        mark = "." if stored_as_number else self._decimal_marks[column] or usual_mark
         if mark is None:
             cause = f"the {column} {text!r} could mean {' or '.join(map(str, sorted(values.values())))}"
             raise self.error(row, cause, "Save the column without thousands separators, and with a point for decimals.")
@@ -99,7 +102,7 @@ class TableFile:
     def _fitted(self, line: int, cells: Sequence[object]) -> Sequence[object]:
         """A row may lack unnamed columns at the end, or have extra cells that are empty. Sheets have no row ends."""
         width = len(self.header)
-        if not self._is_text:
+        if self._kind != "text":
             return [*cells, *[None] * (width - len(cells))]
         if is_blank(cells[width:]) and is_blank(self.header[len(cells) :]):
             return [*cells[:width], *[""] * (width - len(cells))]

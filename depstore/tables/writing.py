@@ -14,6 +14,7 @@ from depstore.tables.files import FilePath, extension, is_compressed, replacing
 TEXT_FORMATS = ("csv", "tsv", "json")
 FILE_FORMATS = (*TEXT_FORMATS, "xlsx", "parquet")
 
+_HARMLESS = re.compile(r"\w[\w/-]*")
 # A spreadsheet may split a .csv file at semicolons or tabs, and would then run the `=1` of an unquoted `a;=1`.
 _NEEDS_QUOTES = re.compile(r'[",;|\t\r\n]')
 _NEEDS_QUOTES_IN_TSV = re.compile(r'\A"|[\t\r\n]|[,;][=+\-@]')
@@ -59,13 +60,14 @@ def text_lines(columns: Sequence[str], rows: Iterable[Sequence[object]], format:
 
 def field(cell: object, delimiter: str, decimal_mark: str = ".") -> str:
     """A cell as it stands in CSV or TSV: a number bare, text guarded and, where it must be, quoted."""
-    if type(cell) is int or (type(cell) is str and cell.isalnum()):
+    if type(cell) is int or (type(cell) is str and _HARMLESS.fullmatch(cell)):
         return str(cell)
     value = plain(cell)
-    text = str(value).replace(".", decimal_mark) if is_number(value) else guard(as_text(value))
-    if (_NEEDS_QUOTES_IN_TSV if delimiter == "\t" else _NEEDS_QUOTES).search(text) and not is_number(value):
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    if is_number(value):
+        return str(value).replace(".", decimal_mark)
+    text = guard(as_text(value))
+    needs_quotes = _NEEDS_QUOTES_IN_TSV if delimiter == "\t" else _NEEDS_QUOTES
+    return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) or delimiter in text else text
 
 
 def _json_lines(names: Sequence[str], rows: Iterable[Sequence[object]]) -> Iterator[str]:

@@ -37,7 +37,7 @@ def write(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) 
 def sheets(file: IO[bytes]) -> dict[str, Iterator[tuple[int, Sequence[object]]]]:
     """The numbered rows of each visible sheet, the one left open first. A formula gives its saved result."""
     book = _load(file, read_only=True, data_only=True)
-    found = {}
+    found: dict[str, Iterator[tuple[int, Sequence[object]]]] = {}
     for sheet in sorted(book.worksheets, key=lambda sheet: sheet is not book.active):
         if sheet.sheet_state == "visible":
             sheet.reset_dimensions()  # some programs record too small a size, which would hide rows
