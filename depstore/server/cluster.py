@@ -72,7 +72,6 @@ def _initialize(layout: Layout, account: Account, version: int, lock_fd: int) ->
     settings = Path(__file__).with_name(layout.settings.name).read_text()
     if version >= 18:
         options.append("--no-data-checksums")  # with them, the first scan of a new table copies it all to the log
-        settings += "io_method = sync\n"
     shutil.rmtree(new, ignore_errors=True)
     account.make_private_folder(new)
     try:

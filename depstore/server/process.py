@@ -15,7 +15,7 @@ from depstore.errors import StoreError
 from depstore.server import binaries, recovery, status
 from depstore.server.account import Account, for_cluster, require_reach
 from depstore.server.cluster import version_of
-from depstore.server.layout import NAME_PREFIX, PORT, Layout
+from depstore.server.layout import NAME_PREFIX, PORT, SOCKETS, Layout
 from depstore.server.locks import locked
 
 _PATIENCE = 600  # seconds: recovery and the closing checkpoint can each have a gigabyte to write
@@ -149,12 +149,14 @@ def _end_strays(layout: Layout) -> None:
     name = postmaster.socket_folder.name if postmaster else layout.name
     for waited in _polls(layout, "stop"):
         if not status.is_alive(layout):
-            return
+            break
         if not _quit(name) and waited > _STRAY_PATIENCE:
             raise StoreError(
                 f"The server of {layout.folder} is running, but cannot be reached from here. If another machine or "
                 f"container uses the store, close it there first; else end the postgres processes named {name}."
             )
+    with suppress(OSError):
+        (SOCKETS / name).rmdir()
 
 
 def _quit(name: str) -> bool:

@@ -22,9 +22,10 @@ class Postmaster(NamedTuple):
 
 def postmaster(layout: Layout) -> Postmaster | None:
     try:
-        pid, *_, socket_folder, _address, _memory, state = layout.pid_file.read_text(errors="replace").splitlines()
+        lines = layout.pid_file.read_text(errors="replace").splitlines()
+        pid, _cluster, *_, _started, _port, socket_folder, _address, _memory, state = lines
         return Postmaster(int(pid), Path(socket_folder), state.strip())
-    except (FileNotFoundError, ValueError):  # it is written a line at a time
+    except (FileNotFoundError, ValueError):  # it is shorter early in a start, and in single-user mode
         return None
 
 

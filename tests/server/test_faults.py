@@ -58,10 +58,13 @@ def test_a_query_that_outlives_its_killed_server_does_not_block_the_next(server)
     assert ask(server, "TABLE kept") == 42
 
 
-def test_a_copy_of_a_running_store_starts_beside_it(server, place):
+@pytest.mark.parametrize("lines", [8, 7, 0], ids=["ready", "recovering", "empty"])
+def test_a_stale_pid_file_that_names_a_live_process_neither_blocks_nor_harms(server, place, lines):
     server.acquire(create=False)
     original = postmaster(server)
-    copy = Server(shutil.copytree(server.folder, place / "copy"))  # its postmaster.pid names a live process
+    copy = Server(shutil.copytree(server.folder, place / "copy"))
+    pid_file = copy.folder / "cluster/postmaster.pid"
+    pid_file.write_text("".join(pid_file.read_text().splitlines(keepends=True)[:lines]))
     copy.acquire(create=False)
     assert ask(copy, "TABLE kept") == 42
     copy.release()
