@@ -1,0 +1,19 @@
+"""Runs the migrations on the connection that depstore hands over, or else on the store that the user names."""
+
+import os
+
+from alembic import context
+
+from depstore.errors import DepstoreError
+from depstore.storage.database import DEFAULT_TARGET, Database
+from depstore.storage.migration import migrating, run_migrations
+
+if connection := context.config.attributes.get("connection"):
+    run_migrations(connection)
+else:
+    target = context.get_x_argument(as_dictionary=True).get("db") or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET
+    try:
+        with Database(target, create=True) as database, migrating(database) as connection:
+            run_migrations(connection)
+    except DepstoreError as error:
+        raise SystemExit(f"Error: {error}") from error

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from depstore.errors import UsageError
 from depstore.parallel import cores
 
-DEFAULT_MEMORY = "2GB"
+_DEFAULT = "2GB"
 _LEAST = 1 << 28
 _FIXED = 200 << 20
 """Python, numpy and the compiler, before any work."""
@@ -22,9 +22,9 @@ class Budget:
     """How many rows a thread sorts at a time."""
 
     @classmethod
-    def of(cls, memory: int | str) -> "Budget":
+    def of(cls, memory: int | str | None) -> "Budget":
         # Half is for the vocabulary, the one thing that cannot spill.
-        working = max(_bytes(memory) - _FIXED, _LEAST // 4) // 2
+        working = max(_bytes(_DEFAULT if memory is None else memory) - _FIXED, _LEAST // 4) // 2
         threads = max(1, min(cores(), working // _PER_THREAD))
         share = working // threads
         return cls(threads, min(share // 20, 1 << 24), min(share // 400, 1 << 21))

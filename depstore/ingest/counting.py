@@ -1,5 +1,6 @@
 """Counting one source from end to end. The local loader and a cluster's workers both run this."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -65,6 +66,14 @@ def count_source(
             total.add(statistics)
     _refuse_useless(source, total)
     return Counted(source, digest.hexdigest(), total)
+
+
+def digest_source(source: Source, options: Options, budget: Budget, advance: Callable[[int], object]) -> str:
+    """The digest that `count_source` would give, without counting."""
+    digest = xxhash.xxh3_128()
+    with open_source(source, options.encoding) as (raw, content):
+        deque(_watched(read_blocks(source, content, budget.block_bytes), raw, digest, advance), maxlen=0)
+    return digest.hexdigest()
 
 
 def _watched(

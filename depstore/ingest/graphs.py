@@ -31,7 +31,7 @@ class Graphs:
     scheme: str
     language: str
     words: Column
-    """For each token its word, as `lemma/POS`; number -1 if it is no content word."""
+    """For each token its word, as lemma, NUL, tag; number -1 if it is no content word."""
     heads: Array
     dependents: Array
     """The tokens of each dependency."""
@@ -157,14 +157,14 @@ def _read_features(trees: Trees, spaces: Array, traits: Array) -> Column:
 
 
 def _name_words(lemmas: Column, tags: Array, is_word: Array, particles: Array, settings: Language) -> Column:
-    suffixes = np.array([f"/{tag}" for tag in TAGS], object)
+    suffixes = np.array([f"\0{tag}" for tag in TAGS], object)
     names = (np.array(lemmas.texts, object) + suffixes[tags]).tolist()
     numbers = np.where(is_word, lemmas.numbers, np.int32(-1))
     verbs = np.flatnonzero(is_word & (particles >= 0))
     pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | lemmas.numbers[particles[verbs]])
     numbers[verbs] = len(names) + pairs
     for verb, particle in zip(lemmas.numbers[verbs[firsts]], lemmas.numbers[particles[verbs[firsts]]], strict=True):
-        names.append(with_particle(lemmas.texts[verb], lemmas.texts[particle], settings) + "/VERB")
+        names.append(with_particle(lemmas.texts[verb], lemmas.texts[particle], settings) + "\0VERB")
     return Column(numbers, names)
 
 

@@ -3,8 +3,9 @@
 import itertools
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from depstore.ingest.budget import Budget
 from depstore.ingest.dependencies import Dependencies, blank_rows, compact, summed
 from depstore.ingest.spool import Spool
 from depstore.ingest.tally import ROW, ROW_WITH_EXAMPLE, Tally
+
+_Result = TypeVar("_Result")
 
 
 class Numbering:
@@ -63,6 +66,10 @@ class Ledger:
         rows["relation"] = 2 * relations[rows["relation"] >> 1] + (rows["relation"] & 1)
         self.rows.add(rows)
 
-    def dependencies(self) -> Iterator[Dependencies]:
-        """The distinct dependencies in order, a part at a time. This uses the ledger's rows up."""
-        return self.rows.parts(summed)
+    def add_stored(self, part: Dependencies) -> None:
+        """Add dependencies that are already in the ledger's numbering."""
+        self.rows.add(part.as_rows(self.rows.dtype))
+
+    def dependencies(self, function: Callable[[Dependencies], _Result]) -> Iterator[_Result]:
+        """Apply `function` to the distinct dependencies, in order and a part at a time. This uses the rows up."""
+        return self.rows.parts(lambda rows: function(summed(rows)))

@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from collections import Counter
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from enum import IntEnum, auto
 from functools import cache
 from pathlib import Path
@@ -68,7 +68,7 @@ _NO_LANGUAGE = Language([], [], [], [], [], True, False, [], "{verb}_{particle}"
 
 @dataclass(frozen=True)
 class Rules:
-    text: str
+    text: str = field(compare=False)
     schemes: dict[str, dict[str, str]]
     foreign: dict[str, list[str]]
     languages: dict[str, Language]
@@ -134,7 +134,7 @@ def _labels(scheme: str, table: Any) -> dict[str, str]:
 
 
 def _language(base: Language, name: str, table: Any) -> Language:
-    given = _table(table, f"languages.{name}", tuple(field.name for field in fields(Language)))
+    given = _table(table, f"languages.{name}", tuple(each.name for each in fields(Language)))
     return Language(**vars(base) | {key: _like(getattr(base, key), value, key) for key, value in given.items()})
 
 

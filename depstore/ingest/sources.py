@@ -29,8 +29,8 @@ class Source:
 
     location: str
     size: int | None = None
-    modified: int | None = None
-    """Nanoseconds. Only regular local files have it: nothing else can be recognised without reading it."""
+    version: str | None = None
+    """Changes when the content does. Pipes and web pages have none."""
 
     @property
     def name(self) -> str:
@@ -46,7 +46,7 @@ class Source:
     @property
     def is_stream(self) -> bool:
         """Whether the name says nothing of the content, as with a pipe."""
-        return self.modified is None and not self.is_remote
+        return self.version is None and not self.is_remote
 
 
 def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> tuple[list[Source], list[str]]:
@@ -97,7 +97,7 @@ def _local(path: Path) -> Source:
         status = path.stat()
         if not path.is_file():
             return Source(str(path))
-        return Source(str(path.parent.resolve() / path.name), status.st_size, status.st_mtime_ns)
+        return Source(str(path.parent.resolve() / path.name), status.st_size, f"{status.st_mtime_ns} {status.st_ctime_ns}")
 
 
 def _remote_matches(url: str) -> Iterator[tuple[Source, list[Source] | None]]:
@@ -112,8 +112,8 @@ def _remote_matches(url: str) -> Iterator[tuple[Source, list[Source] | None]]:
             raise InputError(source.name, None, "no such file or folder", "Check the URL.")
         root = url[: url.rindex(path)] if path in url else system.unstrip_protocol("")
         for match in matches:
-            members = [Source(root + name) for name in sorted(system.find(match))] if system.isdir(match) else None
-            yield Source(root + match), members
+            files = [Source(root + name, system.size(name), system.ukey(name)) for name in sorted(system.find(match))]
+            yield (Source(root + match), files) if system.isdir(match) else (files[0], None)
 
 
 def _fsspec() -> Any:

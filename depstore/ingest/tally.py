@@ -56,7 +56,7 @@ class Statistics:
 @dataclass(frozen=True)
 class Tally:
     words: list[str]
-    """`lemma/POS`. Like relations and forms, they may repeat."""
+    """A lemma, a NUL, and a tag, so that they sort by lemma. Like relations and forms, they may repeat."""
     word_counts: Array
     relations: list[str]
     rows: Array

@@ -1,0 +1,1 @@
+"""The public objects: a store, its corpora, and their results."""

@@ -1,0 +1,167 @@
+"""A store: a database that holds named corpora."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+from depstore.errors import UnknownCorpus, UsageError
+from depstore.storage import catalog
+from depstore.storage.database import DEFAULT_TARGET, Database
+from depstore.storage.resources import query
+from depstore.tables import Table
+
+if TYPE_CHECKING:
+    from psycopg.abc import Params
+
+    from depstore.api.corpus import Corpus
+    from depstore.api.report import LoadReport
+    from depstore.ingest.sources import Paths
+
+DEFAULT_CORPUS = "main"
+_LONGEST_NAME = 200
+
+
+def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True) -> Store:
+    """Open the store in a folder or at a postgresql:// URL: by default DEPSTORE_DB, or else `./depstore-data`.
+
+    A missing store is made, unless `create` is false.
+    """
+    database = Database(target or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET, create=create)
+    try:
+        catalog.prepare(database, create=create)
+    except BaseException:
+        database.close()
+        raise
+    return Store(database)
+
+
+class Store:
+    """A mapping from names to corpora. Threads may share it; each process needs its own, from `connect`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._corpora: dict[str, Corpus] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<depstore.Store in {self._database.name}>"
+
+    def __reduce__(self) -> str:
+        raise UsageError("A store cannot be sent to another process. Call depstore.connect() in each process.")
+
+    def close(self) -> None:
+        """Release the connections. An embedded server stops when its last user has left."""
+        try:
+            while self._corpora:
+                self._corpora.popitem()[1]._close()
+        finally:
+            self._database.close()
+
+    @property
+    def url(self) -> str:
+        """The address for psycopg, psql and other SQL clients."""
+        return self._database.url
+
+    def __iter__(self) -> Iterator[str]:
+        with self._database.borrow() as cursor:
+            return iter(catalog.corpus_names(cursor.connection))
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(self)
+
+    def __getitem__(self, name: str) -> Corpus:
+        return self.corpus(name)
+
+    def corpus(self, name: str | None = None) -> Corpus:
+        """The corpus of that name; without a name, the only one."""
+        from depstore.api.corpus import Corpus
+
+        name = self._existing(name)
+        return self._corpora.setdefault(name, Corpus(self._database, name))
+
+    def load(
+        self,
+        paths: Paths,
+        corpus: str | None = None,
+        *,
+        skip_bad: bool = False,
+        replace: bool = False,
+        examples: bool | None = None,
+        encoding: str = "utf-8",
+        rules: str | os.PathLike[str] | None = None,
+        language: str | None = None,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Add CoNLL-U files, folders, globs or URLs to a corpus, all or nothing. "-" is standard input.
+
+        `corpus` defaults to the only one, or to "main" in an empty store. Content that the corpus already holds is
+        skipped. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
+        out of the store. A corpus remembers `examples`, `rules` (a file) and `language`. `memory` bounds the loader,
+        as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
+        """
+        from depstore.api import loading
+        from depstore.api.progress import Progress
+        from depstore.ingest.budget import Budget
+        from depstore.ingest.rules import read_rules
+        from depstore.ingest.sources import codec_name, find_sources
+
+        name, budget = self._writable(corpus), Budget.of(memory)
+        sources, passed_over = find_sources(paths)
+        chosen_rules = None if rules is None else read_rules(rules)
+        request = loading.Request(
+            name, sources, chosen_rules, language, examples, codec_name(encoding), skip_bad, replace, None, False, None
+        )
+        with Progress(progress) as bar, loading.publisher_of(self._database, name, budget, bar) as publisher:
+            report = loading.load(publisher, request, bar)
+        report.passed_over = passed_over
+        return report
+
+    def drop(self, corpus: str) -> None:
+        """Destroy a corpus and all that it holds."""
+        with catalog.writing(self._database, self._existing(corpus)) as connection:
+            catalog.drop(connection, corpus)
+
+    def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
+        """One row for each corpus, or for the one named: its size, settings and sources."""
+        return self._table(query("info"), {"corpus": corpus and self._existing(corpus)})
+
+    def rules(self, corpus: str | None = None) -> str:
+        """The relation rules that a corpus is loaded with, as the text of a rules file."""
+        ((text,),) = self.sql("SELECT rules FROM depstore.corpora WHERE corpus = %s", [self._existing(corpus)])
+        return str(text)
+
+    def sql(self, statement: str, parameters: Params | None = None) -> Table[tuple[Any, ...]]:
+        """Run SQL, with psycopg's %s placeholders for any parameters, and return the last statement's rows."""
+        return self._table(statement.encode(errors="replace"), parameters)
+
+    def _table(self, statement: bytes, parameters: Params | None) -> Table[tuple[Any, ...]]:
+        with self._database.session() as connection:  # a user's SET or BEGIN must not reach pooled connections
+            cursor = connection.execute(statement, parameters)
+            while cursor.nextset():
+                pass
+            return Table(cursor if cursor.description else (), [column.name for column in cursor.description or ()])
+
+    def _existing(self, name: str | None) -> str:
+        names = list(self)
+        if name in names or (name is None and len(names) == 1):
+            return name or names[0]
+        if name is not None:
+            raise catalog.unknown_corpus(name, names)
+        if names:
+            raise UsageError(f"The store holds several corpora: {', '.join(names)}. Choose one with --corpus.")
+        raise UnknownCorpus("The store holds no corpus yet. Run `depstore load FILE` to add one.")
+
+    def _writable(self, name: str | None) -> str:
+        if name is None:
+            return self._existing(None) if list(self) else DEFAULT_CORPUS
+        if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > _LONGEST_NAME:
+            raise UsageError(f"A corpus's name is 1 to {_LONGEST_NAME} printable characters, which {name!r} is not.")
+        return name

@@ -1,0 +1,1 @@
+"""PostgreSQL: the tables, writing a corpus to them, and reading it back."""

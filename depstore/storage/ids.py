@@ -1,0 +1,23 @@
+"""The numbers that stand for contexts and spellings in the tables."""
+
+import zlib
+from typing import Any, TypeVar
+
+_Numbers = TypeVar("_Numbers", bound=Any)
+DOWN, UP = 0, 1
+CLASS_SIZE = 100
+"""How many of a class's best members are stored."""
+
+
+def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _Numbers:
+    """As `depstore.context_id` in SQL. `space` is that of the words that have the context. Arrays must be int64."""
+    return other << 32 | relation << 3 | direction << 2 | space  # type: ignore[no-any-return]
+
+
+def context_parts(context: _Numbers) -> tuple[_Numbers, _Numbers, _Numbers, _Numbers]:
+    """Other word, relation, direction and space."""
+    return context >> 32, (context & 0xFFFFFFFF) >> 3, context >> 2 & 1, context & 3
+
+
+def spelling_id(folded: str) -> int:
+    return zlib.crc32(folded.encode(errors="surrogatepass")) >> 1

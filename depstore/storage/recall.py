@@ -1,0 +1,63 @@
+"""Reading a stored corpus back, to add to it or to weigh it again."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from depstore.arrays import Ragged, bounds_of
+from depstore.ingest.budget import Budget
+from depstore.ingest.dependencies import EXAMPLE, Dependencies
+from depstore.ingest.ledger import Ledger
+from depstore.parallel import run_all
+from depstore.storage.binary import fetch_arrays
+from depstore.storage.catalog import State
+from depstore.storage.database import Connection, Database
+from depstore.storage.resources import query
+
+_WORDS_AT_ONCE = 1 << 18
+_ROWS_A_PAGE = 150
+
+
+def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> None:
+    """Give an empty ledger the corpus's words, forms and relations, under their stored ids."""
+    for start in range(0, 1 << 31, _WORDS_AT_ONCE):
+        span = {"part": state.generation, "start": start, "end": start + _WORDS_AT_ONCE}
+        ((words, counts),) = fetch_arrays(connection, query("recall_words"), span)
+        if words is None:
+            break
+        ledger.words.add(_texts(words), counts)
+    ((forms, counts),) = fetch_arrays(connection, query("recall_forms"), {"part": state.generation})
+    if forms is not None:
+        ledger.forms.add(_texts(forms), counts)
+    ledger.relations.add([name for _, name, _ in connection.execute(query("relations"), {"id": state.id})])
+
+
+def recall_dependencies(
+    database: Database, state: State, budget: Budget, take: Callable[[Dependencies], object], *, examples: bool
+) -> None:
+    """Hand all stored dependencies to `take`, in parts and on several threads."""
+    step = max(1, budget.rows // 2 // _ROWS_A_PAGE)
+
+    def recall(page: int) -> None:
+        span = {"part": state.dependency_part, "start": f"({page},0)", "end": f"({page + step},0)", "examples": examples}
+        with database.borrow() as cursor:
+            (row,) = fetch_arrays(cursor.connection, query("recall_dependencies"), span)
+        if row[0] is not None:
+            take(as_dependencies(row))
+
+    with database.borrow() as cursor:
+        (pages,) = cursor.execute(query("dependency_pages"), [state.dependency_part]).fetchall()[0]
+    run_all(recall, range(0, pages, step), budget.threads)
+
+
+def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
+    head, relation, dependent, counts, transitive, sizes, examples = row
+    lengths = np.zeros(len(head), np.int64) if sizes is None else sizes // EXAMPLE.itemsize
+    return Dependencies(
+        head, relation, dependent, counts, transitive, Ragged(bounds_of(lengths), np.frombuffer(examples or b"", EXAMPLE))
+    )
+
+
+def _texts(lines: bytes) -> list[str]:
+    return lines.decode().split("\n")

@@ -1,0 +1,88 @@
+-- Paradigmatic classes and indirect vectors.
+
+-- By ids: every word that has a context, with its weight under the corpus's measure.
+CREATE OR REPLACE FUNCTION depstore.class_members(corpus_id integer, context bigint)
+RETURNS TABLE (word integer, count bigint, weight float8)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT x.word, x.count, depstore.measure(c.measure, x.count, w.total, k.total, c.space_totals[p.space + 1])
+    FROM depstore.stored_corpora c
+    CROSS JOIN depstore.context_parts(context) p
+    JOIN depstore.stored_contexts k ON k.part = c.generation AND k.id = context
+    CROSS JOIN LATERAL (
+        SELECT d.head, d.count FROM depstore.stored_dependencies d
+        WHERE p.direction = 0 AND d.part = c.dependency_part AND d.dependent = p.other AND d.relation = p.relation
+        UNION ALL
+        SELECT d.dependent, d.count FROM depstore.stored_dependencies d
+        WHERE p.direction = 1 AND d.part = c.dependency_part AND d.head = p.other AND d.relation = p.relation
+        OFFSET 0
+    ) x (word, count)
+    CROSS JOIN LATERAL (
+        SELECT total, space FROM depstore.stored_words WHERE part = c.generation AND id = x.word OFFSET 0
+    ) w
+    WHERE c.id = corpus_id AND w.space = p.space;
+END;
+
+-- The same by text, with each member's top contexts.
+CREATE OR REPLACE FUNCTION depstore.class_vectors(
+    corpus text, space text, relation text, direction text, other text, other_pos text
+) RETURNS TABLE (lemma text, pos text, count bigint, weight float8, in_top boolean, contexts bigint[], weights float8[])
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT w.lemma, w.pos, m.count, m.weight, coalesce(k.context = ANY (v.contexts), false), v.contexts, v.weights
+    FROM depstore.stored_corpora c
+    JOIN depstore.stored_relations r ON r.corpus = c.id AND r.name = class_vectors.relation
+    JOIN depstore.stored_words o ON o.part = c.generation AND o.lemma = other AND o.pos = other_pos
+    CROSS JOIN LATERAL (
+        SELECT depstore.context_id(
+            o.id, r.id, array_position(ARRAY['down', 'up'], direction) - 1,
+            array_position(ARRAY['noun', 'verb', 'adjective', 'adverb'], class_vectors.space) - 1
+        ) OFFSET 0
+    ) k (context)
+    CROSS JOIN LATERAL (SELECT * FROM depstore.class_members(c.id, k.context) OFFSET 0) m
+    CROSS JOIN LATERAL (
+        SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = m.word OFFSET 0
+    ) w
+    LEFT JOIN LATERAL (
+        SELECT contexts[:c.top], weights[:c.top] FROM depstore.stored_vectors
+        WHERE part = c.generation AND word = m.word OFFSET 0
+    ) v ON true
+    WHERE c.name = class_vectors.corpus;
+END;
+
+CREATE OR REPLACE FUNCTION depstore.paradigmatic_class(
+    corpus text, space text, relation text, direction text, other text, other_pos text
+) RETURNS TABLE (lemma text, pos text, count bigint, weight float8, in_top boolean)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT lemma, pos, count, weight, in_top
+    FROM depstore.class_vectors(corpus, space, relation, direction, other, other_pos)
+    ORDER BY weight DESC, count DESC, lemma COLLATE "C", pos COLLATE "C";
+END;
+
+CREATE OR REPLACE FUNCTION depstore.indirect_vector(
+    corpus text, space text, relation text, direction text, other text, other_pos text,
+    leave_out text DEFAULT NULL, leave_out_pos text DEFAULT NULL
+) RETURNS TABLE (relation text, direction text, other text, other_pos text, weight float8)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT r.name, CASE p.direction WHEN 0 THEN 'down' ELSE 'up' END, o.lemma, o.pos, sums.weight
+    FROM (
+        SELECT context, sum(weight) AS weight
+        FROM (
+            SELECT unnest(contexts) AS context, unnest(weights) AS weight
+            FROM depstore.class_vectors(corpus, space, relation, direction, other, other_pos)
+            WHERE in_top AND (
+                lemma || '/' || pos = leave_out OR lemma = leave_out AND pos = coalesce(leave_out_pos, pos)
+            ) IS NOT TRUE
+        ) cells
+        GROUP BY context
+    ) sums
+    CROSS JOIN LATERAL depstore.context_parts(sums.context) p
+    JOIN depstore.stored_corpora c ON c.name = indirect_vector.corpus
+    JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = p.relation
+    CROSS JOIN LATERAL (
+        SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = p.other OFFSET 0
+    ) o
+    ORDER BY sums.weight DESC, r.name COLLATE "C", p.direction, o.lemma COLLATE "C", o.pos COLLATE "C";
+END;

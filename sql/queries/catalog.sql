@@ -1,0 +1,46 @@
+-- name: state
+SELECT id, name, generation, dependency_part, measure, top, rules, language, examples, words, dependencies, space_totals
+FROM depstore.stored_corpora WHERE name = %s;
+
+-- name: sources
+SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped
+FROM depstore.stored_sources WHERE corpus = %s ORDER BY id;
+
+-- name: relations
+SELECT id, name, total FROM depstore.stored_relations WHERE corpus = %(id)s ORDER BY id;
+
+-- name: leftovers
+-- The partitions that this role may drop, that no corpus points to, and that no live load is writing.
+SELECT t.relname, t.relispartition
+FROM pg_class t
+CROSS JOIN LATERAL (SELECT substring(t.relname FROM '^stored_[a-z]+_([0-9]{1,9})$')::integer) n (part)
+WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part IS NOT NULL
+    AND pg_has_role(t.relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
+    AND NOT EXISTS (
+        SELECT FROM depstore.stored_corpora c
+        WHERE n.part = CASE split_part(t.relname, '_', 2)
+            WHEN 'dependencies' THEN c.dependency_part WHEN 'sentences' THEN c.id ELSE c.generation END
+    )
+    AND NOT EXISTS (
+        SELECT FROM pg_locks l
+        WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid = n.part::oid
+            AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    );
+
+-- name: older_snapshots
+-- The other sessions that may not see what was committed before the given transaction.
+SELECT pid FROM pg_stat_activity
+WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
+    AND age(backend_xmin) >= age(%s::xid);
+
+-- name: info
+SELECT v.corpus, v.sentences, v.tokens, v.words, v.dependencies, v.measure, v.top, v.examples, s.*
+FROM depstore.corpora v
+CROSS JOIN LATERAL (
+    SELECT coalesce(array_agg(DISTINCT scheme) FILTER (WHERE scheme <> ''), '{}') AS schemes,
+        coalesce(array_agg(DISTINCT language) FILTER (WHERE language <> ''), '{}') AS languages,
+        array_agg(source ORDER BY loaded, source COLLATE "C") AS sources
+    FROM depstore.sources WHERE corpus = v.corpus
+) s
+WHERE v.corpus = coalesce(%(corpus)s, v.corpus)
+ORDER BY v.corpus COLLATE "C";

@@ -1,0 +1,125 @@
+-- The public views. comments.sql describes each column.
+--
+-- Totals are read in lateral subqueries that OFFSET 0 fences off. The planner then has fewer joins to order, a total
+-- that no selected column needs is never read, and the measures get plain columns, without which they are not inlined.
+
+CREATE OR REPLACE VIEW depstore.corpora AS
+SELECT c.name AS corpus, s.sentences, s.tokens, c.words, c.dependencies, c.measure, c.top, c.examples, c.rules
+FROM depstore.stored_corpora c
+CROSS JOIN LATERAL (
+    SELECT sum(sentences)::bigint AS sentences, sum(tokens)::bigint AS tokens
+    FROM depstore.stored_sources WHERE corpus = c.id
+) s;
+
+CREATE OR REPLACE VIEW depstore.sources AS
+SELECT c.name AS corpus, s.name AS source, s.sentences, s.tokens, s.skipped, s.scheme, s.language, s.loaded
+FROM depstore.stored_corpora c
+JOIN depstore.stored_sources s ON s.corpus = c.id;
+
+CREATE OR REPLACE VIEW depstore.words AS
+SELECT c.name AS corpus, w.lemma, w.pos, (ARRAY['noun', 'verb', 'adjective', 'adverb'])[w.space + 1] AS space,
+    w.count, w.contexts::bigint
+FROM depstore.stored_corpora c
+JOIN depstore.stored_words w ON w.part = c.generation
+WHERE w.contexts > 0;
+
+CREATE OR REPLACE VIEW depstore.weights AS
+SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemma AS other, o.pos AS other_pos, x.count,
+    depstore.measure('llr', x.count, w.total, t.context, t.space) AS llr,
+    depstore.measure('ppmi', x.count, w.total, t.context, t.space) AS ppmi,
+    depstore.measure('lmi', x.count, w.total, t.context, t.space) AS lmi,
+    depstore.measure('log_dice', x.count, w.total, t.context, t.space) AS log_dice
+FROM depstore.stored_corpora c
+JOIN (
+    SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count
+    FROM depstore.stored_dependencies
+    UNION ALL
+    SELECT part, dependent, relation, 'up', 1, head, count FROM depstore.stored_dependencies
+) x ON x.part = c.dependency_part
+JOIN depstore.stored_words w ON w.part = c.generation AND w.id = x.word
+JOIN depstore.stored_words o ON o.part = c.generation AND o.id = x.other
+JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
+CROSS JOIN LATERAL (
+    SELECT c.space_totals[w.space + 1]::float8 AS space, (
+        SELECT total::float8 FROM depstore.stored_contexts
+        WHERE part = c.generation AND id = depstore.context_id(x.other, x.relation, x.up, w.space)
+    ) AS context
+    OFFSET 0
+) t;
+
+CREATE OR REPLACE VIEW depstore.counts AS
+SELECT corpus, lemma, pos, relation, direction, other, other_pos, count FROM depstore.weights;
+
+CREATE OR REPLACE VIEW depstore.top_contexts AS
+SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation,
+    CASE x.direction WHEN 0 THEN 'down' ELSE 'up' END AS direction, o.lemma AS other, o.pos AS other_pos, (
+        SELECT d.count FROM depstore.stored_dependencies d
+        WHERE d.part = c.dependency_part AND d.relation = x.relation
+            AND d.head = CASE x.direction WHEN 0 THEN w.id ELSE x.other END
+            AND d.dependent = CASE x.direction WHEN 0 THEN x.other ELSE w.id END
+    ) AS count,
+    top.weight, top.rank
+FROM depstore.stored_corpora c
+JOIN depstore.stored_words w ON w.part = c.generation
+JOIN depstore.stored_vectors v ON v.part = c.generation AND v.word = w.id
+CROSS JOIN LATERAL unnest(v.contexts, v.weights) WITH ORDINALITY AS top (context, weight, rank)
+CROSS JOIN LATERAL depstore.context_parts(top.context) x
+JOIN depstore.stored_words o ON o.part = c.generation AND o.id = x.other
+JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
+WHERE top.rank <= c.top;
+
+CREATE OR REPLACE VIEW depstore.preferences AS
+SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
+    d.lemma AS dependent, d.pos AS dependent_pos, x.count,
+    depstore.measure('llr', x.count, t.head, t.dependent, r.total) AS llr,
+    depstore.measure('log_dice', x.count, t.head, t.dependent, r.total) AS log_dice,
+    x.transitive
+FROM depstore.stored_corpora c
+JOIN depstore.stored_dependencies x ON x.part = c.dependency_part
+JOIN depstore.stored_words h ON h.part = c.generation AND h.id = x.head
+JOIN depstore.stored_words d ON d.part = c.generation AND d.id = x.dependent
+JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
+CROSS JOIN LATERAL (
+    SELECT (
+        SELECT relation_total::float8 FROM depstore.stored_contexts
+        WHERE part = c.generation AND id = depstore.context_id(x.head, x.relation, 1, d.space)
+    ) AS head, (
+        SELECT relation_total::float8 FROM depstore.stored_contexts
+        WHERE part = c.generation AND id = depstore.context_id(x.dependent, x.relation, 0, h.space)
+    ) AS dependent
+    OFFSET 0
+) t;
+
+-- An example is 16 bytes: the sentence's key, then where the head and the dependent start and end, 16 bits each.
+CREATE OR REPLACE VIEW depstore.examples AS
+SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
+    d.lemma AS dependent, d.pos AS dependent_pos, e.rank, s.text AS sentence,
+    CASE WHEN e.head_start = e.dependent_start THEN m.once
+        ELSE overlay(overlay(m.once PLACING ']' FROM least(e.head_end, e.dependent_end) + 1 FOR 0)
+            PLACING '[' FROM least(e.head_start, e.dependent_start) + 1 FOR 0)
+    END AS marked,
+    e.head_start, e.head_end, e.dependent_start, e.dependent_end, s.source, s.line
+FROM depstore.stored_corpora c
+JOIN depstore.stored_dependencies x ON x.part = c.dependency_part
+JOIN depstore.stored_words h ON h.part = c.generation AND h.id = x.head
+JOIN depstore.stored_words d ON d.part = c.generation AND d.id = x.dependent
+JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
+CROSS JOIN LATERAL (
+    SELECT rank, substring(bits FOR 64)::bigint AS key,
+        substring(bits FROM 65 FOR 16)::integer AS head_start, substring(bits FROM 81 FOR 16)::integer AS head_end,
+        substring(bits FROM 97 FOR 16)::integer AS dependent_start, substring(bits FROM 113)::integer AS dependent_end
+    FROM generate_series(1, 3) AS rank,
+        LATERAL (SELECT ('x' || encode(substring(x.examples FROM 16 * rank - 15 FOR 16), 'hex'))::bit(128)) b (bits)
+    WHERE 16 * rank <= length(x.examples)
+    OFFSET 0
+) e
+CROSS JOIN LATERAL (
+    SELECT s.text, s.line, (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = s.source) COLLATE "C"
+    FROM depstore.stored_sentences s
+    WHERE s.part = c.id AND s.key = e.key
+    ORDER BY 3, 2 LIMIT 1
+) s (text, line, source)
+CROSS JOIN LATERAL (
+    SELECT overlay(overlay(s.text PLACING ']' FROM greatest(e.head_end, e.dependent_end) + 1 FOR 0)
+        PLACING '[' FROM greatest(e.head_start, e.dependent_start) + 1 FOR 0)
+) m (once);
