@@ -16,6 +16,11 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def inlined(function: _Function) -> _Function:
+    """A kernel's helper. A real call would count references to each of its arrays, which costs more than its work."""
+    return cast(_Function, numba.njit(cache=True, forceinline=True, error_model="numpy")(function))
+
+
 class Ragged(NamedTuple):
     """Rows of unequal length: row i is `values[bounds[i] : bounds[i + 1]]`."""
 

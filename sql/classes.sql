@@ -2,10 +2,11 @@
 
 -- By ids: every word that has a context, with its weight under the corpus's measure.
 CREATE OR REPLACE FUNCTION depstore.class_members(corpus_id integer, context bigint)
-RETURNS TABLE (word integer, count bigint, weight float8)
+RETURNS TABLE (word integer, lemma text, pos text, count bigint, weight float8)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT x.word, x.count, depstore.measure(c.measure, x.count, w.total, k.total, c.space_totals[p.space + 1])
+    SELECT x.word, w.lemma, w.pos, x.count,
+        depstore.measure(c.measure, x.count, w.total, k.total, c.space_totals[p.space + 1])
     FROM depstore.stored_corpora c
     CROSS JOIN depstore.context_parts(context) p
     JOIN depstore.stored_contexts k ON k.part = c.generation AND k.id = context
@@ -18,7 +19,7 @@ BEGIN ATOMIC
         OFFSET 0
     ) x (word, count)
     CROSS JOIN LATERAL (
-        SELECT total, space FROM depstore.stored_words WHERE part = c.generation AND id = x.word OFFSET 0
+        SELECT lemma, pos, total, space FROM depstore.stored_words WHERE part = c.generation AND id = x.word OFFSET 0
     ) w
     WHERE c.id = corpus_id AND w.space = p.space;
 END;
@@ -29,7 +30,7 @@ CREATE OR REPLACE FUNCTION depstore.class_vectors(
 ) RETURNS TABLE (lemma text, pos text, count bigint, weight float8, in_top boolean, contexts bigint[], weights float8[])
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT w.lemma, w.pos, m.count, m.weight, coalesce(k.context = ANY (v.contexts), false), v.contexts, v.weights
+    SELECT m.lemma, m.pos, m.count, m.weight, coalesce(k.context = ANY (v.contexts), false), v.contexts, v.weights
     FROM depstore.stored_corpora c
     JOIN depstore.stored_relations r ON r.corpus = c.id AND r.name = class_vectors.relation
     JOIN depstore.stored_words o ON o.part = c.generation AND o.lemma = other AND o.pos = other_pos
@@ -40,9 +41,6 @@ BEGIN ATOMIC
         ) OFFSET 0
     ) k (context)
     CROSS JOIN LATERAL (SELECT * FROM depstore.class_members(c.id, k.context) OFFSET 0) m
-    CROSS JOIN LATERAL (
-        SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = m.word OFFSET 0
-    ) w
     LEFT JOIN LATERAL (
         SELECT contexts[:c.top], weights[:c.top] FROM depstore.stored_vectors
         WHERE part = c.generation AND word = m.word OFFSET 0
@@ -67,22 +65,25 @@ CREATE OR REPLACE FUNCTION depstore.indirect_vector(
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT r.name, CASE p.direction WHEN 0 THEN 'down' ELSE 'up' END, o.lemma, o.pos, sums.weight
-    FROM (
+    FROM depstore.stored_corpora c
+    CROSS JOIN LATERAL (
         SELECT context, sum(weight) AS weight
         FROM (
             SELECT unnest(contexts) AS context, unnest(weights) AS weight
-            FROM depstore.class_vectors(corpus, space, relation, direction, other, other_pos)
+            FROM depstore.class_vectors(c.name, space, relation, direction, other, other_pos)
             WHERE in_top AND (
                 lemma || '/' || pos = leave_out OR lemma = leave_out AND pos = coalesce(leave_out_pos, pos)
             ) IS NOT TRUE
         ) cells
-        GROUP BY context
+        GROUP BY context, context >> 32  -- a bigint hashes as the XOR of its halves, on which ids collide
     ) sums
     CROSS JOIN LATERAL depstore.context_parts(sums.context) p
-    JOIN depstore.stored_corpora c ON c.name = indirect_vector.corpus
-    JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = p.relation
+    CROSS JOIN LATERAL (
+        SELECT name FROM depstore.stored_relations WHERE corpus = c.id AND id = p.relation OFFSET 0
+    ) r
     CROSS JOIN LATERAL (
         SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = p.other OFFSET 0
     ) o
+    WHERE c.name = indirect_vector.corpus
     ORDER BY sums.weight DESC, r.name COLLATE "C", p.direction, o.lemma COLLATE "C", o.pos COLLATE "C";
 END;

@@ -109,6 +109,7 @@ COMMENT ON FUNCTION depstore.indirect_vector IS
 COMMENT ON FUNCTION depstore.measure IS
     'An association measure by name, from a count, its row total, its column total and the grand total.';
 COMMENT ON FUNCTION depstore.llr IS 'Internal: see measure.';
+COMMENT ON FUNCTION depstore.log_dice IS 'Internal: see measure.';
 COMMENT ON FUNCTION depstore.pmi IS 'Internal: see measure.';
 COMMENT ON FUNCTION depstore.context_id IS 'Internal: packs a context.';
 COMMENT ON FUNCTION depstore.context_parts IS 'Internal: unpacks a context.';

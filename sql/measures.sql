@@ -15,18 +15,22 @@ CREATE OR REPLACE FUNCTION depstore.pmi(o float8, r float8, c float8, n float8) 
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN ln(o * n / (r * c)) / ln(2::float8);
 
+CREATE OR REPLACE FUNCTION depstore.log_dice(o float8, r float8, c float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 14 + ln(2 * o / (r + c)) / ln(2::float8);
+
 CREATE OR REPLACE FUNCTION depstore.measure(name text, o float8, r float8, c float8, n float8) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN name = 'llr' THEN depstore.llr(o, r, c, n)
     WHEN name = 'ppmi' THEN greatest(depstore.pmi(o, r, c, n), 0)
     WHEN name = 'lmi' THEN o * depstore.pmi(o, r, c, n)
-    WHEN name = 'log_dice' THEN 14 + ln(2 * o / (r + c)) / ln(2::float8)
+    WHEN name = 'log_dice' THEN depstore.log_dice(o, r, c)
     WHEN name = 'count' THEN o
 END;
 
 -- A context's id packs its other word, its relation, its direction (0 is down), and the space of the words that
--- have it. depstore/storage/ids.py packs it the same way.
+-- have it. depstore/ids.py packs it the same way.
 CREATE OR REPLACE FUNCTION depstore.context_id(other integer, relation integer, direction integer, space integer)
 RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (other::bigint << 32) + (relation << 3) + (direction << 2) + space;

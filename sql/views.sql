@@ -25,10 +25,10 @@ WHERE w.contexts > 0;
 
 CREATE OR REPLACE VIEW depstore.weights AS
 SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemma AS other, o.pos AS other_pos, x.count,
-    depstore.measure('llr', x.count, w.total, t.context, t.space) AS llr,
+    depstore.llr(x.count, w.total, t.context, t.space) AS llr,
     depstore.measure('ppmi', x.count, w.total, t.context, t.space) AS ppmi,
     depstore.measure('lmi', x.count, w.total, t.context, t.space) AS lmi,
-    depstore.measure('log_dice', x.count, w.total, t.context, t.space) AS log_dice
+    depstore.log_dice(x.count, w.total, t.context) AS log_dice
 FROM depstore.stored_corpora c
 JOIN (
     SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count
@@ -64,15 +64,15 @@ JOIN depstore.stored_words w ON w.part = c.generation
 JOIN depstore.stored_vectors v ON v.part = c.generation AND v.word = w.id
 CROSS JOIN LATERAL unnest(v.contexts, v.weights) WITH ORDINALITY AS top (context, weight, rank)
 CROSS JOIN LATERAL depstore.context_parts(top.context) x
-JOIN depstore.stored_words o ON o.part = c.generation AND o.id = x.other
-JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
+CROSS JOIN LATERAL (SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = x.other OFFSET 0) o
+CROSS JOIN LATERAL (SELECT name FROM depstore.stored_relations WHERE corpus = c.id AND id = x.relation OFFSET 0) r
 WHERE top.rank <= c.top;
 
 CREATE OR REPLACE VIEW depstore.preferences AS
 SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
     d.lemma AS dependent, d.pos AS dependent_pos, x.count,
-    depstore.measure('llr', x.count, t.head, t.dependent, r.total) AS llr,
-    depstore.measure('log_dice', x.count, t.head, t.dependent, r.total) AS log_dice,
+    depstore.llr(x.count, heads.total, dependents.total, r.total) AS llr,
+    depstore.log_dice(x.count, heads.total, dependents.total) AS log_dice,
     x.transitive
 FROM depstore.stored_corpora c
 JOIN depstore.stored_dependencies x ON x.part = c.dependency_part
@@ -82,13 +82,19 @@ JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
 CROSS JOIN LATERAL (
     SELECT (
         SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = c.generation AND id = depstore.context_id(x.head, x.relation, 1, d.space)
-    ) AS head, (
+        WHERE part = c.generation
+            AND id BETWEEN depstore.context_id(h.id, r.id, 1, 0) AND depstore.context_id(h.id, r.id, 1, 3)
+        ORDER BY id LIMIT 1
+    ) OFFSET 0
+) heads (total)
+CROSS JOIN LATERAL (
+    SELECT (
         SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = c.generation AND id = depstore.context_id(x.dependent, x.relation, 0, h.space)
-    ) AS dependent
-    OFFSET 0
-) t;
+        WHERE part = c.generation
+            AND id BETWEEN depstore.context_id(d.id, r.id, 0, 0) AND depstore.context_id(d.id, r.id, 0, 3)
+        ORDER BY id LIMIT 1
+    ) OFFSET 0
+) dependents (total);
 
 -- An example is 16 bytes: the sentence's key, then where the head and the dependent start and end, 16 bits each.
 CREATE OR REPLACE VIEW depstore.examples AS

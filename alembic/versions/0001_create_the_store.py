@@ -51,7 +51,16 @@ def upgrade() -> None:
     _index("relations", "name", postgresql_using="hash")
 
     _partitioned(
-        "words", id=integer, count=big, total=big, contexts=integer, spelling=integer, space=sa.SmallInteger, pos=text, lemma=text
+        "words",
+        id=integer,
+        count=big,
+        total=big,
+        contexts=integer,
+        spelling=integer,
+        space=sa.SmallInteger,
+        inflected=sa.Boolean,
+        pos=text,
+        lemma=text,
     )
     _index("words", "id")
     _index("words", "lemma", postgresql_using="hash")
@@ -59,15 +68,28 @@ def upgrade() -> None:
     _partitioned("forms", word=integer, count=big, spelling=integer, form=text)
     _index("forms", "spelling")
     _partitioned(
-        "dependencies", ("examples",), head=integer, relation=integer, dependent=integer, count=big, transitive=big, examples=sa.LargeBinary
+        "dependencies",
+        ("examples",),
+        head=integer,
+        relation=integer,
+        dependent=integer,
+        count=big,
+        transitive=big,
+        examples=sa.LargeBinary,
     )
     _index("dependencies", "head", "relation", "dependent")
     _index("dependencies", "dependent", "relation")
     _partitioned(
-        "contexts", ("members", "weights"), id=big, total=big, relation_total=big, members=sa.ARRAY(integer), weights=sa.ARRAY(sa.Double)
+        "contexts",
+        ("members", "weights"),
+        id=big,
+        total=big,
+        relation_total=big,
+        members=sa.ARRAY(integer),
+        weights=sa.ARRAY(sa.Double),
     )
     _index("contexts", "id")
-    _partitioned("vectors", word=integer, contexts=sa.ARRAY(big), weights=sa.ARRAY(sa.Double))
+    _partitioned("vectors", word=integer, contexts=sa.ARRAY(big), weights=sa.ARRAY(sa.Double), details=sa.LargeBinary)
     _index("vectors", "word")
     _partitioned("sentences", ("text",), source=integer, key=big, line=big, text=text)
     _index("sentences", "key")

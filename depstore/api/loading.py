@@ -79,11 +79,15 @@ def load(publisher: Publisher, request: Request, progress: Progress) -> LoadRepo
         if source.name in taken:
             digest = digest_source(source, options, publisher.budget, progress.advance)
             report.duplicates[source.name] = names.get(digest) or _refuse_changed(source, request.corpus)
-    checkpoints = [Checkpoint(publisher.folder, source, options) for source in request.sources if source.name not in taken]
+    checkpoints = [
+        Checkpoint(publisher.folder, source, options) for source in request.sources if source.name not in taken
+    ]
 
     added: list[tuple[StoredSource, Checkpoint]] = []
     total = Statistics()
-    for checkpoint, counted in zip(checkpoints, _count(checkpoints, options, publisher.budget, progress, report), strict=True):
+    for checkpoint, counted in zip(
+        checkpoints, _count(checkpoints, options, publisher.budget, progress, report), strict=True
+    ):
         if counted.digest in names:
             report.duplicates[counted.source.name] = names[counted.digest]
             continue
@@ -104,9 +108,22 @@ def load(publisher: Publisher, request: Request, progress: Progress) -> LoadRepo
         if field.name in vars(total):
             setattr(report, field.name, getattr(total, field.name))
     report.untaken = dict(total.untaken.most_common())
-    report.schemes, report.languages = ([name for name, _ in seen.most_common()] for seen in (total.schemes, total.languages))
+    report.schemes, report.languages = (
+        [name for name, _ in seen.most_common()] for seen in (total.schemes, total.languages)
+    )
     report.loaded, report.seconds = [source.name for source, _ in added], time.monotonic() - started
     return report
+
+
+def reweigh(
+    database: Database, corpus: str, measure: str | None, top: int | None, memory: int | str | None, shown: bool | None
+) -> None:
+    with Progress(shown) as progress, publisher_of(database, corpus, Budget.of(memory), progress) as publisher:
+        if not (old := catalog.read_state(publisher.connection, corpus)):
+            raise catalog.unknown_corpus(corpus, catalog.corpus_names(publisher.connection))
+        settings = Settings.of(old)._replace(measure=measure or old.measure, top=top or old.top)
+        if settings != Settings.of(old):
+            publisher.publish(corpus, old, settings, Addition([]))
 
 
 def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
@@ -149,7 +166,9 @@ def _count(
             return counted
         running.add(checkpoint)
         try:
-            return checkpoint.fill(lambda keep: count_source(source, options, budget, keep, progress.advance, running.__len__))
+            return checkpoint.fill(
+                lambda keep: count_source(source, options, budget, keep, progress.advance, running.__len__)
+            )
         finally:
             running.remove(checkpoint)
 
@@ -160,5 +179,13 @@ def _as_stored(number: int, counted: Counted) -> StoredSource:
     source, seen = counted.source, counted.statistics
     scheme, language = (next((name for name, _ in names.most_common()), "") for names in (seen.schemes, seen.languages))
     return StoredSource(
-        number, source.name, source.is_stream, counted.digest, scheme, language, seen.sentences, seen.tokens, seen.skipped
+        number,
+        source.name,
+        source.is_stream,
+        counted.digest,
+        scheme,
+        language,
+        seen.sentences,
+        seen.tokens,
+        seen.skipped,
     )

@@ -1,8 +1,10 @@
 """What a load did."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from depstore.errors import InputError
+from depstore.tables import Table
 
 _LISTED = 10
 
@@ -35,12 +37,21 @@ class LoadReport:
     languages: list[str] = field(default_factory=list)
     seconds: float = 0.0
 
+    def as_table(self) -> Table[tuple[Any, ...]]:
+        """The numbers, as one row."""
+        names = ("corpus", "sentences", "tokens", "dependencies", "missing_lemmas", "skipped", "seconds", "loaded")
+        return Table([tuple(getattr(self, name) for name in names)], names)
+
     def __repr__(self) -> str:
         lines = [f"Nothing new to load into {self.corpus!r}."]
         if self.loaded:
             amounts = [
                 _amount(number, noun)
-                for number, noun in ((self.sentences, "sentence"), (self.tokens, "token"), (self.dependencies, "dependency"))
+                for number, noun in (
+                    (self.sentences, "sentence"),
+                    (self.tokens, "token"),
+                    (self.dependencies, "dependency"),
+                )
                 if number or self.tokens
             ]
             source = _amount(len(self.loaded), "source")
@@ -53,10 +64,16 @@ class LoadReport:
             lines.append(f"{_amount(self.missing_lemmas, 'content word')} with no lemma took the form instead.")
         if self.untaken:
             labels = ", ".join(f"{label} {count:,}" for label, count in self.untaken.items())
-            lines.append(f"No rule took {_amount(sum(self.untaken.values()), 'dependency')} between content words: {labels}.")
-        repeats = [f"{name} is already loaded" + f" as {first}" * (first != name) for name, first in self.duplicates.items()]
+            lines.append(
+                f"No rule took {_amount(sum(self.untaken.values()), 'dependency')} between content words: {labels}."
+            )
+        repeats = [
+            f"{name} is already loaded" + f" as {first}" * (first != name) for name, first in self.duplicates.items()
+        ]
         lines += _listing(f"Skipped {_amount(len(repeats), 'source')}", repeats, len(repeats))
-        lines += _listing(f"Passed over {_amount(len(self.passed_over), 'file')} by name", self.passed_over, len(self.passed_over))
+        lines += _listing(
+            f"Passed over {_amount(len(self.passed_over), 'file')} by name", self.passed_over, len(self.passed_over)
+        )
         faults = [f"{fault.source}, line {fault.line}: {fault.cause}" for fault in self.faults]
         lines += _listing(f"Skipped {_amount(self.skipped, 'bad sentence')}", faults, self.skipped, len(faults))
         return "\n".join(lines)

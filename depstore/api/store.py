@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
+from depstore.api.corpus import Corpus
 from depstore.errors import UnknownCorpus, UsageError
 from depstore.storage import catalog
 from depstore.storage.database import DEFAULT_TARGET, Database
@@ -15,9 +16,9 @@ from depstore.tables import Table
 if TYPE_CHECKING:
     from psycopg.abc import Params
 
-    from depstore.api.corpus import Corpus
     from depstore.api.report import LoadReport
     from depstore.ingest.sources import Paths
+    from depstore.server import Server
 
 DEFAULT_CORPUS = "main"
 _LONGEST_NAME = 200
@@ -35,6 +36,13 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
         database.close()
         raise
     return Store(database)
+
+
+def default_rules() -> str:
+    """The built-in relation rules, as the text of a rules file."""
+    from depstore.ingest.rules import read_rules
+
+    return read_rules().text
 
 
 class Store:
@@ -60,7 +68,7 @@ class Store:
         """Release the connections. An embedded server stops when its last user has left."""
         try:
             while self._corpora:
-                self._corpora.popitem()[1]._close()
+                self._corpora.popitem()[1]._detach_vectors()
         finally:
             self._database.close()
 
@@ -81,8 +89,6 @@ class Store:
 
     def corpus(self, name: str | None = None) -> Corpus:
         """The corpus of that name; without a name, the only one."""
-        from depstore.api.corpus import Corpus
-
         name = self._existing(name)
         return self._corpora.setdefault(name, Corpus(self._database, name))
 
@@ -119,6 +125,8 @@ class Store:
         request = loading.Request(
             name, sources, chosen_rules, language, examples, codec_name(encoding), skip_bad, replace, None, False, None
         )
+        if replace and name in self._corpora:
+            self._corpora[name]._detach_vectors()
         with Progress(progress) as bar, loading.publisher_of(self._database, name, budget, bar) as publisher:
             report = loading.load(publisher, request, bar)
         report.passed_over = passed_over
@@ -126,7 +134,8 @@ class Store:
 
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds."""
-        with catalog.writing(self._database, self._existing(corpus)) as connection:
+        self.corpus(corpus)._detach_vectors()
+        with catalog.writing(self._database, corpus) as connection:
             catalog.drop(connection, corpus)
 
     def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
@@ -141,6 +150,27 @@ class Store:
     def sql(self, statement: str, parameters: Params | None = None) -> Table[tuple[Any, ...]]:
         """Run SQL, with psycopg's %s placeholders for any parameters, and return the last statement's rows."""
         return self._table(statement.encode(errors="replace"), parameters)
+
+    def psql(self) -> int:
+        """Run psql on the store, on this process's terminal, and return its exit status."""
+        from depstore.storage.psql import run_psql
+
+        return run_psql(self._database)
+
+    def start(self) -> None:
+        """Keep the embedded server up for SQL clients, after its last user has left, until `stop`."""
+        self._server().start()
+
+    def stop(self) -> None:
+        """Undo `start`, and close this store."""
+        server = self._server()
+        self.close()
+        server.stop()
+
+    def _server(self) -> Server:
+        if not self._database.server:
+            raise UsageError("Only a store in a folder has a server that depstore starts and stops.")
+        return self._database.server
 
     def _table(self, statement: bytes, parameters: Params | None) -> Table[tuple[Any, ...]]:
         with self._database.session() as connection:  # a user's SET or BEGIN must not reach pooled connections

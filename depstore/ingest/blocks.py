@@ -12,11 +12,10 @@ from depstore.errors import InputError
 from depstore.ingest import limits
 from depstore.ingest.sources import Source, reading
 
-BLOCK_BYTES = 1 << 24
 PADDING = b"\n" * 8
 """Ends the last line and sentence, and lets the scanner read eight bytes from any field."""
 
-STANDARD_COLUMNS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _NEEDED_COLUMNS = ("ID", "LEMMA", "UPOS", "HEAD", "DEPREL")
 _DECLARATION = re.compile(rb"\s*(?:#[^\n]*\n\s*){0,20}?#\s*global\.columns\s*=([^\n]*)")
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depstore.arrays import Array, kernel
+from depstore.arrays import Array, inlined, kernel
 from depstore.ingest.reshape import (
     ACL,
     CONJ,
@@ -100,7 +100,7 @@ def _resolve(heads: Array, roles: Array, spaces: Array, traits: Array, links: Ar
     return fillers
 
 
-@kernel
+@inlined
 def _shared_subject(heads: Array, roles: Array, spaces: Array, links: Array, clauses: Array, word: int) -> int:
     """The subject that a conjoined or controlled predicate leaves unsaid, or -1."""
     for _ in range(_DEEPEST):
@@ -123,14 +123,14 @@ def _shared_subject(heads: Array, roles: Array, spaces: Array, links: Array, cla
     return -1
 
 
-@kernel
+@inlined
 def _put(edges: Array, count: int, head: int, dependent: int, relation: int, marked: int, transitive: bool) -> int:
     edges[count, HEAD], edges[count, DEPENDENT], edges[count, RELATION] = head, dependent, relation
     edges[count, MARKED], edges[count, TRANSITIVE] = marked, transitive
     return count + 1
 
 
-@kernel
+@inlined
 def _put_subject(edges: Array, count: int, links: Array, clauses: Array, head: int, subject: int) -> int:
     has_object = links[_OBJECT, head] >= 0
     if clauses[head] & _HAS_COPULA and links[_MARKER, head] >= 0:  # the cat is in the garden
@@ -159,7 +159,7 @@ def _emit(
         first = word
         if heads[word] < 0 or spaces[fillers[word]] == NO_SPACE:
             continue
-        if links[_SUBJECT, word] < 0:
+        if (roles[word] == Role.CONJUNCT or roles[word] == Role.OPEN_COMPLEMENT) and links[_SUBJECT, word] < 0:
             subject = _shared_subject(heads, roles, spaces, links, clauses, word)
             for _ in range(_MOST_SHARED):
                 if subject >= 0:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depstore.arrays import Array, Ragged, kernel
+from depstore.arrays import Array, Ragged, inlined, kernel
 from depstore.ingest.interner import digest, octets
 from depstore.ingest.reader import Trees
 from depstore.ingest.scanner import FORM, MISC
@@ -36,7 +36,7 @@ def _digests(words: Array, bounds: Array) -> Array:
     return values
 
 
-@kernel
+@inlined
 def _has_no_space(data: Array, start: int, end: int) -> bool:
     for position in range(start, end - len(_NO_SPACE) + 1):
         offset = 0

@@ -39,6 +39,8 @@ class Graphs:
     transitive: Array
     """Whether a dependency is the subject of a clause that has an object."""
     particles: Array
+    is_top: Array
+    """Whether a token is a root, once content words are the heads."""
     untaken: Counter[str]
 
 
@@ -50,7 +52,9 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None) -> Grap
     actions = [rule or (Role.IGNORE, "") for rule in found]
     names = list(dict.fromkeys([*FIXED_RELATIONS, *(name for role, name in actions if role is Role.PLAIN)]))
     roles = trees.labels.mapped([role for role, _ in actions], np.int8)
-    relations = trees.labels.mapped([names.index(name) if role is Role.PLAIN else 0 for role, name in actions], np.int32)
+    relations = trees.labels.mapped(
+        [names.index(name) if role is Role.PLAIN else 0 for role, name in actions], np.int32
+    )
 
     lemma_tags = np.empty(len(trees.lemmas.texts), np.int8)
     lemma_tags[trees.lemmas.numbers] = trees.tags
@@ -64,7 +68,7 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None) -> Grap
     heads = trees.heads.copy()
     reshape(heads, roles, relations, spaces, traits)
     is_word = (spaces != NO_SPACE) & ~_NO_WORD.take(roles)
-    spaces[_NO_HEAD.take(roles)] = NO_SPACE
+    spaces[np.flatnonzero(_NO_HEAD.take(roles))] = NO_SPACE
     edges, markers, next_markers, particles = find_edges(
         heads, roles, relations, spaces, traits, settings.prepositional_objects
     )
@@ -85,6 +89,7 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None) -> Grap
         _name_relations(edges, names, lemmas, markers, next_markers, cases, settings),
         edges[:, TRANSITIVE],
         particles,
+        heads < 0,
         _count(trees.labels, loose[is_node[heads[loose]]]),
     )
 
@@ -164,7 +169,7 @@ def _name_words(lemmas: Column, tags: Array, is_word: Array, particles: Array, s
     pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | lemmas.numbers[particles[verbs]])
     numbers[verbs] = len(names) + pairs
     for verb, particle in zip(lemmas.numbers[verbs[firsts]], lemmas.numbers[particles[verbs[firsts]]], strict=True):
-        names.append(with_particle(lemmas.texts[verb], lemmas.texts[particle], settings) + "\0VERB")
+        names.append(with_particle(lemmas.texts[verb], fold(lemmas.texts[particle]), settings) + "\0VERB")
     return Column(numbers, names)
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depstore.arrays import Array, gather, kernel
+from depstore.arrays import Array, gather, inlined, kernel
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -30,13 +30,13 @@ def intern_numbers(numbers: Array) -> tuple[Array, Array]:
     return intern(numbers.astype(np.int64).tobytes() + bytes(8), starts, starts + 8)
 
 
-@kernel
+@inlined
 def _part(words: Array, position: int, end: int) -> np.uint64:
     """Up to eight bytes from `position`, with those from `end` on as zeros."""
     return np.uint64(words[np.uint64(position)] & (~np.uint64(0) >> np.uint64(8 * max(0, 8 - (end - position)))))
 
 
-@kernel
+@inlined
 def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
     value = (np.uint64(seed) + (np.uint64(end - start) << np.uint64(32))) * _MIX
     for position in range(start, end, 8):
@@ -81,3 +81,17 @@ def _intern(words: Array, starts: Array, ends: Array, kinds: Array) -> tuple[Arr
                         slot = (slot + 1) & (len(table) - 1)
                     table[slot] = old
     return numbers, firsts[:count]
+
+
+@kernel
+def differ(words: Array, starts: Array, ends: Array, other_starts: Array, other_ends: Array) -> Array:
+    """Whether each pair of byte strings differs by more than the case of a first ASCII letter."""
+    result = np.empty(len(starts), np.bool_)
+    for row in range(len(starts)):
+        start, end, shift = starts[row], ends[row], other_starts[row] - starts[row]
+        result[row] = other_ends[row] != end + shift
+        if not result[row]:
+            for position in range(start, end, 8):
+                bits = _part(words, position, end) ^ _part(words, position + shift, end + shift)
+                result[row] |= bits != 0 and (position > start or bits != 32 or not words[start] & np.uint64(64))
+    return result

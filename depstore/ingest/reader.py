@@ -1,5 +1,6 @@
 """Reading a block of CoNLL-U into validated trees, held as columns."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class Column(NamedTuple):
     numbers: Array
     texts: list[str]
 
-    def mapped(self, values: list[int] | list[bool], dtype: type) -> Array:
+    def mapped(self, values: Sequence[int], dtype: type) -> Array:
         """Spread one value for each distinct text over the words."""
         return np.array(values, dtype).take(self.numbers)
 
@@ -65,9 +66,7 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
         raise _errors(block, byte_faults[:1])[0]
     data = block.data.decode(errors="replace").encode() if byte_faults else block.data
     sound_block = block if data is block.data else Block(block.source, data, block.first_line, block.columns)
-    fields, heads, lines, ranges, sentences, scanned = scan(
-        np.frombuffer(data, np.uint8), positions, fewest, len(block.columns)
-    )
+    fields, heads, lines, ranges, sentences, scanned = scan(data, positions, fewest, len(block.columns))
 
     upos = _column(data, *fields[UPOS])
     tags = upos.mapped([_TAG_NUMBERS.get(tag.strip().upper(), -1) for tag in upos.texts], np.int8)
@@ -104,7 +103,8 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
 
     starts, ends = fields[LEMMA]
     lacks_lemma = (ends == starts) | ((ends - starts == 1) & (np.frombuffer(data, np.uint8).take(starts) == ord("_")))
-    lemmas = _column(data, *np.where(lacks_lemma, fields[FORM], fields[LEMMA]), tags)
+    starts, ends = np.where(lacks_lemma, fields[FORM], fields[LEMMA])
+    lemmas = _column(data, starts, ends, tags)
     skipped = len(scanned) + int(np.count_nonzero(~sound))
     return Trees(
         sound_block, sentences, heads, lines, tags, labels, lemmas, lacks_lemma, fields, ranges, skipped, errors

@@ -8,7 +8,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from depstore.arrays import Array, kernel
+from depstore.arrays import Array, inlined, kernel
 from depstore.ingest.rules import Role
 
 NOUN_SPACE, VERB_SPACE, NO_SPACE = 0, 1, -1
@@ -35,7 +35,7 @@ def reshape(heads: Array, roles: Array, relations: Array, spaces: Array, traits:
     _flatten_conjunctions(heads, roles)
 
 
-@kernel
+@inlined
 def _take_place(heads: Array, roles: Array, relations: Array, old: int, new: int) -> None:
     heads[new], roles[new], relations[new] = heads[old], roles[old], relations[old]
 
@@ -111,9 +111,9 @@ def _lower_copulas(heads: Array, roles: Array, relations: Array, spaces: Array, 
             roles[word] = Role.SUBJECT if under_copula and existential[head] else Role.OPEN_COMPLEMENT
         if under_copula and not existential[head]:
             rival = successors[head]
-            if role == Role.PREDICATE and (rival < 0 or roles[rival] == Role.OBLIQUE):
-                successors[head] = word
-            elif role == Role.OBLIQUE and marked[word] and word > head and rival < 0:  # is in the *garden*
+            is_predicate = role == Role.PREDICATE and (rival < 0 or roles[rival] == Role.OBLIQUE)
+            is_place = role == Role.OBLIQUE and marked[word] and word > head and rival < 0  # is in the *garden*
+            if is_predicate or is_place:
                 successors[head] = word
     for copula in range(len(heads)):
         if successors[copula] >= 0:

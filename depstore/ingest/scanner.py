@@ -3,14 +3,18 @@
 from enum import IntEnum
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from depstore.arrays import Array, kernel
+from depstore.arrays import Array, inlined, kernel
+from depstore.ingest.interner import octets
 from depstore.ingest.limits import LINE_BYTES, SENTENCE_WORDS, WORD_BYTES
 
 FIELDS = ("FORM", "LEMMA", "UPOS", "FEATS", "DEPREL", "MISC", "ID", "HEAD")
 FORM, LEMMA, UPOS, FEATS, DEPREL, MISC, _ID, _HEAD = range(len(FIELDS))
 _KEPT = MISC + 1
 _TAB, _NEWLINE, _SPACE = 9, 10, 32
+_BITS = 56
+"""How much of the bitmap of tabs one read yields, wherever in a byte it starts."""
 
 
 class Fault(IntEnum):
@@ -30,12 +34,12 @@ class Fault(IntEnum):
     ENCODING = 13
 
 
-@kernel
+@inlined
 def _number(data: Array, start: int, end: int) -> tuple[int, int]:
     """The value of the leading digits, or -1, and where they end."""
     value, position = 0, start
-    while position < end and position - start < 9 and 48 <= data[position] <= 57:
-        value = value * 10 + data[position] - 48
+    while position < end and position - start < 9 and 48 <= data[np.uint64(position)] <= 57:
+        value = value * 10 + data[np.uint64(position)] - 48
         position += 1
     return (value if position > start else -1), position
 
@@ -57,44 +61,35 @@ def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int
     return Fault.NONE.value, first
 
 
-@kernel
-def scan(data: Array, positions: Array, fewest: int, most: int) -> tuple[Array, Array, Array, Array, Array, Array]:
+def scan(block: bytes, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
     """Read a block whose lines have from `fewest` to `most` columns, with each of `FIELDS` at its position.
 
     Returns, for the words of the sound sentences: the bounds of their fields, their HEADs and their lines; for
     each multiword range its first word, last word, and the bounds of its FORM and MISC; the bounds of the
     sentences; and (fault, line, last line of the sentence) for each other sentence. Lines count from 0.
     """
-    room = len(data) // 10 + 2
+    data = np.frombuffer(block, np.uint8)
+    tabs = octets(np.packbits(data == _TAB, bitorder="little").tobytes() + bytes(8))
+    return _scan(data, np.flatnonzero(data == _NEWLINE), tabs, positions, fewest, most)
+
+
+@kernel
+def _scan(data: Array, line_ends: Array, tabs: Array, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
+    room = len(line_ends)
     fields = np.empty((_KEPT, 2, room), np.int32)
     heads, lines = np.empty(room, np.int32), np.empty(room, np.int32)
     ranges = np.empty((room, 6), np.int32)
     sentences = np.zeros(room, np.int64)
-    faults = np.empty((len(data) // 3 + 2, 3), np.int32)
-    cuts = np.empty(LINE_BYTES + 3, np.int32)
-    visited = np.empty(SENTENCE_WORDS + 1, np.int32)
+    faults = np.empty((len(line_ends), 3), np.int32)
+    cuts = np.empty(min(len(data), LINE_BYTES) + 3, np.int32)
+    visited = np.empty(room, np.int32)
     words = first = range_count = first_range = sentence_count = fault_count = 0
     fault = fault_line = last_width = 0
-    position, line = 0, -1
 
-    while position < len(data):
-        line += 1
-        if data[position] == 0xEF and data[position + 1] == 0xBB and data[position + 2] == 0xBF:
-            position += 3
-        start = position
-        stop = np.uint64(min(len(data), start + LINE_BYTES + 1))
-        cuts[0] = start - 1
-        at, slot = np.uint64(start), np.uint64(1)  # unsigned indexes spare the check for negative ones
-        while at < stop and data[at] != _NEWLINE:
-            cuts[slot] = at
-            slot += np.uint64(data[at] == _TAB)
-            at += np.uint64(1)
-        end, width = np.int64(at), np.int64(slot)
-        cuts[width] = end
-        while data[end] != _NEWLINE:
-            end += 1
-        position = end + 1
-
+    for line in range(len(line_ends)):
+        start, end = line_ends[line - 1] + 1 if line else 0, line_ends[line]
+        if data[start] == 0xEF and data[start + 1] == 0xBB and data[start + 2] == 0xBF:
+            start += 3
         ink = start
         while ink < end and (data[ink] == _SPACE or data[ink] == _TAB):
             ink += 1
@@ -122,6 +117,14 @@ def scan(data: Array, positions: Array, fewest: int, most: int) -> tuple[Array, 
             continue
 
         fault_line = line
+        cuts[0], width = start - 1, 1
+        for base in range(start, end, _BITS):
+            bits = tabs[base >> 3] >> np.uint64(base & 7) & np.uint64((1 << min(_BITS, end - base)) - 1)
+            while bits:
+                cuts[np.uint64(width)] = base + np.int64(trailing_zeros(bits))
+                bits &= bits - np.uint64(1)
+                width += 1
+        cuts[width] = end
         while width > most and cuts[width] - cuts[width - 1] == 1:
             width -= 1
         # A line may lack DEPS and MISC only if its neighbours do: otherwise it was cut short, perhaps in DEPREL.

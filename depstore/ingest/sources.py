@@ -53,7 +53,8 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
     """Expand files, folders, globs and URLs. Also return the files of those folders that have other suffixes."""
     sources: list[Source] = []
     passed_over: list[str] = []
-    for path in map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths):
+    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        path = os.fspath(given)
         if path == STANDARD_INPUT:
             sources.append(Source(path))
             continue
@@ -85,7 +86,7 @@ def _local_matches(pattern: str) -> Iterator[tuple[Source, list[Source] | None]]
         raise InputError(pattern, None, "no such file or folder", "Check the path or the glob.")
     for path in matches:
         members = _glob(f"{glob.escape(str(path))}/**") if path.is_dir() else None
-        yield _local(path), members and [_local(member) for member in members if not member.is_dir()]
+        yield _local(path), None if members is None else [_local(each) for each in members if not each.is_dir()]
 
 
 def _glob(pattern: str) -> list[Path]:
@@ -97,7 +98,9 @@ def _local(path: Path) -> Source:
         status = path.stat()
         if not path.is_file():
             return Source(str(path))
-        return Source(str(path.parent.resolve() / path.name), status.st_size, f"{status.st_mtime_ns} {status.st_ctime_ns}")
+        return Source(
+            str(path.parent.resolve() / path.name), status.st_size, f"{status.st_mtime_ns} {status.st_ctime_ns}"
+        )
 
 
 def _remote_matches(url: str) -> Iterator[tuple[Source, list[Source] | None]]:

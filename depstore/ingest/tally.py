@@ -11,7 +11,7 @@ from depstore.errors import InputError
 from depstore.ingest.blocks import Block
 from depstore.ingest.excerpts import NO_EXAMPLE, excerpt
 from depstore.ingest.graphs import Graphs, apply_rules, with_particle
-from depstore.ingest.interner import intern, texts
+from depstore.ingest.interner import differ, intern, octets, texts
 from depstore.ingest.reader import FAULTS_LISTED, TAGS, Column, Trees, read_trees
 from depstore.ingest.rules import Language, Rules
 from depstore.ingest.scanner import FORM, LEMMA
@@ -119,22 +119,17 @@ def _add_examples(trees: Trees, graphs: Graphs, rows: Array) -> Sentences:
 
 
 def _inflected_forms(trees: Trees, graphs: Graphs, tokens: Array, settings: Language) -> tuple[list[str], Array]:
-    data, words = trees.block.data, graphs.words.numbers.take(tokens)
+    data = trees.block.data
+    bounds = (bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field])
+    tokens = tokens.compress(differ(octets(data), *bounds) & ~trees.lacks_lemma.take(tokens))
+    words = graphs.words.numbers.take(tokens)
     starts, ends = (bound.take(tokens) for bound in trees.fields[FORM])
     numbers, firsts = intern(data, starts, ends, words)
     counts = np.bincount(numbers)
     forms = fold("\n".join(texts(data, starts[firsts], ends[firsts]))).split("\n")[: len(firsts)]
-    lemmas = fold("\n".join(texts(data, *trees.fields[LEMMA][:, tokens[firsts]]))).split("\n")[: len(firsts)]
-    inflected = np.flatnonzero((np.array(forms, object) != np.array(lemmas, object)) & ~trees.lacks_lemma[tokens[firsts]])
-    entries = []
-    for index, word, particle in zip(
-        inflected.tolist(),
-        words[firsts[inflected]].tolist(),
-        graphs.particles[tokens[firsts[inflected]]].tolist(),
-        strict=True,
-    ):
-        form = forms[index]
-        if particle >= 0:
-            form = with_particle(form, fold(trees.lemmas.texts[trees.lemmas.numbers[particle]]), settings)
-        entries.append(f"{form}\0{graphs.words.texts[word]}")
-    return entries, counts[inflected]
+    particles = graphs.particles[tokens[firsts]]
+    for index in np.flatnonzero(particles >= 0).tolist():
+        particle = fold(trees.lemmas.texts[trees.lemmas.numbers[particles[index]]])
+        forms[index] = with_particle(forms[index], particle, settings)
+    names = graphs.words.texts
+    return [f"{form}\0{names[word]}" for form, word in zip(forms, words[firsts].tolist(), strict=True)], counts

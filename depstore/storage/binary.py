@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import psycopg
+from numpy.typing import DTypeLike
 from psycopg.abc import Buffer, Params
 from psycopg.adapt import Dumper, Loader
 from psycopg.pq import Format
@@ -53,8 +54,7 @@ class _ArrayLoader(Loader):
     format = Format.BINARY
 
     def load(self, data: Buffer) -> Array:
-        dtype = _ELEMENTS[struct.unpack_from(">i", data, 8)[0]]
-        return np.frombuffer(memoryview(data)[_ARRAY_HEADER.size :], _cell(dtype))["value"].astype(dtype)
+        return array_elements(memoryview(data)[_ARRAY_HEADER.size :], _ELEMENTS[struct.unpack_from(">i", data, 8)[0]])
 
 
 def fetch_arrays(connection: Connection, statement: bytes, parameters: Params) -> list[tuple[Any, ...]]:
@@ -64,6 +64,11 @@ def fetch_arrays(connection: Connection, statement: bytes, parameters: Params) -
     for name in _TYPES.values():
         cursor.adapters.register_loader(psycopg.postgres.types[name].array_oid, _ArrayLoader)
     return cursor.execute(statement, parameters, prepare=False).fetchall()
+
+
+def array_elements(data: Buffer, dtype: DTypeLike) -> Array:
+    """The elements of arrays as `array_send` writes them, after their headers."""
+    return np.frombuffer(data, _cell(np.dtype(dtype)))["value"].astype(dtype)
 
 
 def copy_rows(numbers: Sequence[Array], lists: Sequence[Ragged] = ()) -> Array:
@@ -84,7 +89,9 @@ def copy_rows(numbers: Sequence[Array], lists: Sequence[Ragged] = ()) -> Array:
         if values.dtype.kind in "uV":
             body = [(values.view(np.uint8), lengths * values.itemsize)]
         else:
-            headers = np.tile(np.array([1, 0, _element_type(values).oid, 0, 1], ">i4"), (np.count_nonzero(lengths), 1))
+            headers = np.tile(
+                np.array([1, 0, _element_type(values).oid, 0, 1], ">i4"), (int(np.count_nonzero(lengths)), 1)
+            )
             headers[:, 3] = lengths[lengths > 0]
             body = [(headers.ravel().view(np.uint8), (lengths > 0) * _ARRAY_HEADER.size)]
             body.append((_cells(values), lengths * (4 + values.itemsize)))

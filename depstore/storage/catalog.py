@@ -7,8 +7,8 @@ from typing import NamedTuple
 from psycopg import OperationalError, errors
 
 from depstore.errors import StoreError, UnknownCorpus
+from depstore.ids import spelling_id
 from depstore.storage.database import Connection, Database
-from depstore.storage.ids import spelling_id
 from depstore.storage.locks import CORPUS_LOCK
 from depstore.storage.resources import query
 from depstore.storage.sweeping import sweep
@@ -73,7 +73,7 @@ def corpus_names(connection: Connection) -> list[str]:
 
 def read_state(connection: Connection, name: str) -> State | None:
     row = connection.execute(query("state"), [name]).fetchone()
-    return row and State(*row)
+    return State(*row) if row else None
 
 
 def read_sources(connection: Connection, state: State | None) -> list[StoredSource]:

@@ -64,7 +64,7 @@ class PartitionBuilder:
         changes += [  # uncompressed arrays are several times as fast to write and to read
             SQL("ALTER {} SET STORAGE EXTERNAL").format(Identifier(column.name))
             for column in self.table.columns
-            if column.type.python_type is list
+            if column.type.python_type in (list, bytes)
         ]
         self._connection.execute(_SETTINGS)
         self._connection.execute(
@@ -106,7 +106,9 @@ class Generation:
         for builder in self._builders:
             builder.wait()
             table, parent = builder.table, Identifier(SCHEMA, builder.table.name)
-            attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(partition_name(table, self.number), self.number)
+            attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(
+                partition_name(table, self.number), self.number
+            )
             indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
             with connection.transaction():
                 for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
@@ -117,7 +119,7 @@ class Generation:
 
 def _planner_hints(table: Table, option: str) -> list[psycopg.sql.Composed]:
     return [
-        SQL("ALTER {} SET ({} = {})").format(Identifier(column.name), Identifier(option), -column.info["distinct"])
+        SQL("ALTER {} SET ({} = {})").format(Identifier(column.name), Identifier(option), column.info["distinct"])
         for column in table.columns
         if column.info["distinct"]
     ]

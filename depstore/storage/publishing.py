@@ -93,7 +93,9 @@ class Publisher:
 
             self.announce("Weighing")
             _fill(generation, schema.contexts, weigher.context_rows(self.database, settings.measure))
-            _fill(generation, schema.words, word_rows(ledger, weigher.spaces, weigher.word_totals, weigher.word_contexts))
+            _fill(
+                generation, schema.words, word_rows(ledger, weigher.spaces, weigher.word_totals, weigher.word_contexts)
+            )
             _fill(generation, schema.forms, form_rows(ledger))
             _fill(generation, schema.vectors, weigher.vector_rows(settings.top))
             self.announce("Indexing")
@@ -120,6 +122,7 @@ class Publisher:
             connection.cursor().executemany(query("put_source"), [(state.id, *source) for source in addition.sources])
             relations = {"id": state.id, "names": ledger.relations.texts, "totals": weigher.relation_totals.tolist()}
             connection.execute(query("put_relations"), relations)
+            connection.execute("ANALYZE (SKIP_LOCKED) depstore.stored_corpora, depstore.stored_relations")
         connection.execute("SELECT pg_advisory_unlock(%s, %s)", [GENERATION_LOCK, number])
         return state
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depstore.arrays import Array, Ragged, kernel
+from depstore.arrays import Array, Ragged, inlined, kernel
 
 
 def text_ranks(texts: list[str]) -> Array:
@@ -14,17 +14,18 @@ def text_ranks(texts: list[str]) -> Array:
 
 def best_rows(bounds: Array, weights: Array, counts: Array, ranks: Array, limit: int, least: int = 0) -> Ragged:
     """For each group of more than `least` rows, its `limit` rows of highest positive weight, best first."""
-    return Ragged(*_best(bounds, *map(np.ascontiguousarray, (weights, counts, ranks)), limit, least))
+    weights, counts, ranks = map(np.ascontiguousarray, (weights, counts, ranks))
+    return Ragged(*_best(bounds, weights, counts, ranks, limit, least))
 
 
-@kernel
+@inlined
 def _beats(weights: Array, counts: Array, ranks: Array, row: int, rival: int) -> bool:
     if weights[row] != weights[rival]:
         return bool(weights[row] > weights[rival])
     return bool(counts[row] > counts[rival] if counts[row] != counts[rival] else ranks[row] < ranks[rival])
 
 
-@kernel
+@inlined
 def _sink(weights: Array, counts: Array, ranks: Array, heap: Array, size: int, place: int, row: int) -> None:
     """Put `row` at `place` or below it, in a heap that has its worst row on top."""
     while 2 * place + 1 < size:

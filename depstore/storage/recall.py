@@ -40,7 +40,12 @@ def recall_dependencies(
     step = max(1, budget.rows // 2 // _ROWS_A_PAGE)
 
     def recall(page: int) -> None:
-        span = {"part": state.dependency_part, "start": f"({page},0)", "end": f"({page + step},0)", "examples": examples}
+        span = {
+            "part": state.dependency_part,
+            "start": f"({page},0)",
+            "end": f"({page + step},0)",
+            "examples": examples,
+        }
         with database.borrow() as cursor:
             (row,) = fetch_arrays(cursor.connection, query("recall_dependencies"), span)
         if row[0] is not None:
@@ -55,7 +60,12 @@ def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
     head, relation, dependent, counts, transitive, sizes, examples = row
     lengths = np.zeros(len(head), np.int64) if sizes is None else sizes // EXAMPLE.itemsize
     return Dependencies(
-        head, relation, dependent, counts, transitive, Ragged(bounds_of(lengths), np.frombuffer(examples or b"", EXAMPLE))
+        head,
+        relation,
+        dependent,
+        counts,
+        transitive,
+        Ragged(bounds_of(lengths), np.frombuffer(examples or b"", EXAMPLE)),
     )
 
 

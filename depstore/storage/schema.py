@@ -30,9 +30,11 @@ metadata = MetaData(schema=SCHEMA)
 generations = Sequence("generations", metadata=metadata, data_type=Integer)
 
 
-def _column(name: str, kind: Any, *constraints: Any, distinct: float | None = None, **options: Any) -> Column[Any]:
-    """`distinct` is the column's usual share of distinct values. Sampling underrates it badly for Zipfian data."""
-    return Column(name, kind, *constraints, info={"distinct": distinct}, **{"nullable": False} | options)
+def _column(
+    name: str, kind: Any, *constraints: Any, distinct: float | None = None, nullable: bool = False, **options: Any
+) -> Column[Any]:
+    """`distinct` is the planner's n_distinct, which sampling gets wrong for Zipfian data. Below 0 it is a share."""
+    return Column(name, kind, *constraints, info={"distinct": distinct}, nullable=nullable, **options)
 
 
 def _partitioned(name: str, *items: Any) -> Table:
@@ -88,14 +90,15 @@ relations = Table(
 
 words = _partitioned(
     "stored_words",
-    _column("id", Integer, distinct=1),
+    _column("id", Integer, distinct=-1),
     _column("count", BigInteger),
     _column("total", BigInteger),  # the sum of its cells
     _column("contexts", Integer),
-    _column("spelling", Integer, distinct=0.8),  # a checksum of the folded lemma
+    _column("spelling", Integer, distinct=-0.8),  # a checksum of the folded lemma
     _column("space", SmallInteger),
+    _column("inflected", Boolean),  # whether it has a form other than its lemma
     _column("pos", Text),
-    _column("lemma", Text, distinct=0.9),
+    _column("lemma", Text, distinct=-0.9),
     Index("stored_words_id", "id"),  # from ids back to text
     Index("stored_words_lemma", "lemma", postgresql_using="hash"),  # filters in SQL; a B-tree refuses long lemmas
     Index("stored_words_spelling", "spelling"),  # look-ups that forgive letter case
@@ -105,16 +108,16 @@ forms = _partitioned(
     "stored_forms",
     _column("word", Integer),
     _column("count", BigInteger),
-    _column("spelling", Integer, distinct=0.7),
+    _column("spelling", Integer, distinct=-0.7),
     _column("form", Text),
     Index("stored_forms_spelling", "spelling"),  # from an inflected form to its lemmas
 )
 
 dependencies = _partitioned(
     "stored_dependencies",
-    _column("head", Integer, distinct=0.03),
-    _column("relation", Integer),
-    _column("dependent", Integer, distinct=0.04),
+    _column("head", Integer, distinct=-0.02),
+    _column("relation", Integer, distinct=5),  # a word is in few of the many relations
+    _column("dependent", Integer, distinct=-0.02),
     _column("count", BigInteger),
     _column("transitive", BigInteger),
     _column("examples", LargeBinary, nullable=True),  # 16 bytes each: see EXAMPLE in ingest/dependencies.py
@@ -124,7 +127,7 @@ dependencies = _partitioned(
 
 contexts = _partitioned(
     "stored_contexts",
-    _column("id", BigInteger, distinct=1),  # see depstore.context_id in sql/measures.sql
+    _column("id", BigInteger, distinct=-1),  # see depstore.context_id in sql/measures.sql
     _column("total", BigInteger),
     _column("relation_total", BigInteger),  # the same over all four spaces
     _column("members", ARRAY(Integer), nullable=True),  # a class's best members; small classes are read live
@@ -134,16 +137,17 @@ contexts = _partitioned(
 
 vectors = _partitioned(
     "stored_vectors",
-    _column("word", Integer, distinct=1),
+    _column("word", Integer, distinct=-1),
     _column("contexts", ARRAY(BigInteger)),  # best first
     _column("weights", ARRAY(Double)),
+    _column("details", LargeBinary),  # see DETAIL in ids.py
     Index("stored_vectors_word", "word"),  # top_contexts, and all composition
 )
 
 sentences = _partitioned(
     "stored_sentences",
     _column("source", Integer),
-    _column("key", BigInteger, distinct=1),
+    _column("key", BigInteger, distinct=-1),
     _column("line", BigInteger),
     _column("text", Text, nullable=True),
     Index("stored_sentences_key", "key"),  # examples

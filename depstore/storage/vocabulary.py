@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from depstore.arrays import Array, Ragged
+from depstore.ids import spelling_id
 from depstore.ingest.ledger import Ledger
 from depstore.storage.binary import copy_rows
-from depstore.storage.ids import spelling_id
 from depstore.words import SPACE_OF, SPACES, fold
 
 _BATCH = 1 << 17
@@ -19,14 +19,18 @@ def word_spaces(words: list[str]) -> Array:
 
 
 def word_rows(ledger: Ledger, spaces: Array, totals: Array, contexts: Array) -> Iterator[Array]:
+    inflected = np.zeros(len(ledger.words), bool)
+    inflected[ledger.words.add([form.partition("\0")[2] for form in ledger.forms.texts])] = True
     for ids, lemmas, tags in _batches(ledger.words.texts):
         numbers = [ids, ledger.words.counts[ids], totals[ids], contexts[ids], _spellings(lemmas), spaces[ids]]
-        yield copy_rows(numbers, [Ragged.of_texts(tags), Ragged.of_texts(lemmas)])
+        yield copy_rows([*numbers, inflected[ids]], [Ragged.of_texts(tags), Ragged.of_texts(lemmas)])
 
 
 def form_rows(ledger: Ledger) -> Iterator[Array]:
     for ids, forms, words in _batches(ledger.forms.texts):
-        yield copy_rows([ledger.words.add(words), ledger.forms.counts[ids], _spellings(forms)], [Ragged.of_texts(forms)])
+        yield copy_rows(
+            [ledger.words.add(words), ledger.forms.counts[ids], _spellings(forms)], [Ragged.of_texts(forms)]
+        )
 
 
 def _batches(texts: list[str]) -> Iterator[tuple[Array, list[str], list[str]]]:

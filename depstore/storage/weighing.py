@@ -12,13 +12,13 @@ from pathlib import Path
 import numpy as np
 
 from depstore.arrays import Array, Ragged, run_bounds, sort_order
+from depstore.ids import CLASS_SIZE, DETAIL, DOWN, STORED_TOP, UP, context_id, context_parts
 from depstore.ingest.budget import Budget
 from depstore.ingest.dependencies import Dependencies
 from depstore.ingest.ledger import Ledger
 from depstore.ingest.spool import Spool, by_word
 from depstore.storage.binary import copy_rows, fetch_arrays
 from depstore.storage.database import Database
-from depstore.storage.ids import CLASS_SIZE, DOWN, UP, context_id, context_parts
 from depstore.storage.ranking import best_rows, text_ranks
 from depstore.storage.resources import query
 from depstore.storage.vocabulary import word_spaces
@@ -26,7 +26,7 @@ from depstore.words import SPACES
 
 _CELL = np.dtype([("word", "i4"), ("slot", "i4"), ("member", "i4"), ("count", "i8")])
 """`word` and `slot` are the upper and lower half of the id of a context that `member` has."""
-_WEIGHED = np.dtype([("word", "i4"), ("context", "i8"), ("count", "i8"), ("weight", "f8")])
+_WEIGHED = np.dtype([("word", "i4"), ("context", "i8"), ("count", "i8"), ("weight", "f8"), ("share", "f4")])
 _LIVE_CLASS = 4
 """A class of no more members is not worth storing."""
 _BATCH = 1 << 16
@@ -65,7 +65,7 @@ class Weigher:
 
     def vector_rows(self, top: int) -> Iterator[Array]:
         """Call it once `context_rows` is used up."""
-        return self._weighed.parts(lambda cells: self._select(by_word(cells), top))
+        return self._weighed.parts(lambda cells: self._select(by_word(cells), max(top, STORED_TOP)))
 
     def _weigh(self, cells: Array, database: Database, measure: str, space_totals: Array) -> Array:
         cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
@@ -77,12 +77,15 @@ class Weigher:
         siblings = run_bounds(ids >> 2)  # one context in the four spaces
         relation_totals = np.repeat(np.add.reduceat(totals, siblings[:-1]), np.diff(siblings))
 
-        margins = self.word_totals[members], np.repeat(totals, np.diff(bounds)), space_totals[contexts & 3]
-        weights = _measure(database, measure, counts, *margins)
+        table, weights = (counts, self.word_totals[members], np.repeat(totals, np.diff(bounds))), np.empty(len(counts))
+        for space, space_total in enumerate(space_totals):
+            rows = np.flatnonzero(contexts & 3 == space)
+            weights[rows] = _measure(database, measure, space_total, *(column[rows] for column in table))
         positive = np.flatnonzero(weights > 0)
         weighed = np.empty(len(positive), _WEIGHED)
         for name, column in (("word", members), ("context", contexts), ("count", counts), ("weight", weights)):
             weighed[name] = column[positive]
+        weighed["share"] = table[2][positive] / space_totals[contexts[positive] & 3]
         self._weighed.add(weighed)
         with self._lock:
             np.add.at(self.word_contexts, members, np.int32(1))
@@ -97,14 +100,22 @@ class Weigher:
         bounds = run_bounds(cells["word"])
         best = best_rows(bounds, cells["weight"], cells["count"], ranks, top)
         columns = [Ragged(best.bounds, cells[name][best.values]) for name in ("context", "weight")]
-        return copy_rows([cells["word"][bounds[:-1]]], columns)
+        details, other = np.empty(len(best.values), DETAIL), other[best.values]
+        details["share"], details["space"] = cells["share"][best.values], self.spaces[other]
+        return copy_rows([cells["word"][bounds[:-1]]], [*columns, Ragged(best.bounds, details)])
 
 
-def _measure(database: Database, measure: str, *table: Array) -> Array:
-    """SQL's measure for each cell's count, word total, context total and space total."""
-    weights = np.empty(len(table[0]))
+def _measure(database: Database, measure: str, space_total: int, *table: Array) -> Array:
+    """SQL's measure for each cell's count, word total and context total. Half of them repeat another's."""
+    order = sort_order(*table)
+    table = tuple(column[order] for column in table)
+    bounds = run_bounds(*table)
+    distinct = np.empty(len(bounds) - 1)
     with database.borrow() as cursor:
-        for start in range(0, len(weights), _BATCH):
-            batch = [column[start : start + _BATCH].astype(np.float64) for column in table]
-            weights[start : start + _BATCH] = fetch_arrays(cursor.connection, query("weigh"), [measure, *batch])[0][0]
+        for start in range(0, len(distinct), _BATCH):
+            batch = [column[bounds[:-1][start : start + _BATCH]].astype(np.float64) for column in table]
+            rows = fetch_arrays(cursor.connection, query("weigh"), [measure, float(space_total), *batch])
+            distinct[start : start + _BATCH] = rows[0][0]
+    weights = np.empty(len(order))
+    weights[order] = np.repeat(distinct, np.diff(bounds))
     return weights

@@ -1,8 +1,7 @@
 -- name: weigh
--- A measure for each row of four parallel arrays, in their order.
+-- A measure for each row of three parallel arrays, in their order.
 SELECT ARRAY(
-    SELECT depstore.measure(%s, o, r, c, n)
-    FROM (SELECT unnest(%b) AS o, unnest(%b) AS r, unnest(%b) AS c, unnest(%b) AS n) cells
+    SELECT depstore.measure(%s, o, r, c, %s) FROM (SELECT unnest(%b) AS o, unnest(%b) AS r, unnest(%b) AS c) cells
 );
 
 -- name: recall_words

@@ -1,12 +1,16 @@
-"""The numbers that stand for contexts and spellings in the tables."""
+"""The numbers that stand for contexts and spellings, in the tables and in vectors."""
 
 import zlib
 from typing import Any, TypeVar
 
 _Numbers = TypeVar("_Numbers", bound=Any)
 DOWN, UP = 0, 1
-CLASS_SIZE = 100
+CLASS_SIZE = 50
 """How many of a class's best members are stored."""
+STORED_TOP = 1000
+"""How many of a word's best contexts are stored, unless the corpus's R is higher."""
+DETAIL = [("share", "<f4"), ("space", "u1")]
+"""Stored beside each of them: the context's share of its space's total, and its other word's space."""
 
 
 def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _Numbers:

@@ -1,0 +1,3 @@
+from depstore.cli import main
+
+main()

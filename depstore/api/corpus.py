@@ -1,0 +1,44 @@
+"""A corpus in a store. Its methods come from one module for each group."""
+
+from depstore.api.collocations import Collocations, checked_choice
+from depstore.api.composing import Composing
+from depstore.errors import UsageError
+from depstore.storage import catalog
+
+_HIGHEST_TOP = 1_000_000
+
+
+class Corpus(Collocations, Composing):
+    """Each call sees one consistent state: the latest. Threads may share a corpus; each process needs its own."""
+
+    def __repr__(self) -> str:
+        return f"<depstore.Corpus {self.name!r}>"
+
+    @property
+    def measure(self) -> str:
+        """The association measure that ranks each word's contexts."""
+        with self._session() as session:
+            return session.snapshot.state.measure
+
+    @property
+    def top(self) -> int:
+        """R: how many contexts each word keeps."""
+        with self._session() as session:
+            return session.snapshot.state.top
+
+    def reweigh(
+        self,
+        measure: str | None = None,
+        top: int | None = None,
+        *,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        """Rank contexts by another measure ("llr", "ppmi", "lmi", "log_dice", "count"), or keep another number."""
+        from depstore.api.loading import reweigh
+
+        if measure is not None:
+            checked_choice("measure", measure, catalog.MEASURES)
+        if top is not None and (not isinstance(top, int) or not 1 <= top <= _HIGHEST_TOP):
+            raise UsageError(f"top must be a whole number from 1 to {_HIGHEST_TOP:,}, not {top!r}.")
+        reweigh(self._snapshots.database, self.name, measure, top, memory, progress)

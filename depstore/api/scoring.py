@@ -1,0 +1,122 @@
+"""Similarity, neighbours, plausibility and prediction, from what users give to what they get."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from depstore.api import operands
+from depstore.api.lexicon import tags_for
+from depstore.api.operands import Operand
+from depstore.api.session import Session
+from depstore.api.vectors import checked_count
+from depstore.arrays import Array
+from depstore.errors import UsageError
+from depstore.ids import DOWN, UP
+from depstore.semantics import comparison, fit, neighbours
+from depstore.semantics.comparison import Match
+from depstore.semantics.composition import prepare
+from depstore.semantics.model import Model, Slot
+from depstore.semantics.recipe import Recipe
+from depstore.semantics.sparse import Sparse
+from depstore.tables import Table
+from depstore.words import SPACE_OF, SPACES, Word
+
+
+class Scored(NamedTuple):
+    word: Word
+    score: float
+
+
+class Comparison(NamedTuple):
+    a: Operand
+    b: Operand
+    score: float
+    matches: list[Match]
+
+
+def compare(session: Session, model: Model, first: Any, second: Any) -> Comparison:
+    a, b = (each.checked(session) for each in operands.many(session, model, [first, second]))
+    if not (pair := operands.in_one_space(session, a, b)):
+        raise UsageError(f"{a.reading} and {b.reading} are in different spaces, and vectors compare only within one.")
+    prepare(model, (each.meaning.phrase for each in pair))
+    return Comparison(*pair, *comparison.similarity(model, pair[0].meaning, pair[1].meaning))
+
+
+def similarities(
+    session: Session, pairs: Iterable[Any], recipe: str | Recipe | None, options: Mapping[str, Any]
+) -> Array:
+    scores: list[float] = []
+    model = None
+    for batch in operands.batches(pairs):
+        if not all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in batch):
+            raise UsageError("similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')].")
+        items = [item for pair in batch for item in pair]
+        model = model or operands.model_for(session, recipe, options, items)
+        sides = operands.many(session, model, items, lenient=True)
+        known = [
+            operands.in_one_space(session, a, b) if a.is_known and b.is_known else None
+            for a, b in zip(sides[::2], sides[1::2], strict=True)
+        ]
+        prepare(model, (each.meaning.phrase for pair in known for each in pair or ()))
+        scores += [
+            comparison.similarity(model, pair[0].meaning, pair[1].meaning)[0] if pair else math.nan for pair in known
+        ]
+    return np.array(scores)
+
+
+def most_similar(session: Session, model: Model, item: Any, topn: int | None) -> Table[Scored]:
+    operand = operands.one(session, model, item).checked(session)
+    phrase = operand.meaning.phrase
+    if not phrase.nodes:
+        raise UsageError("The corpus has none of the sentence's content words.")
+    sense = operands.senses_of(session, model, [operand])[0]._vectors[phrase.nodes[0]]
+    count = checked_count(topn)
+    found = neighbours.nearest(
+        model, sense._sparse, sense._entry.space, 1 << 40 if count is None else count, sense._entry.id
+    )
+    where = "" if operand.word else f" in {operand.reading}"
+    return as_table(session, found, f"Nearest to {sense.word}{where}{operand.reading.note()}")
+
+
+def one_plausibility(model: Model, operand: Operand) -> float:
+    phrase = operand.meaning.phrase
+    if operand.word:
+        raise UsageError(
+            f"Plausibility needs a dependency, such as 'obj(drink, coffee)', and {operand.reading} is one word."
+        )
+    prepare(model, [phrase])
+    return fit.plausibility(model, phrase, phrase.known_links)
+
+
+def plausibilities(session: Session, model: Model, phrases: Iterable[Any]) -> Array:
+    scores: list[float] = []
+    for batch in operands.batches(phrases):
+        items = operands.many(session, model, batch, lenient=True)
+        known = [item.meaning.phrase if item.is_known else None for item in items]
+        prepare(model, filter(None, known))
+        scores += [fit.plausibility(model, each, each.known_links) if each else math.nan for each in known]
+    return np.array(scores)
+
+
+def predict(session: Session, model: Model, item: Any, relation: str, head: Any, topn: int | None) -> Table[Scored]:
+    lexicon = session.lexicon
+    relation, operand = lexicon.relation(relation), operands.one(session, model, item).checked(session)
+    if operand.word:
+        operand = operands.of_entry(lexicon.find(operand.reading.terms[0], [tags_for((relation, DOWN))]))
+    phrase = operand.meaning.phrase
+    node = operand.reading.node(head) if head is not None else next(iter(phrase.nodes), 0)
+    if node not in phrase.nodes:
+        raise UsageError("The corpus lacks the phrase's head, so it expects nothing of it.")
+    tags = tags_for((relation, UP))
+    space = SPACES.index(SPACE_OF[tags[0]]) if tags else phrase.entry(node).space
+    slot = Slot(phrase.entry(node).id, lexicon.relations[relation].id, UP, space)
+    others = [phrase.entry(branch.other) for branch in phrase.branches[node] if branch.direction == DOWN]
+    found = fit.likely_fillers(model, slot, others).ranked(checked_count(topn))
+    return as_table(session, found, f"Likely as {relation}({phrase.entry(node).word}, _) after {operand.reading}")
+
+
+def as_table(session: Session, words: Sparse, title: str) -> Table[Scored]:
+    entries = session.lexicon.entries(words.ids.tolist())
+    return Table(map(Scored, (entry.word for entry in entries), words.weights.tolist()), Scored._fields, title)

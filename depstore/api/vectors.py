@@ -1,0 +1,209 @@
+"""A word's vector, direct or contextualized, and the senses of a composed phrase."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from depstore.errors import UnknownWord, UsageError
+from depstore.semantics.notation import write_term
+from depstore.tables import Table
+from depstore.words import Context, Word
+
+if TYPE_CHECKING:
+    from depstore.api.labels import Labels
+    from depstore.api.phrases import Reading
+    from depstore.semantics.comparison import Meaning
+    from depstore.semantics.model import Slot
+    from depstore.semantics.phrase import Entry
+    from depstore.semantics.recipe import Recipe
+    from depstore.semantics.sparse import Sparse
+
+_SHOWN = 10
+
+
+class Weighted(NamedTuple):
+    context: Context
+    weight: float
+
+
+class Dependency(NamedTuple):
+    relation: str
+    head: str
+    dependent: str
+
+
+class Origin(NamedTuple):
+    """What a result was made from."""
+
+    labels: Labels
+    generation: int
+    measure: str
+    top: int
+    recipe: Recipe | None
+
+
+def checked_count(topn: int | None) -> int | None:
+    if topn is not None and (not hasattr(topn, "__index__") or topn < 0):
+        raise UsageError(f"topn must be a whole number from 0 up, or None for all, not {topn!r}.")
+    return None if topn is None else min(int(topn), 1 << 40)
+
+
+class Vector:
+    """Weights on contexts. `measure`, `top_r` and `recipe` record how they were made."""
+
+    def __init__(
+        self,
+        origin: Origin,
+        entry: Entry,
+        sparse: Sparse,
+        before: Sparse | None = None,
+        slots: tuple[Slot, ...] = (),
+    ) -> None:
+        self.word: Word = entry.word
+        self.measure, self.top_r, self.recipe = origin.measure, origin.top, origin.recipe
+        self._origin, self._entry, self._sparse, self._before, self._slots = origin, entry, sparse, before, slots
+        origin.labels.register(self)
+
+    @property
+    def space(self) -> str:
+        return self._entry.space_name
+
+    def __len__(self) -> int:
+        return len(self._sparse)
+
+    def __iter__(self) -> Iterator[Context]:
+        return iter(self._weights)
+
+    def __contains__(self, context: object) -> bool:
+        return context in self._weights
+
+    def __getitem__(self, context: Context) -> float:
+        """The weight of a context; 0 if the vector lacks it."""
+        return self._weights.get(context, 0.0)
+
+    def __reduce__(self) -> str:
+        raise UsageError("A vector cannot be sent to another process. Send its top(None) instead.")
+
+    def top(self, n: int | None = _SHOWN) -> Table[Weighted]:
+        """The n contexts of highest weight, best first; all of them for None."""
+        best = self._sparse.ranked(checked_count(n))
+        rows = map(Weighted, self._origin.labels.contexts(best.ids.tolist()), best.weights.tolist())
+        return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts")
+
+    def __repr__(self) -> str:
+        return repr(self.top())
+
+    def _repr_html_(self) -> str:
+        return self.top()._repr_html_()
+
+    def to_pandas(self) -> Any:
+        return self.top(None).to_pandas()
+
+    def to_polars(self) -> Any:
+        return self.top(None).to_polars()
+
+    def to_scipy(self) -> Any:
+        """A `csr_array` of one row, with a column for each context of the space.
+
+        The columns are the same for all vectors of a space, until the corpus changes.
+        """
+        from scipy.sparse import csr_array
+
+        from depstore.storage.counts import StoredCounts
+
+        with self._origin.labels.snapshots.open() as snapshot:
+            self._origin.labels.check(snapshot)
+            columns = StoredCounts(snapshot).context_ids(self._entry.space)
+        cells = (self._sparse.weights, columns.searchsorted(self._sparse.ids), [0, len(self)])
+        return csr_array(cells, shape=(1, len(columns)), copy=True).sorted_indices()
+
+    @cached_property
+    def _weights(self) -> dict[Context, float]:
+        return dict(self.top(None))
+
+
+class Senses(Mapping[Any, Vector]):
+    """One vector for each known content word of a phrase.
+
+    A key is a word as the phrase had it, or its lemma, with `/POS` or `#2` where one is needed. For a parsed
+    sentence it may also be a token's number, counted from 1.
+    """
+
+    def __init__(self, origin: Origin, reading: Reading, meaning: Meaning, vectors: dict[int, Vector]) -> None:
+        self.measure, self.top_r, self.recipe = origin.measure, origin.top, origin.recipe
+        self._origin, self._reading, self._meaning, self._vectors = origin, reading, meaning, vectors
+
+    def __getitem__(self, key: Any) -> Vector:
+        node = self._nodes[key] if isinstance(key, str) and key in self._nodes else self._reading.node(key)
+        if node not in self._vectors:
+            raise UnknownWord(f"{self._keys[node]!r} has no sense, because the corpus lacks the word.")
+        return self._vectors[node]
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._keys[node] for node in sorted(self._vectors))
+
+    def __len__(self) -> int:
+        return len(self._vectors)
+
+    @property
+    def reading(self) -> str:
+        """The phrase as it was understood, in notation."""
+        return str(self._reading)
+
+    @property
+    def dependencies(self) -> list[Dependency]:
+        """The same as tuples, with the words under their keys."""
+        keys = self._keys
+        return [Dependency(link.name, keys[link.head], keys[link.dependent]) for link in self._reading.phrase.links]
+
+    @property
+    def unknown(self) -> list[Word]:
+        """The content words of a parsed sentence that the corpus lacks."""
+        terms = self._reading.terms
+        return [Word(term.lemma, term.pos or "") for node, term in enumerate(terms) if node not in self._vectors]
+
+    @property
+    def alternatives(self) -> dict[str, list[Word]]:
+        """The other lemmas that a word may have meant, as *see* for *saw*."""
+        return {self._keys[node]: words for node, words in self._reading.alternatives.items()}
+
+    def top(self, n: int | None = 5) -> Table[tuple[Word, Context, float]]:
+        """Each sense's n contexts of highest weight."""
+        unknown = f"; unknown: {', '.join(map(str, self.unknown))}" * bool(self.unknown)
+        rows = [(vector.word, *row) for vector in self.values() for row in vector.top(n)]
+        return Table(rows, ("word", *Weighted._fields), self.reading + self._reading.note() + unknown)
+
+    def __repr__(self) -> str:
+        return repr(self.top())
+
+    def _repr_html_(self) -> str:
+        return self.top()._repr_html_()
+
+    def to_pandas(self) -> Any:
+        return self.top(None).to_pandas()
+
+    def to_polars(self) -> Any:
+        return self.top(None).to_polars()
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        """Each node's shortest name that no other node has."""
+        reading = self._reading
+        peers: dict[str, list[int]] = {}
+        for node, term in enumerate(reading.terms):
+            peers.setdefault(term.lemma, []).append(node)
+        keys = [term.lemma for term in reading.terms]
+        for lemma, nodes in peers.items():
+            for copy, node in enumerate(nodes if len(nodes) > 1 else (), 1):
+                keys[node] = (
+                    f"{lemma}#{copy}"
+                    if reading.tokens
+                    else lemma + write_term(reading.terms[node]._replace(lemma="_"))[1:]
+                )
+        return keys
+
+    @cached_property
+    def _nodes(self) -> dict[str, int]:
+        return {key: node for node, key in enumerate(self._keys)}

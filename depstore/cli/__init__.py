@@ -1,0 +1,38 @@
+"""The `depstore` command. Each subcommand parses its arguments and calls the method of the same name."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from depstore.cli import composing, loading, server, words
+from depstore.cli.options import shared_options
+from depstore.errors import DepstoreError
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except DepstoreError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+@click.version_option(package_name="depstore")
+@shared_options
+def depstore() -> None:
+    """A semantic store on PostgreSQL: load parsed corpora, query preferences, compose phrases."""
+
+
+for _module in (loading, words, composing, server):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            depstore.add_command(_command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    depstore(arguments, prog_name="depstore")

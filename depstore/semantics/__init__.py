@@ -1,0 +1,1 @@
+"""Vectors, preferences and composition. Nothing here knows of SQL: counts come through `Counts`."""

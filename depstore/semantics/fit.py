@@ -1,0 +1,65 @@
+"""How well words suit their slots: fit, plausibility, and what may come next."""
+
+import math
+
+import numpy as np
+
+from depstore.ids import DOWN, UP
+from depstore.semantics import parameters
+from depstore.semantics.composition import contextualizing, slot_of
+from depstore.semantics.model import Model, Slot
+from depstore.semantics.phrase import Branch, Entry, Link, Phrase
+from depstore.semantics.sparse import Sparse, cosine, weighted_sum
+
+
+def expected_in(model: Model, slot: Slot, given: Entry | None = None, leave_out: Entry | None = None) -> Sparse:
+    """A slot's preference, contextualized by another dependent of its head if one is given."""
+    preference = model.preference(slot, leave_out)
+    if given is None:
+        return preference
+    surroundings = model.surroundings(given.id, slot.space)
+    return weighted_sum([(1, preference.unit()), *contextualizing(preference, surroundings)]).unit()
+
+
+def fit(model: Model, word: int, preference: Sparse) -> float:
+    """How many times better the word matches a preference than a word as general would by chance."""
+    direct = model.direct(word)
+    found = cosine(direct.scaled, preference)
+    chance: float = parameters.CHANCE * (direct.generality / (direct.scaled.norm or 1)) ** parameters.GENERALITY_POWER
+    return ((0 if math.isnan(found) else found) + parameters.FIT_FLOOR) / (chance + parameters.FIT_FLOOR)
+
+
+def link_fit(model: Model, phrase: Phrase, link: Link, given: Entry | None = None) -> float:
+    """The geometric mean of each word's fit to the other's preference."""
+    head, dependent = phrase.entry(link.head), phrase.entry(link.dependent)
+    for_head = expected_in(model, slot_of(phrase, link.head, Branch(link, DOWN, link.dependent)), None, head)
+    for_dependent = expected_in(model, slot_of(phrase, link.dependent, Branch(link, UP, link.head)), given, dependent)
+    return math.sqrt(fit(model, head.id, for_head) * fit(model, dependent.id, for_dependent))
+
+
+def plausibility(model: Model, phrase: Phrase, links: list[Link], given: Entry | None = None) -> float:
+    """From 0 to 1. Its odds are the geometric mean, over the links, of their fit times the dependent's usage."""
+    if not links:
+        return math.nan
+    slots = [slot_of(phrase, link.head, Branch(link, DOWN, link.dependent)) for link in links]
+    logs = 0.0
+    for link, slot, members in zip(links, slots, model.classes(slots), strict=True):
+        per_million = 1e6 * (members.total + 1) / model.counts.space_totals[slot.space]
+        logs += math.log(link_fit(model, phrase, link, given) * per_million**parameters.USAGE_POWER)
+    return 1 / (1 + parameters.EVEN_ODDS * math.exp(-logs / len(links)))
+
+
+def likely_fillers(model: Model, slot: Slot, others: list[Entry]) -> Sparse:
+    """Words that may fill a slot, once its head has other dependents. The scores add up to 1.
+
+    Candidates are the slot's class and the associates of the head and of those dependents. A score is the
+    product of the word's number of contexts, its fit to the slot, and its fit to each dependent's surroundings.
+    """
+    pools = [*model.lenders(slot), *(model.associates(other.id, slot.space).unit() for other in others)]
+    words = weighted_sum([(1, pool) for pool in pools])
+    words = words.where(~np.isin(words.ids, [other.id for other in others]))
+    model.directs(words.ids.tolist())
+    expectations = [model.preference(slot), *(model.surroundings(other.id, slot.space) for other in others)]
+    scores = np.array([math.prod(fit(model, word, each) for each in expectations) for word in words.ids.tolist()])
+    scores *= model.counts.distinct_contexts(words.ids)
+    return words.reweighted(scores / (scores.sum() or 1))

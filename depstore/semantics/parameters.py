@@ -1,0 +1,14 @@
+"""The numbers of the default recipe. docs/method.md gives the formulas that they stand in, and the reasons."""
+
+ASSOCIATES = 150
+LENT_CONTEXTS = 300
+PREFERENCE_SIZE = 2000
+BACKOFF = 0.5
+LENT = 0.25
+CHANCE = 0.03 * 10**1.5
+GENERALITY_POWER = 1.5
+FIT_FLOOR = 0.003
+ORDINARY_FIT = 3
+SUBJECT_WEIGHT = 0.5
+USAGE_POWER = 0.2
+EVEN_ODDS = 5

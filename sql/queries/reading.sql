@@ -1,0 +1,76 @@
+-- Each of these runs in a transaction that has read the corpus's row, whose id, generation and dependency_part
+-- it takes as parameters.
+
+-- name: spellings
+-- The words whose folded lemma, or one of whose forms, has one of the given checksums.
+SELECT w.id, w.lemma, w.pos, w.space, w.count, w.contexts, w.inflected, NULL AS form, w.count
+FROM depstore.stored_words w
+WHERE w.part = %(generation)s AND w.spelling = ANY (%(spellings)b::integer[]) AND w.contexts > 0
+UNION ALL
+SELECT w.id, w.lemma, w.pos, w.space, w.count, w.contexts, w.inflected, f.form, f.count
+FROM depstore.stored_forms f
+CROSS JOIN LATERAL (SELECT * FROM depstore.stored_words WHERE part = %(generation)s AND id = f.word OFFSET 0) w
+WHERE f.part = %(generation)s AND f.spelling = ANY (%(spellings)b::integer[]) AND w.contexts > 0;
+
+-- name: entries
+SELECT id, lemma, pos, space, count, contexts
+FROM depstore.stored_words WHERE part = %(generation)s AND id = ANY (%(words)b::integer[]);
+
+-- name: commonest
+SELECT lemma FROM depstore.stored_words WHERE part = %(generation)s AND contexts > 0
+ORDER BY count DESC, lemma COLLATE "C" LIMIT %(limit)s;
+
+-- name: top_contexts
+-- As columns over all the words asked. array_send's first 20 bytes are its header; DETAIL is 5 bytes.
+SELECT array_agg(least(coalesce(length(details), 0) / 5, %(top)s)),
+    string_agg(substring(array_send(contexts[:%(top)s]) FROM 21), ''),
+    string_agg(substring(array_send(weights[:%(top)s]) FROM 21), ''),
+    string_agg(substring(details FOR 5 * %(top)s), '')
+FROM (
+    SELECT v.* FROM unnest(%(words)b) WITH ORDINALITY AS asked (word, place)
+    LEFT JOIN LATERAL (
+        SELECT * FROM depstore.stored_vectors WHERE part = %(generation)s AND word = asked.word OFFSET 0
+    ) v ON true
+    ORDER BY asked.place
+) found;
+
+-- name: best_members
+SELECT k.id, k.total, coalesce(k.members, live.members), coalesce(k.weights, live.weights)
+FROM depstore.stored_contexts k
+CROSS JOIN LATERAL (
+    SELECT array_agg(word) AS members, array_agg(weight) AS weights
+    FROM (
+        SELECT m.word, m.weight FROM depstore.class_members(%(id)s, k.id) m
+        WHERE k.members IS NULL AND m.weight > 0
+        ORDER BY m.weight DESC, m.count DESC, m.lemma COLLATE "C", m.pos COLLATE "C"
+    ) ranked
+) live
+WHERE k.part = %(generation)s AND k.id = ANY (%(contexts)b);
+
+-- name: members
+SELECT context, ARRAY(
+    SELECT head FROM depstore.stored_dependencies
+    WHERE p.direction = 0 AND part = %(dependency_part)s AND dependent = p.other AND relation = p.relation
+    UNION ALL
+    SELECT dependent FROM depstore.stored_dependencies
+    WHERE p.direction = 1 AND part = %(dependency_part)s AND head = p.other AND relation = p.relation
+)
+FROM unnest(%(contexts)b) AS context
+CROSS JOIN LATERAL depstore.context_parts(context) p;
+
+-- name: distinct_contexts
+SELECT ARRAY(
+    SELECT (SELECT contexts FROM depstore.stored_words WHERE part = %(generation)s AND id = word)
+    FROM unnest(%(words)b) AS word
+);
+
+-- name: vocabulary
+SELECT ARRAY(
+    SELECT id FROM depstore.stored_words
+    WHERE part = %(generation)s AND space = %(space)s AND contexts >= greatest(%(min_contexts)s, 1)
+    ORDER BY contexts DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s
+);
+
+-- name: context_ids
+-- A space's dimensions.
+SELECT ARRAY(SELECT id FROM depstore.stored_contexts WHERE part = %(generation)s AND id & 3 = %(space)s);

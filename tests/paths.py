@@ -1,0 +1,8 @@
+"""Where the tests find their files."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+SAMPLE = ROOT / "scripts" / "sample.conllu"
+SHARED = ROOT.parent / "shared"
