@@ -1,6 +1,6 @@
 """The exceptions that depstore raises. Each message says what failed and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -38,7 +38,11 @@ class UnknownCorpus(_NotFound):
 
 
 class UnknownWord(_NotFound):
-    """The corpus, or a composed phrase, holds no such word."""
+    """The corpus, or a composed phrase, holds no such word. `near` has the nearest spellings to `spelling`."""
+
+    def __init__(self, message: str, spelling: str = "", near: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.spelling, self.near = spelling, list(near)
 
 
 class UnknownRelation(_NotFound):

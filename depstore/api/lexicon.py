@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress, islice, repeat
 from typing import Any, NamedTuple
 
 from depstore.errors import UnknownRelation, UnknownWord, UsageError
@@ -108,7 +109,7 @@ class Lexicon:
 
         First come those that the places call for, then exact lemmas, and then the commoner.
         """
-        (found,) = self._cache.get_many("spelling", [fold(term.lemma)], self._read_candidates)
+        found = self.evidence(term.lemma)
         if len(found) == 1:
             return [found[0].entry] if term.pos in (None, found[0].entry.word.pos) else []
         exact = stored_lemma(term.lemma, "PROPN")
@@ -122,6 +123,10 @@ class Lexicon:
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
 
+    def evidence(self, spelling: str) -> list[Candidate]:
+        """The words that have a spelling as their lemma or as a form, in no order."""
+        return self._cache.get_many("spelling", [fold(spelling)], self._read_candidates)[0]
+
     def find(self, word: WordLike, roles: Collection[Sequence[str]] = ()) -> Entry:
         return self.explained(word, roles)[0]
 
@@ -134,8 +139,7 @@ class Lexicon:
 
     def exactly(self, word: Word) -> Entry | None:
         """The entry of a parser's word, or else of the likeliest word of its space with that lemma in any case."""
-        (found,) = self._cache.get_many("spelling", [fold(word.lemma)], self._read_candidates)
-        kin = [each.entry for each in found if each.entry.word.space == word.space]
+        kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
         return min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
@@ -152,6 +156,19 @@ class Lexicon:
             return _Lemmas(dict.fromkeys(lemma for (lemma,) in self._snapshot.rows("commonest", limit=_COMMONEST)))
 
         return self._cache.get("commonest", read)
+
+    def beginning(self, prefix: str, limit: int | None) -> list[Entry]:
+        """The commonest words whose folded lemma begins so."""
+        if not isinstance(prefix, str):
+            raise UsageError(f"A prefix is a text such as 'cha', not {prefix!r:.80}.")
+
+        def read() -> tuple[list[int], list[str]]:
+            ((ids, lemmas),) = self._snapshot.rows("ranked_words")
+            return ids or [], list(map(fold, lemmas or ()))
+
+        start, (ids, lemmas) = fold(prefix.strip()), self._cache.get("ranked words", read)
+        matches = compress(ids, map(str.startswith, lemmas, repeat(start)))
+        return self.entries(list(islice(matches, limit)))
 
     @property
     def relations(self) -> dict[str, Relation]:
@@ -176,7 +193,8 @@ class Lexicon:
     def unknown(self, term: Term) -> UnknownWord:
         shown = term.lemma[:80] + f"/{term.pos}" * bool(term.pos)
         near = [str(entry.word) for entry in self.candidates(Term(term.lemma))] or _near(term.lemma, self.commonest())
-        return UnknownWord(f"The corpus {self._snapshot.state.name!r} has no word {shown!r}.{_suggestion(near)}")
+        message = f"The corpus {self._snapshot.state.name!r} has no word {shown!r}.{_suggestion(near)}"
+        return UnknownWord(message, shown, near)
 
     def _read_candidates(self, spellings: list[str]) -> Iterable[list[Candidate]]:
         lemmas: dict[str, list[tuple[Entry, bool]]] = defaultdict(list)
