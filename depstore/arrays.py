@@ -16,6 +16,11 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
+def brief(function: _Function) -> _Function:
+    """A kernel of a few microseconds. It keeps the GIL, since getting it back from another thread takes longer."""
+    return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
+
+
 def inlined(function: _Function) -> _Function:
     """A kernel's helper. A real call would count references to each of its arrays, which costs more than its work."""
     return cast(_Function, numba.njit(cache=True, forceinline=True, error_model="numpy")(function))

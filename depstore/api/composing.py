@@ -77,14 +77,7 @@ class Composing(CorpusBase):
         from depstore.api import operands
 
         with self._session() as session:
-            model = operands.model_for(session, recipe, options, ())
-            return [
-                senses
-                for batch in operands.batches(phrases)
-                for senses in operands.senses_of(
-                    session, model, [each.checked(session) for each in operands.many(session, model, batch)]
-                )
-            ]
+            return operands.compositions(session, operands.model_for(session, recipe, options, ()), phrases)
 
     def similarity(self, a: Comparable, b: Comparable, *, recipe: RecipeLike = None, **options: Any) -> float:
         """From 0 to 1, for words, senses or phrases; NaN if a vector is empty. Senses bring their own recipe."""

@@ -10,7 +10,7 @@ from depstore.api.session import Session
 from depstore.api.vectors import Vector, checked_count
 from depstore.errors import UsageError
 from depstore.semantics.model import Model
-from depstore.semantics.sparse import Sparse, weighted_sum
+from depstore.semantics.sparse import weighted_sum
 from depstore.tables import Table
 from depstore.words import Context, Word
 
@@ -62,9 +62,8 @@ def _lenders(session: Session, model: Model, sense: Vector, contexts: Any) -> li
     for slot in sense._slots:
         for members in model.lenders(slot):
             members = members.where(members.ids != sense._entry.id)
-            ids, weights, starts, ends = model.rows(members.ids)
-            for word, factor, start, end in zip(members.ids.tolist(), members.weights, starts, ends, strict=True):
-                parts = Sparse(ids[start:end], weights[start:end]).at(contexts)
+            for word, factor in zip(members.ids.tolist(), members.weights, strict=True):
+                parts = model.lent(word).at(contexts)
                 for index in np.flatnonzero(parts).tolist():
                     lent[index][word] += factor * parts[index]
     named = [[word for word, _ in counter.most_common(_MEMBERS_NAMED)] for counter in lent]

@@ -1,8 +1,9 @@
 """Bringing words, senses and phrases to one form, in which they are composed and compared."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice, product
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice, product
+from typing import Any, NamedTuple, Self, TypeVar
 
 from depstore.api.lexicon import WordLike
 from depstore.api.phrases import PhraseLike, Reading, is_parse, read_phrases, token_number
@@ -16,7 +17,8 @@ from depstore.semantics.notation import Term, is_notation
 from depstore.semantics.phrase import Entry, Phrase
 from depstore.semantics.recipe import Recipe
 
-_BATCH = 5000
+_BATCH, _THREADS = 200, 3
+_Result = TypeVar("_Result")
 
 
 class Operand(NamedTuple):
@@ -51,11 +53,28 @@ def origin_of(session: Session, model: Model) -> Origin:
     return Origin(session.labels, state.generation, state.measure, model.top, model.recipe)
 
 
-def batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+def listed(items: Iterable[Any]) -> list[Any]:
     if isinstance(items, str) or not isinstance(items, Iterable):
         raise UsageError(f"This method takes a list, not {items!r:.80}. Its name in the singular takes one.")
-    rest = iter(items)
-    return iter(lambda: list(islice(rest, _BATCH)), [])
+    return list(items)
+
+
+def in_batches(function: Callable[[list[Any]], Iterable[_Result]], items: Iterable[Any]) -> list[_Result]:
+    """Apply `function` to the items, a batch at a time. While one thread waits for the server or sums, another composes."""
+    items = listed(items)
+    if len(items) <= _BATCH:
+        return list(function(items)) if items else []
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        batches = (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+        return list(chain.from_iterable(pool.map(lambda batch: list(function(batch)), batches)))
+    finally:
+        pool.shutdown(cancel_futures=True)  # and wait, since the threads use this call's connection
+
+
+def batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+    rest = iter(listed(items))
+    return iter(lambda: list(islice(rest, 5000)), [])
 
 
 def one(session: Session, model: Model, item: Any) -> Operand:
@@ -113,6 +132,13 @@ def indirect_vector(
     phrase, node = one(session, model, [dependency]).checked(session).meaning.phrase, 0 if of_head else 1
     preference = model.preference(slot_of(phrase, node, phrase.branches[node][0]), phrase.entry(node))
     return Vector(origin_of(session, model), phrase.entry(node), preference.positive())
+
+
+def compositions(session: Session, model: Model, phrases: Iterable[PhraseLike]) -> list[Senses]:
+    def compose_batch(batch: list[PhraseLike]) -> list[Senses]:
+        return senses_of(session, model, [item.checked(session) for item in many(session, model, batch)])
+
+    return in_batches(compose_batch, phrases)
 
 
 def senses_of(session: Session, model: Model, items: Sequence[Operand]) -> list[Senses]:

@@ -1,7 +1,7 @@
 """Similarity, neighbours, plausibility and prediction, from what users give to what they get."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -47,23 +47,22 @@ def compare(session: Session, model: Model, first: Any, second: Any) -> Comparis
 def similarities(
     session: Session, pairs: Iterable[Any], recipe: str | Recipe | None, options: Mapping[str, Any]
 ) -> Array:
-    scores: list[float] = []
-    model = None
-    for batch in operands.batches(pairs):
-        if not all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in batch):
-            raise UsageError("similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')].")
-        items = [item for pair in batch for item in pair]
-        model = model or operands.model_for(session, recipe, options, items)
-        sides = operands.many(session, model, items, lenient=True)
+    pairs = operands.listed(pairs)
+    if not all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in pairs):
+        raise UsageError("similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')].")
+    model = operands.model_for(session, recipe, options, [item for pair in pairs for item in pair])
+
+    def compare_batch(batch: list[Any]) -> Iterator[float]:
+        sides = operands.many(session, model, [item for pair in batch for item in pair], lenient=True)
         known = [
             operands.in_one_space(session, a, b) if a.is_known and b.is_known else None
             for a, b in zip(sides[::2], sides[1::2], strict=True)
         ]
         prepare(model, (each.meaning.phrase for pair in known for each in pair or ()))
-        scores += [
-            comparison.similarity(model, pair[0].meaning, pair[1].meaning)[0] if pair else math.nan for pair in known
-        ]
-    return np.array(scores)
+        for pair in known:
+            yield comparison.similarity(model, pair[0].meaning, pair[1].meaning)[0] if pair else math.nan
+
+    return np.array(operands.in_batches(compare_batch, pairs))
 
 
 def most_similar(session: Session, model: Model, item: Any, topn: int | None) -> Table[Scored]:
@@ -91,13 +90,13 @@ def one_plausibility(model: Model, operand: Operand) -> float:
 
 
 def plausibilities(session: Session, model: Model, phrases: Iterable[Any]) -> Array:
-    scores: list[float] = []
-    for batch in operands.batches(phrases):
+    def judge_batch(batch: list[Any]) -> list[float]:
         items = operands.many(session, model, batch, lenient=True)
         known = [item.meaning.phrase if item.is_known else None for item in items]
         prepare(model, filter(None, known))
-        scores += [fit.plausibility(model, each, each.known_links) if each else math.nan for each in known]
-    return np.array(scores)
+        return [fit.plausibility(model, each, each.known_links) if each else math.nan for each in known]
+
+    return np.array(operands.in_batches(judge_batch, phrases))
 
 
 def predict(session: Session, model: Model, item: Any, relation: str, head: Any, topn: int | None) -> Table[Scored]:

@@ -107,18 +107,14 @@ def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | No
         return _within_range(
             weighted_sum([(1, each) for each in (sense, preference, given) if each is not None]).positive()
         )
-    sense, preference = sense.unit(), preference.unit()
-    agreed = sense.reweighted(sense.weights * np.sqrt(preference.at(sense.ids)))
-    parts = [(1, sense.reweighted(agreed.unit().weights + sense.weights / 2)), (parameters.LENT, preference)]
-    if given is not None:
-        parts += contextualizing(preference, given)
-    return weighted_sum(parts).strongest(2 * parameters.PREFERENCE_SIZE).positive().unit()
+    shares = parameters.STEP if given is None else parameters.LATER_STEP
+    preference = preference if given is None else contextualized(preference, given)
+    return sense.mixed(preference, 1.0, shares).trimmed(parameters.SENSE_SIZE)
 
 
-def contextualizing(preference: Sparse, given: Sparse) -> list[tuple[float, Sparse]]:
-    """The terms that "blend" adds for equation 8."""
-    both = preference.times(given)
-    return [(0.5, both.reweighted(np.sqrt(both.weights)).unit()), (0.25, given.unit())]
+def contextualized(preference: Sparse, given: Sparse) -> Sparse:
+    """Equation 8 for "blend"."""
+    return preference.mixed(given, 0.5, parameters.EQUATION_8)
 
 
 def _expectation(model: Model, sibling: Entry, sense: Sparse) -> Sparse:

@@ -6,7 +6,7 @@ import numpy as np
 
 from depstore.ids import DOWN, UP
 from depstore.semantics import parameters
-from depstore.semantics.composition import contextualizing, slot_of
+from depstore.semantics.composition import contextualized, slot_of
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.phrase import Branch, Entry, Link, Phrase
 from depstore.semantics.sparse import Sparse, cosine, weighted_sum
@@ -15,10 +15,7 @@ from depstore.semantics.sparse import Sparse, cosine, weighted_sum
 def expected_in(model: Model, slot: Slot, given: Entry | None = None, leave_out: Entry | None = None) -> Sparse:
     """A slot's preference, contextualized by another dependent of its head if one is given."""
     preference = model.preference(slot, leave_out)
-    if given is None:
-        return preference
-    surroundings = model.surroundings(given.id, slot.space)
-    return weighted_sum([(1, preference.unit()), *contextualizing(preference, surroundings)]).unit()
+    return preference if given is None else contextualized(preference, model.surroundings(given.id, slot.space))
 
 
 def fit(model: Model, word: int, preference: Sparse) -> float:

@@ -1,6 +1,6 @@
-"""Direct and indirect vectors of one corpus under one recipe, computed on demand and cached."""
+"""Paradigmatic classes and indirect vectors, computed on demand and cached."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,10 +10,12 @@ from depstore.caching import Cache
 from depstore.ids import context_id, context_parts
 from depstore.semantics import parameters
 from depstore.semantics.counts import Counts
+from depstore.semantics.directs import Directs
+from depstore.semantics.loops import others
 from depstore.semantics.phrase import Entry
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.shelf import Shelf
-from depstore.semantics.sparse import EMPTY, Sparse, holders, sum_rows, weighted_sum
+from depstore.semantics.sparse import Sparse
 
 
 class Slot(NamedTuple):
@@ -33,19 +35,6 @@ class Slot(NamedTuple):
         return context_id(*self) if self.relation >= 0 else -1
 
 
-class Direct(NamedTuple):
-    raw: Sparse
-    """The word's top contexts and their weights, best first."""
-    scaled: Sparse
-    details: Array
-    generality: float
-    """How much of the vector lies on common contexts."""
-
-    @property
-    def nbytes(self) -> int:
-        return 46 * len(self.raw)
-
-
 class Class(NamedTuple):
     members: Sparse
     """Word ids, and the factors with which their vectors are summed."""
@@ -56,59 +45,35 @@ class Class(NamedTuple):
         return 16 * len(self.members)
 
 
-class Model:
+class Model(Directs):
+    """One state of a corpus under one recipe."""
+
     def __init__(self, counts: Counts, cache: Cache, recipe: Recipe) -> None:
-        self.counts, self.cache, self.recipe = counts, cache, recipe
-        self.top = recipe.top or counts.top
-        self.vector_kind = (self.top, recipe.scaling)
-        self.kind = (*self.vector_kind, recipe.classes, recipe.min_contexts)
-
-    def directs(self, words: Sequence[int]) -> list[Direct]:
-        return self.cache.get_many(("direct", self.vector_kind), words, self._read_directs)
-
-    def direct(self, word: int) -> Direct:
-        return self.cache.get((("direct", self.vector_kind), word), lambda: next(iter(self._read_directs([word]))))
-
-    def vector(self, entry: Entry) -> Sparse:
-        return self.direct(entry.id).scaled
-
-    def scaled(self, bounds: Array, weights: Array) -> Array:
-        """The recipe's weights for rows of `Counts.top_contexts`."""
-        if self.recipe.scaling == "raw":
-            return weights
-        weights = np.log1p(weights)
-        if self.recipe.scaling == "log":
-            return weights
-        lengths = np.diff(bounds)
-        norms = np.sqrt(np.add.reduceat(weights * weights, bounds[:-1][lengths > 0]))
-        weights /= np.repeat(norms, lengths[lengths > 0])
-        return weights
+        super().__init__(counts, cache, recipe)
+        self.kind = f"{self.vector_kind} {recipe.classes} {recipe.min_contexts}"
+        self._is_best = recipe.classes == "best"
+        self._preferences, self._surroundings = f"{self.kind} preferences", f"{self.kind} surroundings"
 
     def classes(self, slots: Sequence[Slot]) -> list[Class]:
-        return self.cache.get_many(("class", self.kind), slots, self._read_classes)
+        return self.cache.get_many(f"{self.kind} classes", slots, self._read_classes)
 
     def associates(self, word: int, space: int) -> Sparse:
         """The words of a space that weigh most as the other words of a word's contexts, in any relation."""
-
-        def find() -> Sparse:
-            direct = self.direct(word)
-            others = direct.scaled.where(direct.details["space"] == space)
-            found = self._above_floor(weighted_sum([(1, Sparse(others.ids >> 32, others.weights))]))
-            return found.strongest(parameters.ASSOCIATES)
-
-        return self.cache.get(("associates", self.kind, word, space), find)
+        direct = self.direct(word)
+        found = Sparse(*others(direct.scaled.ids, direct.scaled.weights, direct.spaces, space))
+        return self._above_floor(found).trimmed(parameters.ASSOCIATES)
 
     def surroundings(self, word: int, space: int) -> Sparse:
         """The sum of a word's associates: what it expects of a neighbour, whatever their relation."""
-        key = ("surroundings", self.kind, word, space)
-        return self.cache.get(key, lambda: self._pruned(self.sum(self.associates(word, space))))
+        found: Sparse | None = self.cache.find((self._surroundings, (word, space)))
+        return self._many_surroundings([(word, space)])[0] if found is None else found
 
     def preference(self, slot: Slot, leave_out: Entry | None = None) -> Sparse:
         """The indirect vector of a slot. Only "top" classes leave the word out; in "best" ones it counts for little."""
-        total = self.cache.get(("preference", self.kind, slot), lambda: self._preference(slot))
-        if leave_out is None or self.recipe.classes == "best":
-            return total
-        if not self.classes([slot])[0].members.at(np.array([leave_out.id]))[0]:
+        total: Sparse | None = self.cache.find((self._preferences, slot))
+        if total is None:
+            (total,) = self.cache.get_many(self._preferences, [slot], self._sum_classes)
+        if self._is_best or leave_out is None or leave_out.id not in self.classes([slot])[0].members.ids:
             return total
         # A context that only this word has comes out as exactly 0, since its sum had one term.
         return total.less(self.vector(leave_out))
@@ -116,75 +81,66 @@ class Model:
     def lenders(self, slot: Slot) -> list[Sparse]:
         """The words that a slot's preference is summed from, with their factors at length 1."""
         members = self.classes([slot])[0].members.unit()
-        if self.recipe.classes == "top":
+        if not self._is_best:
             return [members]
-        associates = self.associates(slot.other, slot.space).unit()
+        associates = self.associates(slot.other, slot.space)
         return [members, associates.reweighted(parameters.BACKOFF * associates.weights)]
 
-    def sum(self, members: Sparse) -> Sparse:
-        return sum_rows(*self.rows(members.ids), members.weights)
-
-    def rows(self, words: Array) -> tuple[Array, Array, Array, Array]:
-        """What each word adds to a sum, as `Shelf.rows` gives it."""
-        shelves = self.cache.get("shelves", dict[Hashable, Shelf])
-        if sum(shelf.nbytes for shelf in list(shelves.values())) > self.cache.limit // 2:
-            shelves.clear()
-        kind = (self.vector_kind, self.recipe.classes)
-        return (shelves.get(kind) or shelves.setdefault(kind, Shelf())).rows(words, self._read_rows)
+    def lent(self, word: int) -> Sparse:
+        """What a word adds to a sum."""
+        return self._shelf.row(word, self._read_rows)
 
     def prepare(self, words: Iterable[int], slots: Iterable[Slot]) -> None:
-        """Read in a few queries what composing these would read in many."""
-        slots = [slot for slot in dict.fromkeys(slots) if ("preference", self.kind, slot) not in self.cache]
+        """Do in a few queries and sums what composing these would do in many."""
+        slots = list(dict.fromkeys(slots))
         self.directs(list({*words, *(slot.other for slot in slots)}))
-        members = [each.members.ids for each in self.classes(slots)]
-        if self.recipe.classes == "best":
-            members += [self.associates(*pair).ids for pair in {(slot.other, slot.space) for slot in slots}]
-        if members:
-            self.rows(np.concatenate(members))
+        if self._is_best:
+            self.cache.get_many(self._preferences, slots, self._sum_classes)
+        else:  # these sums are unbounded, so each waits until it is needed
+            self.classes(slots)
 
-    def _preference(self, slot: Slot) -> Sparse:
-        total = self.sum(self.classes([slot])[0].members)
-        if self.recipe.classes == "top":
-            return total
-        parts = [(1, self._pruned(total)), (parameters.BACKOFF, self.surroundings(slot.other, slot.space))]
-        return self._pruned(weighted_sum(parts))
+    @property
+    def _shelf(self) -> Shelf:
+        shelves = self.cache.get("shelves", dict[str, Shelf])
+        if sum(shelf.nbytes for shelf in list(shelves.values())) > self.cache.limit // 2:
+            shelves.clear()
+        kind = f"{self.vector_kind} {self.recipe.classes}"
+        return shelves.get(kind) or shelves.setdefault(kind, Shelf(np.float32 if self._is_best else np.float64))
 
-    def _pruned(self, total: Sparse) -> Sparse:
-        return total.strongest(parameters.PREFERENCE_SIZE).unit()
+    def _many_surroundings(self, pairs: list[tuple[int, int]]) -> list[Sparse]:
+        def add_up(missing: list[tuple[int, int]]) -> list[Sparse]:
+            groups = [self.associates(*pair) for pair in missing]
+            return self._shelf.sums(groups, self._read_rows, parameters.PREFERENCE_SIZE)
 
-    def _read_directs(self, words: list[int]) -> Iterable[Direct]:
-        bounds, ids, weights, details = self.counts.top_contexts(np.array(words), self.top)
-        scaled = self.scaled(bounds, weights)
-        common = scaled * np.sqrt(details["share"], dtype=np.float64)
-        for row in map(slice, bounds[:-1].tolist(), bounds[1:].tolist()):
-            raw = Sparse(ids[row].copy(), weights[row].copy())  # a view would keep the whole batch in memory
-            yield Direct(raw, raw.reweighted(scaled[row].copy()), details[row].copy(), float(common[row].sum()))
+        return self.cache.get_many(self._surroundings, pairs, add_up)
+
+    def _sum_classes(self, slots: list[Slot]) -> list[Sparse]:
+        groups = [each.members for each in self.classes(slots)]
+        if not self._is_best:
+            return self._shelf.sums(groups, self._read_rows)
+        extras = self._many_surroundings([(slot.other, slot.space) for slot in slots])
+        return self._shelf.sums(groups, self._read_rows, parameters.PREFERENCE_SIZE, extras, parameters.BACKOFF)
 
     def _read_rows(self, words: Array) -> tuple[Array, Array, Array]:
-        is_best = self.recipe.classes == "best"
-        top = min(self.top, parameters.LENT_CONTEXTS) if is_best else self.top
+        top = min(self.top, parameters.LENT_CONTEXTS) if self._is_best else self.top
         bounds, ids, weights, details = self.counts.top_contexts(words, top)
         weights = self.scaled(bounds, weights)
-        if is_best:
-            weights = (
-                weights * np.log1p(1 / details["share"]) ** 2
-            )  # rare contexts say more of a class than common ones
+        if self._is_best:  # rare contexts say more of a class than common ones
+            weights = weights * np.log1p(1 / details["share"]) ** 2
         return bounds, ids, weights
 
     def _read_classes(self, slots: list[Slot]) -> Iterable[Class]:
         contexts = np.array([slot.id for slot in slots])
         bounds, words, weights, totals = self.counts.best_members(contexts)
-        if self.recipe.classes == "best":
+        if self._is_best:
             weights = np.log1p(weights)
         else:
             bounds, words = self.counts.members(contexts)
-            ids, _, starts, ends = self.rows(words)
-            kept = holders(ids, starts, ends, np.repeat(contexts, np.diff(bounds)))
+            kept = self._shelf.holders(words, np.repeat(contexts, np.diff(bounds)), self._read_rows)
             bounds, words = bounds_of(kept)[bounds], words[kept]
             weights = np.ones(len(words))
         for start, end, total in zip(bounds[:-1].tolist(), bounds[1:].tolist(), totals.tolist(), strict=True):
-            members = Sparse(words[start:end].copy(), weights[start:end].copy()) if end > start else EMPTY
-            yield Class(self._above_floor(members), total)
+            yield Class(self._above_floor(Sparse(words[start:end].copy(), weights[start:end].copy())), total)
 
     def _above_floor(self, words: Sparse) -> Sparse:
         floor = self.recipe.min_contexts

@@ -1,49 +1,93 @@
-"""Many words' vectors side by side in two arrays, so that a class of thousands is summed in one call."""
+"""Many words' vectors side by side, so that whole classes are summed in one call."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from depstore.arrays import Array
+from depstore.arrays import Array, bounds_of, kernel
+from depstore.semantics.loops import new_table, slot_in, trim
+from depstore.semantics.sparse import EMPTY, Sparse
 
 Fetch = Callable[[Array], tuple[Array, Array, Array]]
 """From word ids to their vectors: bounds, context ids, weights."""
-_BATCH = 20_000
+_BATCH = 5_000
 
 
 class Shelf:
-    """It only grows, so what `rows` returned stays valid while other threads add to it."""
+    """Contexts get dense column numbers as they arrive, so that a sum is an array and needs no hashing.
 
-    def __init__(self) -> None:
-        self._ids, self._weights, self._size = np.zeros(0, np.int64), np.zeros(0), 0
+    A shelf only grows. What a thread has read of it therefore stays valid while others add to it.
+    """
+
+    def __init__(self, dtype: type) -> None:
+        self._columns, self._weights, self._size = np.zeros(0, np.uint32), np.zeros(0, dtype), 1
         self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
         """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
+        self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), 0
+        """Each column's context id, and the way back."""
         self._lock = threading.Lock()
+        self._scratch = threading.local()
 
     @property
     def nbytes(self) -> int:
-        return 16 * self._size
+        return self._size * (4 + self._weights.itemsize) + 20 * self._width
 
-    def rows(self, words: Array, fetch: Fetch) -> tuple[Array, Array, Array, Array]:
-        """The shelf's context ids and weights, and where each word's start and end."""
+    def row(self, word: int, fetch: Fetch) -> Sparse:
+        (start,), (end,) = self._places(np.array([word]), fetch)
+        return Sparse(self._ids[self._columns[start:end]], self._weights[start:end].astype(np.float64))
+
+    def holders(self, words: Array, contexts: Array, fetch: Fetch) -> Array:
+        """Whether each word's vector has the context beside it."""
+        starts, ends = self._places(words, fetch)
+        with self._lock:
+            wanted = self._number(contexts)
+        return _holds(self._columns, starts, ends, wanted)
+
+    def sums(
+        self, groups: Sequence[Sparse], fetch: Fetch, keep: int = 0, extras: Sequence[Sparse] = (), share: float = 0
+    ) -> list[Sparse]:
+        """For each group of word ids and factors, the weighted sum of their vectors.
+
+        Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
+        to about that many entries and brought to length 1.
+        """
+        words, extra = _joined(groups), _joined(extras or [EMPTY] * len(groups))
+        starts, ends = self._places(words[1], fetch)
+        with self._lock:
+            extra_columns = self._number(extra[1])
+            columns, weights, ids = self._columns, self._weights, self._ids
+        if len(getattr(self._scratch, "sums", ())) < len(ids):
+            self._scratch.sums = np.zeros(len(ids), weights.dtype)
+        rows = (columns, weights, starts, ends, words[2].astype(weights.dtype), words[0])
+        summed = _sums(*rows, extra_columns, extra[2] * share, extra[0], keep, ids, self._scratch.sums)
+        return [Sparse(*pair) for pair in summed]
+
+    def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
         with self._lock:
             room = int(words.max(initial=0)) + 1
             self._starts, self._ends = _grown(self._starts, room), _grown(self._ends, room)
-            if not (starts := self._starts[words]).all():
-                missing = np.unique(words[starts == 0])
-                for first in range(0, len(missing), _BATCH):
-                    self._add(missing[first : first + _BATCH], fetch)
-                starts = self._starts[words]
-            return self._ids, self._weights, starts, self._ends[words]
+            missing = np.unique(words[self._starts[words] == 0])
+            for first in range(0, len(missing), _BATCH):
+                self._add(missing[first : first + _BATCH], fetch)
+            return self._starts[words], self._ends[words]
 
     def _add(self, words: Array, fetch: Fetch) -> None:
         bounds, ids, weights = fetch(words)
-        start = max(self._size, 1)
-        self._size = start + len(ids)
-        self._ids, self._weights = _grown(self._ids, self._size), _grown(self._weights, self._size)
-        self._ids[start : self._size], self._weights[start : self._size] = ids, weights
-        self._starts[words], self._ends[words] = start + bounds[:-1], start + bounds[1:]
+        start, end = self._size, self._size + len(ids)
+        self._columns, self._weights = _grown(self._columns, end), _grown(self._weights, end)
+        self._columns[start:end], self._weights[start:end] = self._number(ids), weights
+        self._starts[words], self._ends[words], self._size = start + bounds[:-1], start + bounds[1:], end
+
+    def _number(self, ids: Array) -> Array:
+        columns, self._ids, self._table, self._width = _number(ids, self._ids, self._table, self._width)
+        return columns
+
+
+def _joined(vectors: Sequence[Sparse]) -> tuple[Array, Array, Array]:
+    ids = np.concatenate([EMPTY.ids, *(vector.ids for vector in vectors)])
+    weights = np.concatenate([EMPTY.weights, *(vector.weights for vector in vectors)])
+    return bounds_of([len(vector.ids) for vector in vectors]), ids, weights
 
 
 def _grown(array: Array, size: int) -> Array:
@@ -52,3 +96,77 @@ def _grown(array: Array, size: int) -> Array:
     larger = np.zeros(2 * size, array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+@kernel
+def _number(wanted: Array, ids: Array, table: Array, width: int) -> tuple[Array, Array, Array, int]:
+    columns, done = np.empty(len(wanted), np.uint32), 0
+    while done < len(wanted):
+        if width == len(ids):
+            old, ids = ids, np.empty(4 * width + 1024, np.int64)
+            table = new_table(len(ids))
+            for column in range(width):
+                ids[column] = old[column]
+                table[slot_in(table, ids, old[column])] = column + 1
+        stop = min(len(wanted), done + len(ids) - width)
+        for place in range(done, stop):
+            slot = slot_in(table, ids, wanted[place])
+            if not table[slot]:
+                ids[width] = wanted[place]
+                width += 1
+                table[slot] = width
+            columns[place] = table[slot] - 1
+        done = stop
+    return columns, ids, table, width
+
+
+@kernel
+def _holds(columns: Array, starts: Array, ends: Array, wanted: Array) -> Array:
+    found = np.zeros(len(starts), np.bool_)
+    for row in range(len(starts)):
+        for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+            found[row] |= columns[cell] == wanted[row]
+    return found
+
+
+@kernel
+def _sums(
+    columns: Array,
+    weights: Array,
+    starts: Array,
+    ends: Array,
+    factors: Array,
+    groups: Array,
+    extra_columns: Array,
+    extra_weights: Array,
+    extra_groups: Array,
+    keep: int,
+    ids: Array,
+    sums: Array,
+) -> list[tuple[Array, Array]]:
+    """`sums` is all zeros, before and after. Weights are positive, so a zero marks a column as not yet met."""
+    met, totals = np.empty(len(ids) + 1, np.int64), np.empty(len(ids) + 1)
+    results = []
+    for group in range(len(groups) - 1):
+        size = np.uint64(0)
+        for row in range(groups[group], groups[group + 1]):
+            factor = factors[row]
+            for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+                column = met[size] = columns[cell]
+                size += np.uint64(sums[column] == 0)
+                sums[column] += factor * weights[cell]
+        if extra_groups[group + 1] > extra_groups[group]:
+            square = 0.0
+            for place in range(size):
+                square += sums[np.uint64(met[place])] ** 2
+            for cell in range(extra_groups[group], extra_groups[group + 1]):
+                column = met[size] = extra_columns[cell]
+                size += np.uint64(sums[column] == 0)
+                sums[column] += (np.sqrt(square) if square else 1.0) * extra_weights[cell]
+        for place in range(size):
+            totals[place], sums[np.uint64(met[place])] = sums[np.uint64(met[place])], 0
+        kept, kept_weights = trim(met[:size], totals[:size], keep) if keep else (met[:size].copy(), totals[:size].copy())
+        for place in range(len(kept)):
+            kept[place] = ids[kept[place]]
+        results.append((kept, kept_weights))
+    return results
