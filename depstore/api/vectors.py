@@ -44,9 +44,9 @@ class Origin(NamedTuple):
     recipe: Recipe | None
 
 
-def checked_count(topn: int | None) -> int | None:
+def checked_count(topn: int | None, name: str = "topn") -> int | None:
     if topn is not None and (not hasattr(topn, "__index__") or topn < 0):
-        raise UsageError(f"topn must be a whole number from 0 up, or None for all, not {topn!r}.")
+        raise UsageError(f"{name} must be a whole number from 0 up, or None for all, not {topn!r}.")
     return None if topn is None else min(int(topn), 1 << 40)
 
 
