@@ -1,0 +1,9 @@
+"""A local, read-only web page on a store."""
+
+from depstore.errors import needs_extra
+
+with needs_extra("web", "The web page"):
+    from depstore.web.app import create_app
+    from depstore.web.serving import serve
+
+__all__ = ["create_app", "serve"]
