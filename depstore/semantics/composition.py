@@ -109,12 +109,12 @@ def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | No
         )
     shares = parameters.STEP if given is None else parameters.LATER_STEP
     preference = preference if given is None else contextualized(preference, given)
-    return sense.mixed(preference, 1.0, shares).trimmed(parameters.SENSE_SIZE)
+    return sense.mixed(preference, shares).trimmed(parameters.SENSE_SIZE)
 
 
 def contextualized(preference: Sparse, given: Sparse) -> Sparse:
     """Equation 8 for "blend"."""
-    return preference.mixed(given, 0.5, parameters.EQUATION_8)
+    return preference.mixed(given, parameters.EQUATION_8, evenly=True)
 
 
 def _expectation(model: Model, sibling: Entry, sense: Sparse) -> Sparse:

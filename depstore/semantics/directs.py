@@ -24,7 +24,7 @@ class Direct(NamedTuple):
 
     @property
     def nbytes(self) -> int:
-        return 35 * len(self.spaces)
+        return 25 * len(self.spaces)
 
 
 class Directs:

@@ -1,12 +1,18 @@
-"""The compiled loops under sparse vectors. A vector is its ids and weights, and a hash table of its rows."""
+"""The compiled loops under sparse vectors. A vector is its ids and its weights."""
 
 import numpy as np
 
 from depstore.arrays import Array, brief, inlined
 
+SHORT = 1 << 13
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _BINS, _BIN_SHIFT = 512, 48
 """A float's top 16 bits tell its size to within 6%. So many such steps below the largest weight are told apart."""
+
+
+@inlined
+def _hash(wanted: int) -> np.uint64:
+    return (np.uint64(wanted ^ (wanted >> 29)) * _MIX) >> np.uint64(32)
 
 
 @inlined
@@ -21,7 +27,7 @@ def new_table(size: int) -> Array:
 def slot_in(table: Array, ids: Array, wanted: int) -> np.uint64:
     """Where the table has an id's row (counted from 1), or else has room for it."""
     mask = np.uint64(len(table) - 1)
-    slot = (np.uint64(wanted ^ (wanted >> 29)) * _MIX) >> np.uint64(32) & mask
+    slot = _hash(wanted) & mask
     while table[slot] and ids[table[slot] - np.uint32(1)] != wanted:
         slot = (slot + np.uint64(1)) & mask
     return np.uint64(slot)
@@ -44,30 +50,49 @@ def length(weights: Array) -> float:
 
 
 @brief
-def look_up(table: Array, ids: Array, weights: Array, wanted: Array) -> Array:
-    found = np.empty(len(wanted))
+def rows_by_table(table: Array, ids: Array, wanted: Array) -> Array:
+    """Each wanted id's row, counted from 1, or 0 if it is absent."""
+    rows = np.empty(len(wanted), np.uint32)
     for place in range(len(wanted)):
-        row = table[slot_in(table, ids, wanted[place])]
-        found[place] = weights[row - np.uint32(1)] if row else 0.0
+        rows[place] = table[slot_in(table, ids, wanted[place])]
+    return rows
+
+
+@brief
+def rows_of(ids: Array, wanted: Array) -> Array:
+    """The same for fewer than `SHORT` ids. A roomy table, made afresh in the CPU's cache, beats a kept one."""
+    slots = 8
+    while slots < 16 * len(ids):
+        slots *= 2
+    table, mask, known = np.zeros(slots, np.uint16), np.uint64(slots - 1), np.empty(len(ids) + 1, np.int64)
+    for row in range(len(ids)):
+        known[row + 1], slot = ids[row], _hash(ids[row]) & mask
+        while table[slot]:
+            slot = (slot + np.uint64(1)) & mask
+        table[slot] = row + 1
+    rows = np.empty(len(wanted), np.uint32)
+    for place in range(len(wanted)):
+        known[0], slot = wanted[place], _hash(wanted[place]) & mask  # an empty slot now matches too
+        while known[table[slot]] != known[0]:
+            slot = (slot + np.uint64(1)) & mask
+        rows[place] = table[slot]
+    return rows
+
+
+@brief
+def weights_in(rows: Array, weights: Array) -> Array:
+    found = np.zeros(len(rows))
+    for place in range(len(rows) if len(weights) else 0):
+        found[place] = weights[rows[place] - np.uint32(rows[place] > 0)] * (rows[place] > 0)  # no branch to mispredict
     return found
 
 
 @brief
-def dot(table: Array, ids: Array, weights: Array, other_ids: Array, other_weights: Array) -> float:
-    found, total = look_up(table, ids, weights, other_ids), 0.0
+def dot(rows: Array, weights: Array, other_weights: Array) -> float:
+    found, total = weights_in(rows, weights), 0.0
     for place in range(len(found)):
         total += found[place] * other_weights[place]
     return total
-
-
-@brief
-def subtract(table: Array, ids: Array, weights: Array, part_ids: Array, part_weights: Array) -> Array:
-    rest = weights.copy()
-    for place in range(len(part_ids)):
-        row = table[slot_in(table, ids, part_ids[place])]
-        if row:
-            rest[row - np.uint32(1)] -= part_weights[place]
-    return rest
 
 
 @brief
@@ -86,21 +111,18 @@ def total(ids: Array, weights: Array) -> tuple[Array, Array]:
 
 @brief
 def mix(
-    table: Array,
+    rows: Array,
     ids: Array,
     weights: Array,
     own_ids: Array,
     own_weights: Array,
-    power: float,
+    evenly: bool,
     shares: tuple[float, float, float],
 ) -> tuple[Array, Array]:
-    """`own^power * sqrt(other)`, `own` and `other`, each at length 1, summed in those shares. `other` has the table."""
-    rows, products = np.empty(len(own_ids), np.uint32), np.zeros(len(own_ids))
+    """See `Sparse.mixed`. `rows` are those of the own ids in the other vector."""
+    products = weights_in(rows, weights)
     for place in range(len(own_ids)):
-        rows[place] = table[slot_in(table, ids, own_ids[place])]
-        if rows[place]:
-            own = own_weights[place] if power == 1 else own_weights[place] ** power
-            products[place] = own * np.sqrt(weights[rows[place] - np.uint32(1)])
+        products[place] = np.sqrt(products[place]) * (np.sqrt(own_weights[place]) if evenly else own_weights[place])
     both, own, other = length(products), length(own_weights), length(weights)
     both, own, other = shares[0] / (both or 1.0), shares[1] / (own or 1.0), shares[2] / (other or 1.0)
 

@@ -26,7 +26,7 @@ class Sparse:
 
     @property
     def nbytes(self) -> int:
-        return 26 * len(self.ids)
+        return (16 if len(self.ids) < loops.SHORT else 28) * len(self.ids)
 
     @property
     def norm(self) -> float:
@@ -36,23 +36,29 @@ class Sparse:
 
     def at(self, ids: Array) -> Array:
         """The weights of those ids, with 0 for each that is absent."""
-        return loops.look_up(self._indexed(), self.ids, self.weights, ids)
+        return loops.weights_in(self._rows(ids), self.weights)
 
     def dot(self, other: "Sparse") -> float:
         short, long = (other, self) if len(other.ids) <= len(self.ids) else (self, other)
-        return loops.dot(long._indexed(), long.ids, long.weights, short.ids, short.weights)
+        return loops.dot(long._rows(short.ids), long.weights, short.weights)
 
     def less(self, part: "Sparse") -> "Sparse":
         """Take away one of the vectors that this one is the sum of. Entries that fall to 0 stay."""
-        return self.reweighted(loops.subtract(self._indexed(), self.ids, self.weights, part.ids, part.weights))
+        rest = self.weights.copy()
+        rest[self._rows(part.ids) - 1] -= part.weights
+        return self.reweighted(rest)
 
     def times(self, other: "Sparse") -> "Sparse":
         short, long = (self, other) if len(self) <= len(other) else (other, self)
         return short.reweighted(short.weights * long.at(short.ids)).positive()
 
-    def mixed(self, other: "Sparse", power: float, shares: tuple[float, float, float]) -> "Sparse":
-        """`self^power * sqrt(other)`, `self` and `other`, each at length 1, summed in those shares."""
-        return Sparse(*loops.mix(other._indexed(), other.ids, other.weights, self.ids, self.weights, power, shares))
+    def mixed(self, other: "Sparse", shares: tuple[float, float, float], evenly: bool = False) -> "Sparse":
+        """A product, `self` and `other`, each at length 1, summed in those shares.
+
+        The product is `self * sqrt(other)`, or `evenly` it is `sqrt(self * other)`.
+        """
+        rows = other._rows(self.ids)
+        return Sparse(*loops.mix(rows, other.ids, other.weights, self.ids, self.weights, evenly, shares))
 
     def reweighted(self, weights: Array) -> "Sparse":
         return Sparse(self.ids, weights, self._table)
@@ -83,10 +89,12 @@ class Sparse:
         order = np.argsort(-kept.weights, kind="stable")
         return Sparse(kept.ids[order], kept.weights[order])
 
-    def _indexed(self) -> Array:
+    def _rows(self, ids: Array) -> Array:
+        if len(self.ids) < loops.SHORT:
+            return loops.rows_of(self.ids, ids)
         if self._table is None:
             self._table = loops.index(self.ids)
-        return self._table
+        return loops.rows_by_table(self._table, self.ids, ids)
 
 
 EMPTY = Sparse(np.zeros(0, np.int64), np.zeros(0))
