@@ -61,6 +61,14 @@ class Language:
     object_markers: list[str]
     particle_verb: str
     marker_spellings: dict[str, str]
+    determiners: list[str] = field(default_factory=list, compare=False)
+    copula_forms: list[str] = field(default_factory=list, compare=False)
+    auxiliaries: list[str] = field(default_factory=list, compare=False)
+    conjunctions: list[str] = field(default_factory=list, compare=False)
+    possessives: list[str] = field(default_factory=list, compare=False)
+    progressives: list[str] = field(default_factory=list, compare=False)
+    before_head: list[str] = field(default_factory=list, compare=False)
+    after_head: list[str] = field(default_factory=list, compare=False)
 
 
 _NO_LANGUAGE = Language([], [], [], [], [], True, False, [], "{verb}_{particle}", {})

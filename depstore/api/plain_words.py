@@ -1,0 +1,180 @@
+"""What the words of a plain phrase may be: content words of the corpus, or grammar around them."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from depstore.api.lexicon import Candidate, Lexicon, as_term
+from depstore.api.session import Session
+from depstore.errors import UsageError
+from depstore.ingest.rules import OTHER_LANGUAGE, Language, read_rules
+from depstore.semantics.notation import Term
+from depstore.semantics.phrase import Entry
+from depstore.words import fold
+
+MOST_WORDS = 5
+_MOST_TOKENS, _MOST_SPLITS, _MOST_CANDIDATES = 20, 32, 4
+_NOISE = 50
+"""A use that is so many times rarer than another of the same spelling is taken for the parser's mistake."""
+_ODD_CASE = math.log(0.001)
+_STRANDED = math.log(1e-6)
+"""For a preposition that no content word follows."""
+_AUXILIARY = math.log(0.1)
+_EDGES = re.compile(r"""^["“”„«»'‘(\[¿¡]+|["“”«»'’)\].,;:!?…]+$""")
+
+
+class Option(NamedTuple):
+    entry: Entry
+    score: float
+    """The log of the chance that the word is spelt so."""
+    is_inflected: bool
+
+
+class Unit(NamedTuple):
+    """A content word, with the grammar that stands between it and the one before."""
+
+    spelling: str = ""
+    options: tuple[Option, ...] = ()
+    marker: str = ""
+    """A preposition, as relations spell it."""
+    opens: bool = False
+    """An article, a pronoun or other grammar stands before it, so that no modifier of the word comes earlier."""
+    after_copula: bool = False
+    after_auxiliary: bool = False
+    after_conjunction: bool = False
+    after_relative: bool = False
+    owns: bool = False
+
+
+class Split(NamedTuple):
+    units: tuple[Unit, ...]
+    score: float
+
+
+def language_of(session: Session) -> Language:
+    """The corpus's language. Rules that say nothing of plain phrases leave that to the built-in ones."""
+    name, built_in = session.language or OTHER_LANGUAGE, read_rules().languages
+    language = session.rules.languages.get(name) or built_in[OTHER_LANGUAGE]
+    if language.determiners:
+        return language
+    if name != OTHER_LANGUAGE and name in built_in:
+        return built_in[name]
+    borrowed = sorted({word for each in built_in.values() for word in each.determiners + each.copula_forms})
+    session.lexicon.prepare(borrowed)
+    return replace(language, determiners=[word for word in borrowed if not session.lexicon.evidence(word)])
+
+
+def splits(lexicon: Lexicon, language: Language, text: str) -> list[Split]:
+    """The ways to divide a text into content words and grammar."""
+    tokens = [token for piece in text.replace("’", "'").split() for token in _tokens(lexicon, language, piece)]
+    found = _Splitter(lexicon, language).splits(tokens, Unit(), True) if len(tokens) <= _MOST_TOKENS else iter(())
+    if short := [split for split in islice(found, _MOST_SPLITS) if len(split.units) <= MOST_WORDS]:
+        return short
+    raise UsageError(
+        f"{text[:80]!r} has more than {MOST_WORDS} content words, too many to read without a parser. Write it in "
+        "notation, such as 'nsubj(run, coach) obj(run, team)', or name a spaCy model with --parse or `corpus.parser`."
+    )
+
+
+def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
+    """A piece without its punctuation, and apart from a clitic such as *'s* or *l'*."""
+    bare = _EDGES.sub("", piece)
+    if piece.endswith(".") and [len(lexicon.evidence(each)) > 0 for each in (bare, f"{bare}.")] == [False, True]:
+        return [f"{bare}."]
+    grammar = language.determiners + language.auxiliaries + language.copula_forms + language.possessives
+    for clitic in (each for each in grammar if "'" in each and fold(bare) not in grammar and fold(piece) != each):
+        if clitic.endswith("'") and fold(bare).startswith(clitic):
+            return [clitic, bare[len(clitic) :]]
+        if fold(bare).endswith(clitic):
+            return [bare[: -len(clitic)], clitic]
+    return [piece] if fold(piece) in grammar else [bare] * any(map(str.isalnum, bare))
+
+
+class _Splitter:
+    def __init__(self, lexicon: Lexicon, language: Language) -> None:
+        self.lexicon, self.language = lexicon, language
+
+    def splits(self, tokens: list[str], pending: Unit, is_first: bool) -> Iterator[Split]:
+        if not tokens:
+            yield Split((), _STRANDED * bool(pending.marker))
+            return
+        token, rest, language = tokens[0], tokens[1:], self.language
+        word, opened = fold(token), pending._replace(opens=True)
+        is_name = token != word and len(token) > 1 and token.isupper() and not is_first
+        if word in language.copula_forms:
+            yield from self.splits(rest, opened._replace(after_copula=True), False)
+        elif word in language.conjunctions:
+            yield from self.splits(rest, opened._replace(after_conjunction=True), False)
+        elif word in language.relative_pronouns and not is_name:
+            yield from self.splits(rest, opened._replace(after_relative=True), False)
+        elif (word in language.determiners + language.function_words and not is_name) or word.isdigit():
+            yield from self.splits(rest, opened, False)
+        else:
+            yield from self._open_word(tokens, pending, is_first)
+
+    def _open_word(self, tokens: list[str], pending: Unit, is_first: bool) -> Iterator[Split]:
+        """A word that is not always grammar: an auxiliary, a preposition, or a content word."""
+        token, rest = tokens[0], tokens[1:]
+        term, is_auxiliary = as_term(token), fold(token) in self.language.auxiliaries
+        candidates = [each for each in self.lexicon.evidence(term.lemma) if term.pos in (None, each.entry.word.pos)]
+        uses = sum(each.tokens for each in candidates)
+        markers = [(name, size, total) for name, size, total in self._markers(tokens) if total * _NOISE > uses]
+        if is_auxiliary and (rest or not candidates):
+            for split in self.splits(rest, pending._replace(after_auxiliary=True), False):
+                yield split._replace(score=split.score + _AUXILIARY)
+        for name, size, _ in markers:
+            for split in self.splits(tokens[size:], pending._replace(marker=name, opens=True), False):
+                yield split._replace(score=split.score + _STRANDED * bool(pending.marker))
+        if not candidates and not markers and not is_auxiliary:
+            raise self.lexicon.unknown(term)
+        if not candidates or any(total > _NOISE * uses and size < len(tokens) for _, size, total in markers):
+            return
+        owns = bool(rest) and fold(rest[0]) in self.language.possessives
+        unit = pending._replace(spelling=term.lemma, options=_options(term, candidates, is_first), owns=owns)
+        for each, later in [*self._particle_verbs(unit, rest), (unit, rest[owns:])]:
+            for split in self.splits(later, Unit(), False):
+                yield Split((each, *split.units), split.score)
+
+    def _markers(self, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
+        """The prepositions that the tokens begin with: each one's name, length and count."""
+        spellings = [self.language.marker_spellings.get(fold(token), fold(token)) for token in tokens[:3]]
+        for size in range(len(spellings), 0, -1):
+            name = "_".join(spellings[:size])
+            if relation := self.lexicon.relations.get(f"prep_{name}"):
+                yield name, size, relation.total
+            elif name in self.language.agent_markers + self.language.object_markers:
+                yield name, size, 1
+
+    def _particle_verbs(self, unit: Unit, rest: list[str]) -> Iterator[tuple[Unit, list[str]]]:
+        """The word joined with a later one, as in *picked the parcel up*; and the other tokens."""
+        for option in (each for each in unit.options if each.entry.word.pos == "VERB"):
+            for place, particle in enumerate(rest):
+                lemma = self.language.particle_verb.format(verb=option.entry.word.lemma, particle=fold(particle))
+                for entry in self.lexicon.candidates(Term(lemma, "VERB"))[:1]:
+                    if entry.word.lemma == lemma:
+                        joined = unit._replace(spelling=lemma, options=(option._replace(entry=entry),))
+                        yield joined, rest[:place] + rest[place + 1 :]
+
+
+def _options(term: Term, candidates: list[Candidate], is_first: bool) -> tuple[Option, ...]:
+    def case(entry: Entry) -> float:
+        """A name is written with a capital, and no other noun or verb is, unless it comes first."""
+        if term.lemma.islower():
+            return _ODD_CASE * (entry.word.pos == "PROPN" and not entry.word.lemma.islower())
+        is_odd = entry.word.pos in ("NOUN", "VERB") and not is_first
+        return _ODD_CASE / 2 * (is_odd or (entry.word.pos == "PROPN" and entry.word.lemma != term.lemma))
+
+    ranked = sorted(candidates, key=lambda each: (-math.log(each.tokens or 1) - case(each.entry), each.entry.word))
+    most = max(each.tokens for each in candidates)
+    kept = [each for each in ranked if not each.is_slip and each.tokens * _NOISE * 10 >= most] or ranked
+    return tuple(
+        Option(
+            entry,
+            math.log((tokens or 1) / (entry.tokens or 1)) + case(entry),
+            fold(entry.word.lemma) != fold(term.lemma),
+        )
+        for entry, tokens, _ in kept[:_MOST_CANDIDATES]
+    )

@@ -1,0 +1,101 @@
+"""Commands for a linguist's daily questions."""
+
+from typing import Any
+
+import click
+
+from depstore import Table
+from depstore.api.collocations import RANKINGS
+from depstore.cli.options import (
+    combined,
+    command,
+    open_corpus,
+    open_store,
+    parse_option,
+    recipe_options,
+    setting,
+    show,
+    tell,
+    topn_option,
+)
+
+_selection = combined(
+    topn_option,
+    click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
+    click.option("--min-count", type=click.IntRange(min=0), default=1, help="Leave out rarer collocates."),
+)
+
+
+@command()
+@click.argument("word")
+@_selection
+@click.option("--measure", type=click.Choice(RANKINGS), default="log_dice", show_default=True, help="Rank by this.")
+def sketch(**options: Any) -> None:
+    """List a word's best collocates in each relation. "down" means that the collocate is the dependent."""
+    with open_corpus() as corpus:
+        show(corpus.sketch(**options))
+
+
+@command()
+@click.argument("a")
+@click.argument("b", required=False)
+@click.option("--other", metavar="NAME", help="The corpus in which to find B, or A again.")
+@_selection
+def diff(other: str | None, **options: Any) -> None:
+    """Contrast the collocates of two words, or of one word in two corpora."""
+    with open_store() as store:
+        show(store.corpus(setting("corpus")).diff(other=store[other] if other else None, **options))
+
+
+@command()
+@click.argument("phrase")
+@topn_option
+@parse_option
+def examples(phrase: str, topn: int) -> None:
+    """Show real sentences for each dependency of a phrase. Formats other than the table add the words' offsets."""
+    with open_corpus() as corpus:
+        found = corpus.examples(phrase, topn)
+    brief = Table((row[:4] for row in found), found.columns[:4], found.title)
+    show(brief if setting("format") in (None, "table") else found)
+
+
+@command()
+@click.argument("prefix")
+@topn_option
+def completions(prefix: str, topn: int) -> None:
+    """List the commonest words that begin with a prefix."""
+    with open_corpus() as corpus:
+        show(corpus.completions(prefix, topn))
+
+
+@command()
+@click.argument("word")
+@topn_option
+@click.option("--contexts", type=click.IntRange(min=0), default=3, show_default=True, help="Shared contexts to show.")
+@recipe_options
+def thesaurus(**options: Any) -> None:
+    """List a word's nearest words, with the shared contexts that explain each."""
+    with open_corpus() as corpus:
+        show(corpus.thesaurus(**options))
+
+
+@command()
+@click.argument("path", metavar="FILE")
+@topn_option
+@recipe_options
+def export_thesaurus(path: str, **options: Any) -> None:
+    """Write every word's nearest words to a .csv, .tsv, .json, .xlsx or .parquet file."""
+    with open_corpus() as corpus:
+        tell(f"Wrote the neighbours of {corpus.export_thesaurus(path, **options):,} words to {path}.")
+
+
+@command()
+@click.argument("phrase")
+@click.argument("word")
+@click.argument("candidates", metavar="[CANDIDATE]...", nargs=-1)
+@topn_option
+@recipe_options
+def substitutes(candidates: tuple[str, ...], **options: Any) -> None:
+    """List the words that could best replace WORD in a phrase, or rank the candidates given."""
+    with open_corpus() as corpus:
+        show(corpus.substitutes(candidates=candidates or None, **options))
