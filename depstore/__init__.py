@@ -1,5 +1,7 @@
 """A semantic store on PostgreSQL: selectional preferences in SQL, contextualized word vectors in Python."""
 
+from typing import TYPE_CHECKING, Any
+
 from depstore.api.corpus import Corpus
 from depstore.api.report import LoadReport
 from depstore.api.store import Store, connect, default_rules
@@ -17,6 +19,9 @@ from depstore.errors import (
 from depstore.semantics.recipe import Recipe
 from depstore.tables import Table
 from depstore.words import Context, Word
+
+if TYPE_CHECKING:
+    from depstore.evaluation import evaluate
 
 __all__ = [
     "Context",
@@ -38,4 +43,13 @@ __all__ = [
     "Word",
     "connect",
     "default_rules",
+    "evaluate",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "evaluate":
+        raise AttributeError(f"module 'depstore' has no attribute {name!r}")
+    from depstore.evaluation import evaluate
+
+    return evaluate

@@ -1,0 +1,109 @@
+"""What the evaluation sets hold, whatever their files look like."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+
+class Expression(NamedTuple):
+    """A word or phrase of a published set: spellings and parts of speech, in surface order."""
+
+    words: tuple[tuple[str, str], ...]
+    links: tuple[tuple[str, int, int], ...] = ()
+    """Each dependency's relation, head and dependent, in the dependents' order."""
+    head: int = 0
+    wording: str = ""
+
+    def __str__(self) -> str:
+        return self.wording or " ".join(spelling for spelling, _ in self.words)
+
+
+Item = tuple[Expression, ...] | tuple[str, ...]
+"""A pair to compare, or one phrase to judge. A text is a user's word or phrase, read as `similarity` reads it."""
+Question = Literal["similarity", "plausibility", "two-hop", "compositionality"]
+
+
+class Rated(NamedTuple):
+    """Items with each one's ratings: several people's, or one mean."""
+
+    question: Question
+    items: list[Item]
+    ratings: list[list[float]]
+
+    @classmethod
+    def pooled(cls, rows: Iterable[tuple[Item, float]]) -> "Rated":
+        """Pairs whose repeats are individual ratings."""
+        ratings = defaultdict(list)
+        for item, rating in rows:
+            ratings[item].append(rating)
+        return cls("similarity", list(ratings), list(ratings.values()))
+
+    @classmethod
+    def means(cls, question: Question, rows: Iterable[tuple[Item, float]]) -> "Rated":
+        listed = list(rows)
+        return cls(question, [item for item, _ in listed], [[mean] for _, mean in listed])
+
+
+class Definitions(NamedTuple):
+    """Relative clauses, and the term that each describes."""
+
+    terms: list[Expression]
+    clauses: list[Expression]
+
+
+class Blank(NamedTuple):
+    """A word in a parsed sentence, and the words that might take its place."""
+
+    lemma: str
+    pos: str
+    position: int
+    """Among the tokens, from 0."""
+    tokens: list[tuple[str, int, str]]
+    """Each token's form, its head's number from 1, and its Stanford label."""
+    candidates: list[str]
+    votes: dict[str, int]
+
+
+class Blanks(NamedTuple):
+    items: list[Blank]
+
+
+Task = Rated | Definitions | Blanks
+
+
+def word(spelling: str, pos: str) -> Expression:
+    return Expression(((spelling, pos),))
+
+
+def adjective_noun(adjective: str, noun: str) -> Expression:
+    return Expression(((adjective, "ADJ"), (noun, "NOUN")), (("amod", 1, 0),), 1)
+
+
+def noun_noun(modifier: str, noun: str) -> Expression:
+    return Expression(((modifier, "NOUN"), (noun, "NOUN")), (("compound", 1, 0),), 1)
+
+
+def subject_verb(subject: str, verb: str) -> Expression:
+    return Expression(((subject, "NOUN"), (verb, "VERB")), (("nsubj", 1, 0),), 1)
+
+
+def verb_object(verb: str, noun: str) -> Expression:
+    return Expression(((verb, "VERB"), (noun, "NOUN")), (("obj", 0, 1),))
+
+
+def transitive(subject: str, verb: str, noun: str) -> Expression:
+    return Expression(((subject, "NOUN"), (verb, "VERB"), (noun, "NOUN")), (("nsubj", 1, 0), ("obj", 1, 2)), 1)
+
+
+def modified_transitive(*words: str) -> Expression:
+    """Adjective, subject, verb, adjective, object."""
+    tagged = tuple(zip(words, ("ADJ", "NOUN", "VERB", "ADJ", "NOUN"), strict=True))
+    return Expression(tagged, (("amod", 1, 0), ("nsubj", 2, 1), ("amod", 4, 3), ("obj", 2, 4)), 2)
+
+
+def relative_clause(noun: str, gap: str, first: str, second: str) -> Expression:
+    """*Device that detects planet* for the gap "nsubj", and *device that astronomer uses* for "obj"."""
+    wording = f"{noun} that {first} {second}"
+    if gap == "nsubj":
+        return transitive(noun, first, second)._replace(head=0, wording=wording)
+    return Expression(((noun, "NOUN"), (first, "NOUN"), (second, "VERB")), (("obj", 2, 0), ("nsubj", 2, 1)), 0, wording)

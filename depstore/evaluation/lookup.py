@@ -1,0 +1,119 @@
+"""Finding the items' words in a corpus, and what is left to compose where some are unknown."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from depstore.api import operands
+from depstore.api.corpus import Corpus
+from depstore.api.lexicon import Lexicon
+from depstore.api.phrases import read_phrases
+from depstore.evaluation.items import Expression, Item
+from depstore.semantics.comparison import Meaning
+from depstore.semantics.notation import Term, is_notation
+from depstore.semantics.phrase import Entry, Link, Phrase
+from depstore.semantics.recipe import Recipe
+from depstore.semantics.sparse import EMPTY, Sparse
+from depstore.words import SPACE_OF
+
+_BATCH = 256
+
+
+class Found(NamedTuple):
+    """An item's word or phrase as the corpus has it."""
+
+    phrase: Phrase
+    head: int
+    text: str
+    given: str | None = None
+    """A user's own text, if the corpus knows all of it."""
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.phrase.entries) and all(self.phrase.entries)
+
+    @property
+    def head_entry(self) -> Entry | None:
+        return self.phrase.entries[self.head] if self.phrase.entries else None
+
+    def term(self, node: int) -> Term:
+        return Term(*self.phrase.entry(node).word, node + 1)
+
+    def known_part(self) -> Any:
+        """The head and the known words that reach it, as a corpus's methods take them; None if the head is unknown."""
+        if not self.head_entry or self.given:
+            return self.given
+        reached = [self.head]
+        for node in reached:
+            branches = self.phrase.branches[node]
+            reached += {each.other for each in branches if each.link.relation >= 0 and each.other not in reached}
+        links = [link for link in self.phrase.known_links if link.relation >= 0 and link.head in reached]
+        return [(link.name, self.term(link.head), self.term(link.dependent)) for link in links] or self.head_entry.word
+
+
+def entry_of(lexicon: Lexicon, spelling: str, pos: str) -> Entry | None:
+    """The likeliest word of that space: *old* for "older", and a name if no common noun is spelt so."""
+    found = lexicon.candidates(Term(spelling), [(pos,)])
+    return next((entry for entry in found if entry.word.space == SPACE_OF[pos]), None)
+
+
+def look_up(corpus: Corpus, items: Sequence[Item]) -> list[tuple[Found, ...]]:
+    sides = dict.fromkeys(side for item in items for side in item)
+    expressions = [side for side in sides if isinstance(side, Expression)]
+    texts = [side for side in sides if isinstance(side, str)]
+    with corpus._session() as session:
+        session.lexicon.prepare(spelling for each in expressions for spelling, _ in each.words)
+        found = {each: _of_expression(session.lexicon, each) for each in expressions}
+        readings = dict(zip(texts, read_phrases(session, texts, lenient=True), strict=True))
+
+        def of_item(item: Item) -> tuple[Found, ...]:
+            if isinstance(item[0], Expression):
+                return tuple(found[side] for side in item if isinstance(side, Expression))
+            a, b = (operands.Operand(readings[str(side)], Meaning(readings[str(side)].phrase)) for side in item)
+            return tuple(map(_of_text, map(str, item), operands.in_one_space(session, a, b) or (a, b)))
+
+        return list(map(of_item, items))
+
+
+def head_senses(corpus: Corpus, recipe: Recipe, phrases: Sequence[Found]) -> Iterator[Sparse]:
+    """The sense of each phrase's head; empty if it is unknown."""
+    for start in range(0, len(phrases), _BATCH):
+        batch = [(each, each.known_part()) for each in phrases[start : start + _BATCH]]
+        composed = iter(corpus.compositions([part for _, part in batch if part], recipe=recipe))
+        for each, part in batch:
+            key = each.term(each.head) if isinstance(part, list) else part
+            yield next(composed)[key]._sparse if part else EMPTY
+
+
+def _of_expression(lexicon: Lexicon, expression: Expression) -> Found:
+    relations = lexicon.relations
+    links = tuple(
+        Link(name, relations[name].id if name in relations else -1, *pair) for name, *pair in expression.links
+    )
+    entries = tuple(entry_of(lexicon, *word) for word in expression.words)
+    return Found(Phrase(entries, links), expression.head, str(expression))
+
+
+def _of_text(text: str, operand: operands.Operand) -> Found:
+    phrase, terms = operand.reading.phrase, operand.reading.terms
+    dependents = {link.dependent for link in phrase.links}
+    roots = (node for node in range(len(terms)) if node not in dependents)
+    head = next(roots, 0) if phrase.top is None else phrase.top
+    return Found(phrase, head, _wording(text, operand), text if operand.is_known and not operand.word else None)
+
+
+def _wording(text: str, operand: operands.Operand) -> str:
+    """Plain words for a sentence encoder. Notation has no word order, so it takes that of English."""
+    terms, links = operand.reading.terms, operand.reading.phrase.links
+    if not is_notation(text):
+        return terms[0].lemma if len(terms) == 1 and not operand.reading.tokens else text
+    words = [[term.lemma] for term in terms]
+    order = [links[0].head]
+    for link in links:
+        if link.head not in order:
+            order.insert(order.index(link.dependent) + 1 if link.dependent in order else len(order), link.head)
+        if link.dependent not in order:
+            is_before = link.name in ("nsubj", "amod", "compound", "advmod", "nmod:poss")
+            order.insert(order.index(link.head) if is_before else len(order), link.dependent)
+        if link.name.startswith("prep_"):
+            words[link.dependent][:0] = link.name.split("_")[1:]
+    return " ".join(word for node in order for word in words[node])

@@ -1,0 +1,126 @@
+"""`evaluate`: read a set, score it with a recipe and the baselines, and tabulate the results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from depstore.errors import UsageError
+from depstore.evaluation import own, published
+from depstore.evaluation.items import Definitions, Rated, Task
+from depstore.semantics.recipe import Recipe
+from depstore.tables import Table
+from depstore.tables.files import FilePath
+
+if TYPE_CHECKING:
+    from depstore.api.corpus import Corpus
+    from depstore.evaluation.systems import Outcome, Systems
+
+PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
+    "gs2011": published.gs2011,
+    "gs2012": published.gs2012,
+    "ml2008": published.ml2008,
+    "ml2010": published.ml2010,
+    "ks2014": published.ks2014,
+    "relpron": published.relpron,
+    "sp10k": published.sp10k,
+    "simlex999": published.simlex999,
+    "reddy2011": published.reddy2011,
+    "gamallo2021": published.gamallo2021,
+}
+SETS = (*PUBLISHED, "pairs")
+BASELINES = ("head", "additive", "multiplicative")
+
+
+class Result(NamedTuple):
+    set: str
+    system: str
+    measure: str
+    score: float
+    """ρ against averaged ratings, mean average precision, or mean generalized average precision."""
+    low: float
+    high: float
+    """The 95% bootstrap interval of the score."""
+    individual: float | None
+    """ρ against individual ratings, where the set has them."""
+    items: int
+    coverage: float
+    """The share of the items whose words are all known. The others are in the score too."""
+    unscored: int
+    """How many items the system had no score for, and so scored 0."""
+
+
+def evaluate(
+    corpus: Corpus,
+    name: str,
+    path: FilePath,
+    *,
+    recipe: str | Recipe | None = None,
+    baselines: bool | str | Iterable[str] = True,
+    sbert: str | None = None,
+    parts: str | Iterable[str] | None = None,
+    seed: int = 0,
+    encoding: str | None = None,
+    **options: Any,
+) -> Table[Result]:
+    """Score a corpus on one of `SETS`, read from its file or folder; "pairs" is your own table of rated pairs.
+
+    There is a row for each part of the set and each system: the recipe (varied by `options`), the `baselines` (all,
+    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. `encoding` is that of a table of pairs.
+    """
+    from depstore.evaluation.systems import Systems
+
+    if not isinstance(seed, int) or seed < 0:
+        raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
+    chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
+    systems = Systems(corpus, Recipe.named(recipe or "default", **options), chosen, sbert)
+    tasks = read_set(name, path, encoding)
+    rows = [
+        _result(f"{name} {part}".strip(), outcome, seed)
+        for part in (tasks if parts is None else _chosen("part", parts, tuple(tasks)))
+        for outcome in _outcomes(systems, tasks[part])
+    ]
+    meaning = "ρ against averaged ratings" if rows and rows[0].measure == "rho" else "a mean over rankings"
+    varied = "".join(f", {option}={value}" for option, value in options.items() if value is not None)
+    title = f"{name} on {corpus.name}{varied}: the score is {meaning}, with its 95% interval"
+    return Table(rows, Result._fields, title)
+
+
+def read_set(name: str, path: FilePath, encoding: str | None = None) -> dict[str, Task]:
+    """A set's parts by name. The only part of a set has the name ""."""
+    (name,), path = _chosen("set", [name], SETS), Path(path).expanduser()
+    return PUBLISHED[name](path) if name in PUBLISHED else own.read_pairs(path, encoding)
+
+
+def _chosen(kind: str, names: str | Iterable[str], choices: tuple[str, ...]) -> tuple[str, ...]:
+    spellings, names = {each.lower(): each for each in choices}, [names] if isinstance(names, str) else list(names)
+    if unknown := [name for name in names if str(name).lower() not in spellings]:
+        remedy = f"Choose from: {', '.join(choices)}." if any(choices) else "This set has no parts."
+        raise UsageError(f"There is no {kind} {unknown[0]!r}. {remedy}")
+    return tuple(dict.fromkeys(spellings[name.lower()] for name in names))
+
+
+def _outcomes(systems: Systems, task: Task) -> Iterator[Outcome]:
+    from depstore.evaluation import definitions, rated
+
+    if isinstance(task, Rated):
+        return rated.outcomes(systems, task)
+    if isinstance(task, Definitions):
+        return definitions.outcomes(systems, task)
+
+
+def _result(name: str, outcome: Outcome, seed: int) -> Result:
+    from depstore.evaluation.metrics import interval, value_of
+
+    return Result(
+        name,
+        outcome.system,
+        outcome.measure,
+        value_of(outcome.statistic, outcome.draws),
+        *interval(outcome.statistic, outcome.draws, seed),
+        outcome.individual,
+        len(outcome.is_known),
+        float(outcome.is_known.mean()),
+        int(outcome.is_unscored.sum()),
+    )
