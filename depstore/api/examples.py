@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import zip_longest
 from typing import NamedTuple
 
-from depstore.api.pairs import read_pairs
+from depstore.api.pairs import ids_of, read_pairs
 from depstore.api.phrases import PhraseLike, read_phrases
 from depstore.api.session import Session
 from depstore.api.vectors import checked_count
@@ -47,7 +47,7 @@ def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Exam
     rows = [row for turn in zip_longest(*found) for row in turn if row]
     shown_by = Counter(row.sentence for row in rows)
     rows.sort(key=lambda row: -shown_by[row.sentence])  # a sentence that has more of the phrase comes first
-    ids = [(phrase.entry(link.head).id, link.relation, phrase.entry(link.dependent).id) for link in links]
+    ids = [ids_of(phrase, link) for link in links]
     counts = (
         f"{_notation(phrase, link)}: {pair.count:,} in the corpus"
         for link, pair in zip(links, read_pairs(session.snapshot, ids), strict=True)

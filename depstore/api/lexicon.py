@@ -119,7 +119,7 @@ class Lexicon:
             is_exact = lemma == (stored_lemma(exact, pos) if term.pos else exact) and not (
                 each.is_slip and not term.pos
             )
-            return -sum(pos in tags for tags in roles), not is_exact, -each.tokens, word
+            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_exact, -each.tokens, word
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from depstore.semantics.phrase import Link, Phrase
 from depstore.storage.snapshot import Snapshot
 
 Ids = tuple[int, int, int]
@@ -20,9 +21,13 @@ class Pair(NamedTuple):
     log_dice: float = math.nan
 
 
-def read_pairs(snapshot: Snapshot, dependencies: Sequence[Ids], query: str = "pairs") -> list[Pair]:
+def ids_of(phrase: Phrase, link: Link) -> Ids:
+    return phrase.entry(link.head).id, link.relation, phrase.entry(link.dependent).id
+
+
+def read_pairs(snapshot: Snapshot, dependencies: Sequence[Ids]) -> list[Pair]:
     def read(missing: list[Ids]) -> list[Pair]:
         heads, relations, dependents = map(list, zip(*missing, strict=True))
-        return [Pair(*row) for row in snapshot.rows(query, heads=heads, relations=relations, dependents=dependents)]
+        return [Pair(*row) for row in snapshot.rows("pairs", heads=heads, relations=relations, dependents=dependents)]
 
-    return snapshot.cache.get_many(query, dependencies, read)
+    return snapshot.cache.get_many("pairs", dependencies, read)

@@ -11,7 +11,7 @@ from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
 
-from depstore.api.lexicon import Lexicon, tags_for
+from depstore.api.lexicon import tags_for
 from depstore.api.pairs import Pair, read_pairs
 from depstore.api.plain_words import Option, Split, language_of, splits
 from depstore.api.session import Session
@@ -72,20 +72,17 @@ def best_reading(session: Session, text: str) -> list[tuple[str, Term, Term]] | 
             "Write it in notation, such as 'nsubj(run, coach) obj(run, team)'."
         )
     _, split, tree = max(readings, key=lambda reading: reading[0])
-    terms = _terms(session.lexicon, split, tree)
+    terms = _terms(split, tree)
     arcs = sorted(tree.arcs, key=lambda arc: arc.dependent)
     return [(arc.relation, terms[arc.head], terms[arc.dependent]) for arc in arcs] or terms[0]
 
 
-def _terms(lexicon: Lexicon, split: Split, tree: _Tree) -> list[Term]:
-    """Each word as it was typed, unless that would name another."""
-    terms, seen = [], Counter[Term]()
+def _terms(split: Split, tree: _Tree) -> list[Term]:
+    terms, seen = [], Counter[tuple[str, str]]()
     for place, unit in enumerate(split.units):
-        entry = tree.options[place].entry
-        typed = Term(unit.spelling, entry.word.pos)
-        term = typed if lexicon.candidates(typed)[:1] == [entry] else Term(*entry.word)
-        seen[term] += 1
-        terms.append(term._replace(copy=seen[term]))
+        lemma, pos = tree.options[place].entry.word
+        seen[unit.spelling, pos] += 1
+        terms.append(Term(unit.spelling, pos, seen[unit.spelling, pos], lemma))
     return terms
 
 
@@ -153,7 +150,9 @@ class _Reader:
             if name in self.relations and not (name in _ONCE and name in tree.roles):
                 pair = self.pairs[head.id, self.relations[name].id, dependent.id]
                 if chance := self._chance(name, head, dependent, pair):
-                    yield _Arc(name, tree.head, part.head), score + math.log(chance)
+                    is_odd = name == "compound" and part.options[part.head].is_inflected
+                    oddity = _UNUSUAL * is_odd * (1 if pair.count else 2)  # a compound's parts seldom inflect
+                    yield _Arc(name, tree.head, part.head), score + oddity + math.log(chance)
 
     def _before(self, tree: _Tree, part: _Tree, start: int, end: int) -> dict[str, float]:
         """The relations that the grammar words leave open to a part before its head, with the logs of their odds."""
@@ -180,9 +179,9 @@ class _Reader:
         return dict.fromkeys([f"prep_{marker}", *["obj"] * (marker in self.language.object_markers)], 0)
 
     def _unmarked(self, tree: _Tree, part: _Tree) -> dict[str, float]:
-        """What word order allows. Only a participle modifies a noun, and a compound's first part is seldom inflected."""
+        """What word order allows. Only a participle modifies a noun."""
         (first, last), language = sorted((tree.head, part.head)), self.language
-        is_before, is_inflected = part.head == first, part.options[part.head].is_inflected
+        is_before = part.head == first
         required, barred = (language.before_head, language.after_head)[:: 1 if is_before else -1]
         if any(unit.opens for unit in self.units[first + 1 : last + 1]):
             barred = [*barred, "amod", "compound"]
@@ -190,7 +189,6 @@ class _Reader:
         oddities.update(
             nsubj={"VERB": 0, "ADJ": 1}.get(tree.tag, 3),
             xcomp=1,
-            compound=int(is_inflected),
             amod=2 * (part.tag == "VERB" and not self._is_progressive(part)),
         )
         return {name: _UNUSUAL * oddities[name] for name in _BARE if name not in barred}

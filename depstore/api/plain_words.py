@@ -111,7 +111,7 @@ class _Splitter:
         elif word in language.relative_pronouns and not is_name:
             yield from self.splits(rest, opened._replace(after_relative=True), False)
         elif (word in language.determiners + language.function_words and not is_name) or word.isdigit():
-            yield from self.splits(rest, opened, False)
+            yield from self.splits(rest, opened if rest else Unit(), False)
         else:
             yield from self._open_word(tokens, pending, is_first)
 

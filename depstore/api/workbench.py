@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from depstore.api.phrases import PhraseLike
     from depstore.api.scoring import Scored
     from depstore.api.thesaurus import Neighbour
+    from depstore.arrays import Array
     from depstore.tables.files import FilePath
 
 
@@ -114,3 +115,35 @@ class Workbench(CorpusBase):
         with self._session() as session:
             model = operands.model_for(session, recipe, options, [phrase])
             return substitutes.substitutes(session, model, phrase, word, topn, candidates)
+
+    def compositionality(self, phrase: PhraseLike) -> float:
+        """From 0 to 1: high if other words bear a pair out (*stone tower*), low for an idiom (*ivory tower*)."""
+        from depstore.api import idioms
+
+        with self._session() as session:
+            return idioms.one(session, phrase)
+
+    def compositionalities(self, phrases: Iterable[PhraseLike]) -> Array:
+        """`compositionality` for many phrases; NaN where a word is unknown."""
+        from depstore.api import idioms
+
+        with self._session() as session:
+            return idioms.many(session, phrases)
+
+    def thematic_fit(
+        self,
+        source: FilePath,
+        target: FilePath | None = None,
+        *,
+        columns: Mapping[str, str] | None = None,
+        encoding: str = "utf-8",
+    ) -> Table[tuple[Any, ...]]:
+        """Score a CSV, TSV or xlsx file of stimuli, and return its rows with the new columns on their right.
+
+        `target` gets a copy of the file with those columns added. The file has columns for a subject, a verb and an
+        object, or one for a phrase; `columns` names those with other headings, as in `{"object": "noun"}`.
+        """
+        from depstore.api.thematic import thematic_fit
+
+        with self._session() as session:
+            return thematic_fit(session, source, target, columns or {}, encoding)

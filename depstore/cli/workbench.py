@@ -9,6 +9,7 @@ from depstore.api.collocations import RANKINGS
 from depstore.cli.options import (
     combined,
     command,
+    encoding_option,
     open_corpus,
     open_store,
     parse_option,
@@ -99,3 +100,40 @@ def substitutes(candidates: tuple[str, ...], **options: Any) -> None:
     """List the words that could best replace WORD in a phrase, or rank the candidates given."""
     with open_corpus() as corpus:
         show(corpus.substitutes(candidates=candidates or None, **options))
+
+
+@command()
+@click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
+@parse_option
+def compositionality(phrases: tuple[str, ...]) -> None:
+    """Judge how far each pair means what its words do, from 0 for an idiom to 1."""
+    with open_corpus() as corpus:
+        composed = zip(phrases, corpus.compositions(phrases), strict=True)
+        rows = [(phrase, senses.reading, corpus.compositionality(senses)) for phrase, senses in composed]
+        show(Table(rows, ("phrase", "reading", "compositionality")))
+
+
+@command()
+@click.argument("source", metavar="STIMULI")
+@click.argument("target", metavar="[OUTPUT]", required=False)
+@combined(
+    *(
+        click.option(f"--{role}", metavar="HEADING", help=f"The {role}'s column, if it has another heading.")
+        for role in ("subject", "verb", "object", "phrase")
+    )
+)
+@encoding_option
+@parse_option
+def thematic_fit(source: str, target: str | None, encoding: str, **headings: str | None) -> None:
+    """Add counts, association and plausibility to a CSV, TSV or xlsx file of stimuli.
+
+    It has the columns subject, verb and object, or two of them, or phrase. The result is printed, or written to OUTPUT.
+    """
+    columns = {role: heading for role, heading in headings.items() if heading}
+    with open_corpus() as corpus:
+        scored = corpus.thematic_fit(source, target, columns=columns, encoding=encoding)
+    if target:
+        noted = sum(row[-1] is not None for row in scored)
+        tell(f"Wrote {len(scored):,} rows to {target}. {noted:,} have a note in the last column.")
+    else:
+        show(scored)

@@ -25,6 +25,8 @@ class Term(NamedTuple):
     lemma: str
     pos: str | None = None
     copy: int = 1
+    meant: str | None = None
+    """The lemma that the spelling stands for, where its phrase has settled that: *see* for *saw*."""
 
 
 def is_notation(text: str) -> bool:

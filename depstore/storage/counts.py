@@ -41,7 +41,7 @@ class StoredCounts:
         return bounds_of(lengths), ids, weights, details
 
     def best_members(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
-        found = {context: row for context, *row in self._fetch("best_members", contexts=contexts)}
+        found = {context: row for context, *row in self._class_rows(contexts)}
         totals, members, weights = zip(
             *(found.get(context, (0, None, None)) for context in contexts.tolist()), strict=True
         )
@@ -62,6 +62,9 @@ class StoredCounts:
         return self._snapshot.cache.get(
             ("context ids", space), lambda: np.sort(self._array("context_ids", space=space))
         )
+
+    def _class_rows(self, contexts: Array) -> list[tuple[Any, ...]]:
+        return self._fetch("best_members", contexts=contexts)
 
     def _array(self, name: str, **parameters: Any) -> Array:
         return np.asarray(self._fetch(name, **parameters)[0][0], np.int64)
