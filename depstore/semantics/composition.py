@@ -79,15 +79,20 @@ def compose(
             if not applies(node, link):
                 continue
             slot = slot_of(phrase, node, branch)
-            sense, preference = senses[node], model.preference(slot, phrase.entry(node))
             sibling = latest.get(kin) if branch.direction == UP and latest.get(kin) != node else None
-            given = None if sibling is None else _expectation(model, phrase.entry(sibling), senses[sibling])
+            sense, given, step = senses[node], None, parameters.STEP
+            if sibling is not None and model.recipe.operator == "blend":
+                preference = model.preference_given(slot, phrase.entry(sibling).id, phrase.entry(node))
+                step = parameters.LATER_STEP
+            else:
+                preference = model.preference(slot, phrase.entry(node))
+                given = None if sibling is None else senses[sibling]
             if model.recipe.objects == "lemma+rel":
                 position = positions.setdefault(node, slot.id & _POSITION)
                 sense, preference = (each.where(each.ids & _POSITION == position) for each in (sense, preference))
                 if given is not None:  # the dimensions are lemmas, whichever position they fill
                     given = weighted_sum([(1, Sparse(given.ids & ~_POSITION | position, given.weights))])
-            senses[node] = restrict(model, sense, preference, given)
+            senses[node] = restrict(model, sense, preference, given, step)
         latest[kin] = link.dependent
     return senses
 
@@ -98,7 +103,7 @@ def mean_senses(runs: list[Senses]) -> Senses:
     return {node: weighted_sum([(1 / len(runs), run[node].unit()) for run in runs]) for node in runs[0]}
 
 
-def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | None = None) -> Sparse:
+def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | None, step: tuple[float, float, float]) -> Sparse:
     """The head and dependent functions. `given` contextualizes the preference first, as in equation 8."""
     if model.recipe.operator == "multiply":
         product = sense.times(preference)
@@ -107,19 +112,7 @@ def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | No
         return _within_range(
             weighted_sum([(1, each) for each in (sense, preference, given) if each is not None]).positive()
         )
-    shares = parameters.STEP if given is None else parameters.LATER_STEP
-    preference = preference if given is None else contextualized(preference, given)
-    return sense.mixed(preference, shares).trimmed(parameters.SENSE_SIZE)
-
-
-def contextualized(preference: Sparse, given: Sparse) -> Sparse:
-    """Equation 8 for "blend"."""
-    return preference.mixed(given, parameters.EQUATION_8, evenly=True)
-
-
-def _expectation(model: Model, sibling: Entry, sense: Sparse) -> Sparse:
-    """What an earlier dependent passes on to a later one. Under "blend": what goes with it, not what it is like."""
-    return model.surroundings(sibling.id, sibling.space) if model.recipe.operator == "blend" else sense
+    return sense.mixed(preference, step).trimmed(parameters.SENSE_SIZE)
 
 
 def _within_range(sense: Sparse) -> Sparse:

@@ -7,6 +7,7 @@ import numpy as np
 
 from depstore.arrays import Array
 from depstore.caching import Cache
+from depstore.semantics import parameters
 from depstore.semantics.counts import Counts
 from depstore.semantics.phrase import Entry
 from depstore.semantics.recipe import Recipe
@@ -46,7 +47,7 @@ class Directs:
         """The recipe's weights for rows of `Counts.top_contexts`."""
         if self.recipe.scaling == "raw":
             return weights
-        weights = np.log1p(weights)
+        weights = np.log1p(weights / parameters.SCALE)
         if self.recipe.scaling == "unit-log":
             weights /= np.repeat(np.sqrt(_row_sums(bounds, weights * weights)), np.diff(bounds))
         return weights

@@ -6,7 +6,7 @@ import numpy as np
 
 from depstore.ids import DOWN, UP
 from depstore.semantics import parameters
-from depstore.semantics.composition import contextualized, slot_of
+from depstore.semantics.composition import slot_of
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.phrase import Branch, Entry, Link, Phrase
 from depstore.semantics.sparse import Sparse, cosine, weighted_sum
@@ -14,8 +14,7 @@ from depstore.semantics.sparse import Sparse, cosine, weighted_sum
 
 def expected_in(model: Model, slot: Slot, given: Entry | None = None, leave_out: Entry | None = None) -> Sparse:
     """A slot's preference, contextualized by another dependent of its head if one is given."""
-    preference = model.preference(slot, leave_out)
-    return preference if given is None else contextualized(preference, model.surroundings(given.id, slot.space))
+    return model.preference(slot, leave_out) if given is None else model.preference_given(slot, given.id)
 
 
 def fit(model: Model, word: int, preference: Sparse) -> float:

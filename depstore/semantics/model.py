@@ -57,11 +57,11 @@ class Model(Directs):
     def classes(self, slots: Sequence[Slot]) -> list[Class]:
         return self.cache.get_many(f"{self.kind} classes", slots, self._read_classes)
 
-    def associates(self, word: int, space: int) -> Sparse:
+    def associates(self, word: int, space: int, count: int = 0) -> Sparse:
         """The words of a space that weigh most as the other words of a word's contexts, in any relation."""
         direct = self.direct(word)
         found = Sparse(*others(direct.scaled.ids, direct.scaled.weights, direct.spaces, space))
-        return self._above_floor(found).trimmed(parameters.ASSOCIATES)
+        return self._above_floor(found).trimmed(count or parameters.ASSOCIATES)
 
     def surroundings(self, word: int, space: int) -> Sparse:
         """The sum of a word's associates: what it expects of a neighbour, whatever their relation."""
@@ -85,6 +85,24 @@ class Model(Directs):
             return [members]
         associates = self.associates(slot.other, slot.space)
         return [members, associates.reweighted(parameters.BACKOFF * associates.weights)]
+
+    def class_given(self, slot: Slot, given: int) -> Sparse:
+        """A slot's class, weighted by another dependent of its head: the words that go with both come first."""
+        members = self.classes([slot])[0].members.mixed(self.associates(slot.other, slot.space, self.top), (0.0, 1.0, 1.0))
+        both = members.mixed(self.associates(given, slot.space, self.top), parameters.EQUATION_8, evenly=True)
+        return both.trimmed(parameters.ASSOCIATES)
+
+    def preference_given(self, slot: Slot, given: int, like: Entry | None = None) -> Sparse:
+        """Equation 8 for "blend": the sum of that class. With `like`, members count by their likeness to that word."""
+
+        def add_up() -> Sparse:
+            members = self.class_given(slot, given)
+            if like:
+                likeness = self._shelf.likeness(members.ids, self.vector(like).unit(), self._read_rows)
+                members = members.reweighted(members.weights * np.sqrt(likeness + 1e-6))
+            return self._shelf.sums([members], self._read_rows, parameters.SENSE_SIZE)[0]
+
+        return self.cache.get((self._preferences, slot, given, like and like.id), add_up)
 
     def lent(self, word: int) -> Sparse:
         """What a word adds to a sum."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from typing import cast
 
 import numpy as np
 
@@ -57,17 +58,30 @@ class Shelf:
         with self._lock:
             extra_columns = self._number(extra[1])
             columns, weights, ids = self._columns, self._weights, self._ids
-        if len(getattr(self._scratch, "sums", ())) < len(ids):
-            self._scratch.sums = np.zeros(len(ids), weights.dtype)
         rows = (columns, weights, starts, ends, words[2].astype(weights.dtype), words[0])
-        summed = _sums(*rows, extra_columns, extra[2] * share, extra[0], keep, ids, self._scratch.sums)
+        summed = _sums(*rows, extra_columns, extra[2] * share, extra[0], keep, ids, self._zeros(len(ids)))
         return [Sparse(*pair) for pair in summed]
+
+    def likeness(self, words: Array, vector: Sparse, fetch: Fetch) -> Array:
+        """Each word's cosine with a vector of length 1."""
+        starts, ends = self._places(words, fetch)
+        with self._lock:
+            own = self._number(vector.ids)
+            columns, weights, width = self._columns, self._weights, len(self._ids)
+        return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width))
+
+    def _zeros(self, width: int) -> Array:
+        """This thread's dense vector, which kernels leave as they found it."""
+        if len(getattr(self._scratch, "zeros", ())) < max(width, 1):
+            self._scratch.zeros = np.zeros(max(width, 1), self._weights.dtype)
+        return cast(Array, self._scratch.zeros)
 
     def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
         with self._lock:
             room = int(words.max(initial=0)) + 1
             self._starts, self._ends = _grown(self._starts, room), _grown(self._ends, room)
-            missing = np.unique(words[self._starts[words] == 0])
+            missing = words[self._starts[words] == 0]
+            missing = np.unique(missing) if len(missing) else missing
             for first in range(0, len(missing), _BATCH):
                 self._add(missing[first : first + _BATCH], fetch)
             return self._starts[words], self._ends[words]
@@ -127,6 +141,24 @@ def _holds(columns: Array, starts: Array, ends: Array, wanted: Array) -> Array:
         for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
             found[row] |= columns[cell] == wanted[row]
     return found
+
+
+@kernel
+def _cosines(
+    columns: Array, weights: Array, starts: Array, ends: Array, own_columns: Array, own_weights: Array, dense: Array
+) -> Array:
+    for place in range(len(own_columns)):
+        dense[own_columns[place]] = own_weights[place]
+    cosines = np.zeros(len(starts))
+    for row in range(len(starts)):
+        product = square = np.float32(0)
+        for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+            product += weights[cell] * dense[columns[cell]]
+            square += weights[cell] * weights[cell]
+        cosines[row] = product / np.sqrt(square) if square else 0.0
+    for column in own_columns:
+        dense[column] = 0
+    return cosines
 
 
 @kernel
