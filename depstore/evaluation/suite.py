@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from depstore.errors import UsageError
-from depstore.evaluation import own, published
+from depstore.evaluation import lexsub, own, published
 from depstore.evaluation.items import Definitions, Rated, Task
 from depstore.semantics.recipe import Recipe
 from depstore.tables import Table
@@ -27,9 +27,10 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "sp10k": published.sp10k,
     "simlex999": published.simlex999,
     "reddy2011": published.reddy2011,
+    "lexsub2007": lexsub.lexsub2007,
     "gamallo2021": published.gamallo2021,
 }
-SETS = (*PUBLISHED, "pairs")
+SETS = (*PUBLISHED, "pairs", "observed")
 BASELINES = ("head", "additive", "multiplicative")
 
 
@@ -38,7 +39,7 @@ class Result(NamedTuple):
     system: str
     measure: str
     score: float
-    """ρ against averaged ratings, mean average precision, or mean generalized average precision."""
+    """The value of the measure. For "rho", that is against averaged ratings."""
     low: float
     high: float
     """The 95% bootstrap interval of the score."""
@@ -64,10 +65,11 @@ def evaluate(
     encoding: str | None = None,
     **options: Any,
 ) -> Table[Result]:
-    """Score a corpus on one of `SETS`, read from its file or folder; "pairs" is your own table of rated pairs.
+    """Score a corpus on one of `SETS`, read from its file or folder.
 
+    For "pairs" the path is your own table of rated pairs, and for "observed" it is CoNLL-U that the corpus lacks.
     There is a row for each part of the set and each system: the recipe (varied by `options`), the `baselines` (all,
-    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. `encoding` is that of a table of pairs.
+    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. `encoding` is that of your own files.
     """
     from depstore.evaluation.systems import Systems
 
@@ -75,25 +77,35 @@ def evaluate(
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
     chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
     systems = Systems(corpus, Recipe.named(recipe or "default", **options), chosen, sbert)
-    tasks = read_set(name, path, encoding)
-    rows = [
-        _result(f"{name} {part}".strip(), outcome, seed)
-        for part in (tasks if parts is None else _chosen("part", parts, tuple(tasks)))
-        for outcome in _outcomes(systems, tasks[part])
-    ]
-    meaning = "ρ against averaged ratings" if rows and rows[0].measure == "rho" else "a mean over rankings"
-    varied = "".join(f", {option}={value}" for option, value in options.items() if value is not None)
-    title = f"{name} on {corpus.name}{varied}: the score is {meaning}, with its 95% interval"
+    (name,), conditions = _chosen("set", [name], SETS), [f"{k}={v}" for k, v in options.items() if v is not None]
+    if name == "observed":
+        from depstore.evaluation import observed
+
+        if sbert:
+            raise UsageError("Sentence-BERT's vectors cannot be compared with observed ones. Leave out the model.")
+        kinds = _chosen("part", parts, tuple(observed.KINDS))
+        experiment = observed.Experiment(corpus, path, encoding)
+        outcomes = {part: observed.outcomes(systems, experiment.sample(part, seed)) for part in kinds}
+        conditions.append(str(experiment))
+    else:
+        tasks = read_set(name, path, encoding)
+        outcomes = {part: _outcomes(systems, tasks[part]) for part in _chosen("part", parts, tuple(tasks))}
+    rows = [_result(f"{name} {part}".strip(), each, seed) for part, found in outcomes.items() for each in found]
+    meaning = "ρ against averaged ratings" if any(row.measure == "rho" for row in rows) else "scores"
+    title = f"{name} on {corpus.name}{''.join(f', {each}' for each in conditions)}: {meaning}, with 95% intervals"
     return Table(rows, Result._fields, title)
 
 
 def read_set(name: str, path: FilePath, encoding: str | None = None) -> dict[str, Task]:
     """A set's parts by name. The only part of a set has the name ""."""
-    (name,), path = _chosen("set", [name], SETS), Path(path).expanduser()
+    path = Path(path).expanduser()
     return PUBLISHED[name](path) if name in PUBLISHED else own.read_pairs(path, encoding)
 
 
-def _chosen(kind: str, names: str | Iterable[str], choices: tuple[str, ...]) -> tuple[str, ...]:
+def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ...]) -> tuple[str, ...]:
+    """The choices that the names mean, in any letter case; all of them for None."""
+    if names is None:
+        return choices
     spellings, names = {each.lower(): each for each in choices}, [names] if isinstance(names, str) else list(names)
     if unknown := [name for name in names if str(name).lower() not in spellings]:
         remedy = f"Choose from: {', '.join(choices)}." if any(choices) else "This set has no parts."
@@ -102,12 +114,13 @@ def _chosen(kind: str, names: str | Iterable[str], choices: tuple[str, ...]) -> 
 
 
 def _outcomes(systems: Systems, task: Task) -> Iterator[Outcome]:
-    from depstore.evaluation import definitions, rated
+    from depstore.evaluation import definitions, rated, substitution
 
     if isinstance(task, Rated):
         return rated.outcomes(systems, task)
     if isinstance(task, Definitions):
         return definitions.outcomes(systems, task)
+    return substitution.outcomes(systems, task)
 
 
 def _result(name: str, outcome: Outcome, seed: int) -> Result:
