@@ -1,11 +1,10 @@
 """Laying a phrase out as a row of words under its dependency arcs, in pixels."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from depstore.semantics.notation import is_notation
-from depstore.web.labels import DEPENDENT_FIRST
+from depstore.web.labels import DEPENDENT_FIRST, whole_word
 
 Dependency = tuple[str, str, str]
 _LETTER, _LEAST_ROOM, _GAP = 12, 120, 28
@@ -54,7 +53,7 @@ def diagram(text: str, dependencies: Sequence[Dependency]) -> Diagram:
 def _word_order(text: str, dependencies: Sequence[Dependency]) -> list[str]:
     """As typed, if the text has every word. Notation has no order, so there each relation's usual one holds."""
     words = list(dict.fromkeys(word for _, *pair in dependencies for word in pair))
-    found = {word: match.start() for word in words if (match := re.search(rf"(?i)(?<!\w){re.escape(word)}", text))}
+    found = {word: match.start() for word in words if (match := whole_word(word).search(text))}
     if len(found) == len(words) and not is_notation(text):
         return sorted(words, key=found.__getitem__)
 

@@ -1,5 +1,6 @@
 """Relations, contexts and sentences as a dictionary shows them, with a tilde for the headword."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,33 +19,37 @@ _HEADINGS = {  # of a word's dependents, and of its heads
     "obl": ("its bare obliques", "as bare oblique of"),
     "amod": ("its modifiers", "modifies"),
     "advmod": ("its adverbs", "modifies"),
-    "compound": ("as head of compounds", "as modifier in compounds"),
     "nmod:poss": ("its possessors", "as possessor of"),
     "appos": ("its appositions", "in apposition to"),
     "acl": ("its clauses", "as clause of"),
-    "advcl": ("its adverbial clauses", "as adverbial clause of"),
-    "ccomp": ("its complement clauses", "as complement clause of"),
-    "xcomp": ("its open complements", "as open complement of"),
+    "advcl": ("its adverbial clauses", "as adverbial of"),
+    "ccomp": ("its complements", "as complement of"),
+    "xcomp": ("its open complements", "open complement of"),
 }
 
 
-def heading(relation: str, direction: str) -> str:
-    """What to call a group of collocates, such as "its objects" or "~ of …"."""
+def heading(relation: str, direction: str, headword: str) -> str:
+    """What to call a group of collocates, such as "its objects" or "charge of …"."""
     if relation in _HEADINGS:
         return _HEADINGS[relation][direction == "up"]
-    return "…".join(frame(relation, direction))
-
-
-def frame(relation: str, direction: str) -> tuple[str, str]:
-    """What stands before a collocate, and what after it."""
-    is_marked = relation.startswith("prep_")
-    joint = f" {relation.removeprefix('prep_').replace('_', ' ')} " if is_marked else _JOINTS.get(relation, " ")
-    is_first = (direction == "down") == (relation in DEPENDENT_FIRST)
-    return ("", f"{joint}~") if is_first else (f"~{joint}", "")
+    return _framed("…", relation, direction, headword)
 
 
 def short(context: Context) -> str:
-    return context.other.lemma.join(frame(context.relation, context.direction))
+    """Such as "drop ~" or "~ of treason"."""
+    return _framed(context.other.lemma, context.relation, context.direction, "~")
+
+
+def _framed(collocate: str, relation: str, direction: str, headword: str) -> str:
+    is_marked = relation.startswith("prep_")
+    joint = f" {relation.removeprefix('prep_').replace('_', ' ')} " if is_marked else _JOINTS.get(relation, " ")
+    is_first = (direction == "down") == (relation in DEPENDENT_FIRST)
+    return joint.join((collocate, headword) if is_first else (headword, collocate))
+
+
+def whole_word(spelling: str) -> re.Pattern[str]:
+    """Finds a word in what a user typed."""
+    return re.compile(rf"(?<!\w){re.escape(spelling)}(?!\w)", re.IGNORECASE)
 
 
 def marked(example: Any) -> Iterator[tuple[str, str]]:

@@ -1,12 +1,12 @@
 """The URLs of the views. Words go in the query, where no character of a lemma can change the path."""
 
-import re
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from flask import g, request
 
 from depstore import Context, Word
+from depstore.web.labels import whole_word
 
 
 def to(view: str, /, **parameters: object) -> str:
@@ -26,9 +26,8 @@ def examples(word: Word, context: Context, **parameters: object) -> str:
 
 def corrected(parameters: Mapping[str, str], spelling: str, correction: str) -> str:
     """The current view with a misspelt word put right."""
-    misspelt = re.compile(rf"(?<!\w){re.escape(spelling)}(?!\w)", re.IGNORECASE)
     typed = parameters.keys() & {"word", "a", "b", "phrase", "head", "dependent"}
-    return varied(**{name: misspelt.sub(lambda _: correction, parameters[name]) for name in typed})
+    return varied(**{name: whole_word(spelling).sub(lambda _: correction, parameters[name]) for name in typed})
 
 
 def _url(path: str, parameters: Mapping[str, object]) -> str:

@@ -1,5 +1,6 @@
 """One word of a composed phrase, before and after composition, as the rows of two charts."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -19,7 +20,12 @@ class Shift(NamedTuple):
     contexts: Table[Any]
     """Those that gained most, and then those that lost most."""
     neighbours: list[Neighbour]
-    """The nearest to the sense, and then the nearest to the word alone."""
+    """The nearest to the sense and to the word alone, in order of their gain."""
+
+    @property
+    def lenders(self) -> list[Word]:
+        """The class members that brought most of the gains."""
+        return [word for word, _ in Counter(word for row in self.contexts for word in row.members).most_common(_ROWS)]
 
     @staticmethod
     def highest(rows: Iterable[Any]) -> float:
@@ -32,4 +38,5 @@ def shift(corpus: Corpus, sense: Vector) -> Shift:
     before = [word for word, _ in corpus.most_similar(sense.word, 2 * _ROWS) if word not in after]
     words = after + before[:_ROWS]
     scores = (corpus.similarities([(each, word) for word in words]).clip(0).tolist() for each in (sense.word, sense))
-    return Shift(sense.word, corpus.explain_sense(sense, _ROWS), list(map(Neighbour, words, *scores)))
+    neighbours = sorted(map(Neighbour, words, *scores), key=lambda row: row.before - row.after)
+    return Shift(sense.word, corpus.explain_sense(sense, _ROWS), neighbours)

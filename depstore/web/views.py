@@ -11,6 +11,7 @@ from depstore import Context, Corpus, Store, UsageError
 from depstore.semantics.notation import Term, is_notation
 from depstore.web import links
 from depstore.web.arcs import diagram
+from depstore.web.labels import TAGS
 from depstore.web.shifts import shift
 from depstore.words import split_word
 
@@ -37,7 +38,8 @@ def home() -> ResponseReturnValue:
 @views.get("/completions")
 def completions() -> ResponseReturnValue:
     corpus: Corpus = g.corpus
-    return jsonify([{**word._asdict(), "count": count} for word, count in corpus.completions(_typed("prefix"))])
+    found = corpus.completions(_typed("prefix"))
+    return jsonify([{"word": str(word), "lemma": word.lemma, "tag": TAGS[word.pos], "count": n} for word, n in found])
 
 
 @views.get("/sketch")
@@ -71,8 +73,7 @@ def examples() -> ResponseReturnValue:
         phrase = [(relation, head, dependent._replace(copy=2) if dependent == head else dependent)]
     if not phrase:
         return render_template("examples.html")
-    found = corpus.examples(phrase, _MOST_ROWS)
-    return render_template("examples.html", found=found, groups=groupby(found, lambda row: row.dependency))
+    return render_template("examples.html", found=corpus.examples(phrase, _MOST_ROWS))
 
 
 @views.get("/compare")

@@ -29,13 +29,13 @@ function complete(input) {
     activate(-1);
   }
 
-  function optionFor({ lemma, pos, count }, index) {
+  function optionFor({ word, lemma, tag, count }, index) {
     const option = element("li", { id: `${list.id}-${index}` });
     option.setAttribute("role", "option");
-    option.dataset.word = `${lemma}/${pos}`;
+    option.dataset.word = word;
     option.append(
       element("bdi", { textContent: lemma }),
-      element("i", { className: "tag", textContent: pos.toLowerCase() }),
+      element("i", { className: "tag", textContent: tag }),
       element("span", { className: "figure", textContent: count.toLocaleString("en") }),
     );
     option.addEventListener("click", () => choose(option));
