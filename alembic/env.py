@@ -10,6 +10,8 @@ from depstore.storage.migration import migrating, run_migrations
 
 if connection := context.config.attributes.get("connection"):
     run_migrations(connection)
+elif context.is_offline_mode():
+    raise SystemExit("Error: depstore's migrations need a connection. Leave out --sql.")
 else:
     target = context.get_x_argument(as_dictionary=True).get("db") or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET
     try:

@@ -2,6 +2,12 @@
 --
 -- Totals are read in lateral subqueries that OFFSET 0 fences off. The planner then has fewer joins to order, a total
 -- that no selected column needs is never read, and the measures get plain columns, without which they are not inlined.
+--
+-- `LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM t) ... WHERE tie IS NOT NULL` is an inner join that can only be
+-- scanned after c, so that it reads the corpus's own partition alone. The planner does not know what pruning saves,
+-- and after a plain JOIN it probes every corpus's partitions. Unlike a fence, this lets filters and joins through.
+--
+-- No view joins more than six relations: past join_collapse_limit (8), a user's join would not reach the indexes.
 
 CREATE OR REPLACE VIEW depstore.corpora AS
 SELECT c.name AS corpus, s.sentences, s.tokens, c.words, c.dependencies, c.measure, c.top, c.examples, c.rules
@@ -20,8 +26,8 @@ CREATE OR REPLACE VIEW depstore.words AS
 SELECT c.name AS corpus, w.lemma, w.pos, (ARRAY['noun', 'verb', 'adjective', 'adverb'])[w.space + 1] AS space,
     w.count, w.contexts::bigint
 FROM depstore.stored_corpora c
-JOIN depstore.stored_words w ON w.part = c.generation
-WHERE w.contexts > 0;
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
+WHERE w.contexts > 0 AND w.tie IS NOT NULL;
 
 CREATE OR REPLACE VIEW depstore.weights AS
 SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemma AS other, o.pos AS other_pos, x.count,
@@ -30,14 +36,14 @@ SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemm
     depstore.measure('lmi', x.count, w.total, t.context, t.space) AS lmi,
     depstore.log_dice(x.count, w.total, t.context) AS log_dice
 FROM depstore.stored_corpora c
-JOIN (
-    SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count
+JOIN LATERAL (
+    SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count, c.id AS tie
     FROM depstore.stored_dependencies
     UNION ALL
-    SELECT part, dependent, relation, 'up', 1, head, count FROM depstore.stored_dependencies
+    SELECT part, dependent, relation, 'up', 1, head, count, c.id FROM depstore.stored_dependencies
 ) x ON x.part = c.dependency_part
-JOIN depstore.stored_words w ON w.part = c.generation AND w.id = x.word
-JOIN depstore.stored_words o ON o.part = c.generation AND o.id = x.other
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation AND w.id = x.word
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) o ON o.part = c.generation AND o.id = x.other
 JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
 CROSS JOIN LATERAL (
     SELECT c.space_totals[w.space + 1]::float8 AS space, (
@@ -45,7 +51,8 @@ CROSS JOIN LATERAL (
         WHERE part = c.generation AND id = depstore.context_id(x.other, x.relation, x.up, w.space)
     ) AS context
     OFFSET 0
-) t;
+) t
+WHERE w.tie IS NOT NULL AND o.tie IS NOT NULL;
 
 CREATE OR REPLACE VIEW depstore.counts AS
 SELECT corpus, lemma, pos, relation, direction, other, other_pos, count FROM depstore.weights;
@@ -60,41 +67,36 @@ SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation,
     ) AS count,
     top.weight, top.rank
 FROM depstore.stored_corpora c
-JOIN depstore.stored_words w ON w.part = c.generation
-JOIN depstore.stored_vectors v ON v.part = c.generation AND v.word = w.id
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_vectors) v ON v.part = c.generation AND v.word = w.id
 CROSS JOIN LATERAL unnest(v.contexts, v.weights) WITH ORDINALITY AS top (context, weight, rank)
 CROSS JOIN LATERAL depstore.context_parts(top.context) x
 CROSS JOIN LATERAL (SELECT lemma, pos FROM depstore.stored_words WHERE part = c.generation AND id = x.other OFFSET 0) o
 CROSS JOIN LATERAL (SELECT name FROM depstore.stored_relations WHERE corpus = c.id AND id = x.relation OFFSET 0) r
-WHERE top.rank <= c.top;
+WHERE top.rank <= c.top AND w.tie IS NOT NULL AND v.tie IS NOT NULL;
 
 CREATE OR REPLACE VIEW depstore.preferences AS
 SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
     d.lemma AS dependent, d.pos AS dependent_pos, x.count,
-    depstore.llr(x.count, heads.total, dependents.total, r.total) AS llr,
-    depstore.log_dice(x.count, heads.total, dependents.total) AS log_dice,
+    depstore.llr(x.count, t.head, t.dependent, r.total) AS llr,
+    depstore.log_dice(x.count, t.head, t.dependent) AS log_dice,
     x.transitive
 FROM depstore.stored_corpora c
-JOIN depstore.stored_dependencies x ON x.part = c.dependency_part
-JOIN depstore.stored_words h ON h.part = c.generation AND h.id = x.head
-JOIN depstore.stored_words d ON d.part = c.generation AND d.id = x.dependent
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent
 JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
 CROSS JOIN LATERAL (
     SELECT (
         SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = c.generation
-            AND id BETWEEN depstore.context_id(h.id, r.id, 1, 0) AND depstore.context_id(h.id, r.id, 1, 3)
-        ORDER BY id LIMIT 1
-    ) OFFSET 0
-) heads (total)
-CROSS JOIN LATERAL (
-    SELECT (
+        WHERE part = c.generation AND id = depstore.context_id(x.head, x.relation, 1, d.space)
+    ) AS head, (
         SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = c.generation
-            AND id BETWEEN depstore.context_id(d.id, r.id, 0, 0) AND depstore.context_id(d.id, r.id, 0, 3)
-        ORDER BY id LIMIT 1
-    ) OFFSET 0
-) dependents (total);
+        WHERE part = c.generation AND id = depstore.context_id(x.dependent, x.relation, 0, h.space)
+    ) AS dependent
+    OFFSET 0
+) t
+WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;
 
 -- An example is 16 bytes: the sentence's key, then where the head and the dependent start and end, 16 bits each.
 CREATE OR REPLACE VIEW depstore.examples AS
@@ -106,9 +108,9 @@ SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
     END AS marked,
     e.head_start, e.head_end, e.dependent_start, e.dependent_end, s.source, s.line
 FROM depstore.stored_corpora c
-JOIN depstore.stored_dependencies x ON x.part = c.dependency_part
-JOIN depstore.stored_words h ON h.part = c.generation AND h.id = x.head
-JOIN depstore.stored_words d ON d.part = c.generation AND d.id = x.dependent
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
+LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent
 JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
 CROSS JOIN LATERAL (
     SELECT rank, substring(bits FOR 64)::bigint AS key,
@@ -128,4 +130,5 @@ CROSS JOIN LATERAL (
 CROSS JOIN LATERAL (
     SELECT overlay(overlay(s.text PLACING ']' FROM greatest(e.head_end, e.dependent_end) + 1 FOR 0)
         PLACING '[' FROM greatest(e.head_start, e.dependent_start) + 1 FOR 0)
-) m (once);
+) m (once)
+WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;

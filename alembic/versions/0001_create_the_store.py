@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from alembic.util import CommandError
 
 revision = "0001"
 down_revision = None
@@ -93,3 +94,7 @@ def upgrade() -> None:
     _index("vectors", "word")
     _partitioned("sentences", ("text",), source=integer, key=big, line=big, text=text)
     _index("sentences", "key")
+
+
+def downgrade() -> None:
+    raise CommandError("This is the first format. To destroy the store, run: DROP SCHEMA depstore CASCADE")

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from psycopg import OperationalError, errors
+from psycopg import Error, errors
+from psycopg.sql import SQL, Identifier
 
 from depstore.errors import StoreError, UnknownCorpus
 from depstore.ids import spelling_id
@@ -16,6 +17,8 @@ from depstore.storage.sweeping import sweep
 REVISION = "0001"
 """The stored format of this release: the head of the migrations."""
 MEASURES = ("llr", "ppmi", "lmi", "log_dice", "count")
+STATISTICS_TARGET = 10
+"""A small sample does, since the schema gives the planner the figures that matter."""
 _PATIENCE = 0.5
 
 
@@ -59,12 +62,20 @@ def prepare(database: Database, *, create: bool) -> None:
             revision = None
         if revision == REVISION:
             sweep(cursor.connection)
+            _analyze_restored(cursor.connection)
             return
     if revision is None and not create:
         raise StoreError(f"There is no store in {database.name}. Make one with `depstore load FILE --corpus NAME`.")
     from depstore.storage.migration import upgrade  # Alembic takes longer to import than most commands to run
 
     upgrade(database, revision)
+
+
+def _analyze_restored(connection: Connection) -> None:
+    """A dump holds no statistics, and without them a filter on a word may read the whole corpus."""
+    for (table,) in connection.execute(query("unanalyzed")).fetchall():
+        analyze = SQL("SET LOCAL default_statistics_target = {}; ANALYZE (SKIP_LOCKED) {}")
+        connection.execute(analyze.format(STATISTICS_TARGET, Identifier("depstore", table)))
 
 
 def corpus_names(connection: Connection) -> list[str]:
@@ -95,9 +106,12 @@ def writing(database: Database, name: str, on_wait: Callable[[], object] = int) 
             on_wait()
             connection.execute("SELECT pg_advisory_lock(%s, %s)", key)
         sweep(connection)
-        yield connection
-        with suppress(OperationalError):  # the change is committed, and a later command can sweep
-            sweep(connection, _PATIENCE)
+        try:
+            yield connection
+        finally:
+            with suppress(Error):  # the outcome is settled, and a later command can sweep
+                connection.execute("SELECT pg_advisory_unlock_all()")
+                sweep(connection, _PATIENCE)
 
 
 def drop(connection: Connection, name: str) -> None:

@@ -20,7 +20,7 @@ _OLDEST_SERVER = 15
 _MOST_IDLE = 8
 _SESSION = (
     b"SET jit = off; SET default_transaction_isolation = 'read committed'; SET statement_timeout = 0;"
-    b"SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0"
+    b"SET idle_in_transaction_session_timeout = 0; SET idle_session_timeout = 0; SET lock_timeout = 0"
 )
 
 
@@ -103,7 +103,7 @@ class Database:
                 f"Cannot use {self.name}: it is PostgreSQL {version} with the encoding {encoding}. "
                 f"depstore needs version {_OLDEST_SERVER} or later, and a database made with ENCODING 'UTF8'."
             )
-        connection.execute(_SESSION)
+        connection.execute(_SESSION + (b"; SET transaction_timeout = 0" if version >= 17 else b""))
         return connection
 
     @contextmanager

@@ -1,6 +1,7 @@
 """Creating a store's schema, and bringing an older one up to this release."""
 
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -16,6 +17,8 @@ from depstore.storage.resources import ROOT
 from depstore.storage.schema import SCHEMA, metadata
 
 _DEFINITIONS = ("measures.sql", "views.sql", "classes.sql", "comments.sql")
+_ALEMBIC = threading.Lock()
+"""Alembic keeps the running migration in module globals."""
 
 
 def upgrade(database: Database, stored_revision: str | None) -> None:
@@ -27,7 +30,7 @@ def upgrade(database: Database, stored_revision: str | None) -> None:
             f"The store in {database.name} has the format {stored_revision!r}, from a newer release of depstore "
             f"than this one, which reads up to {known[0]!r}. It is unchanged. Upgrade depstore to open it."
         )
-    with migrating(database) as connection:
+    with _ALEMBIC, migrating(database) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, "head")
 

@@ -10,7 +10,9 @@ from sqlalchemy import Table
 
 from depstore.arrays import Array
 from depstore.storage.binary import COPY_HEADER, COPY_TRAILER
+from depstore.storage.catalog import STATISTICS_TARGET
 from depstore.storage.database import Connection, Database
+from depstore.storage.resources import query
 from depstore.storage.schema import SCHEMA
 
 _SETTINGS = "SET maintenance_work_mem = '256MB'; SET max_parallel_maintenance_workers = 0"
@@ -66,6 +68,8 @@ class PartitionBuilder:
             for column in self.table.columns
             if column.type.python_type in (list, bytes)
         ]
+        (owner,) = self._connection.execute(query("owner")).fetchall()[0]
+        changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
         self._connection.execute(_SETTINGS)
         self._connection.execute(
             SQL("BEGIN; CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160); ALTER TABLE {0} {2}").format(
@@ -102,7 +106,7 @@ class Generation:
 
     def attach(self, connection: Connection) -> None:
         """Attach the partitions, which blocks no reader. Nothing points to them yet."""
-        connection.execute("SET default_statistics_target = 10")
+        connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
         for builder in self._builders:
             builder.wait()
             table, parent = builder.table, Identifier(SCHEMA, builder.table.name)

@@ -22,6 +22,7 @@ from depstore.storage.catalog import State, StoredSource
 from depstore.storage.database import Connection, Database
 from depstore.storage.locks import GENERATION_LOCK
 from depstore.storage.partitions import Generation, copy_in
+from depstore.storage.readers import alert_readers
 from depstore.storage.recall import as_dependencies, recall_dependencies, recall_vocabulary
 from depstore.storage.resources import query
 from depstore.storage.vocabulary import form_rows, word_rows
@@ -100,6 +101,7 @@ class Publisher:
             _fill(generation, schema.vectors, weigher.vector_rows(settings.top))
             self.announce("Indexing")
             generation.attach(connection)
+        alert_readers(connection, number)
 
         state = State(
             old.id if old else number,
@@ -123,7 +125,6 @@ class Publisher:
             relations = {"id": state.id, "names": ledger.relations.texts, "totals": weigher.relation_totals.tolist()}
             connection.execute(query("put_relations"), relations)
             connection.execute("ANALYZE (SKIP_LOCKED) depstore.stored_corpora, depstore.stored_relations")
-        connection.execute("SELECT pg_advisory_unlock(%s, %s)", [GENERATION_LOCK, number])
         return state
 
 
@@ -160,6 +161,7 @@ def _pass_on(part: Dependencies, weigher: Weigher, cited: _Cited) -> Array:
 
 def _change_in_place(connection: Connection, state: State, new: Dependencies) -> None:
     keys = {"part": state.dependency_part, "heads": new.head, "relations": new.relation, "dependents": new.dependent}
+    connection.execute("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off")  # probe the index
     (stored,) = fetch_arrays(connection, query("take_dependencies"), keys)
     parts = [new] if stored[0] is None else [new, as_dependencies(stored)]
     merged = summed(joined([part.as_rows(ROW_WITH_EXAMPLE) for part in parts], ROW_WITH_EXAMPLE))

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from depstore.arrays import Ragged, bounds_of
+from depstore.errors import StoreError
 from depstore.ingest.budget import Budget
 from depstore.ingest.dependencies import EXAMPLE, Dependencies
 from depstore.ingest.ledger import Ledger
@@ -27,9 +28,12 @@ def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> N
         if words is None:
             break
         ledger.words.add(_texts(words), counts)
-    ((forms, counts),) = fetch_arrays(connection, query("recall_forms"), {"part": state.generation})
-    if forms is not None:
-        ledger.forms.add(_texts(forms), counts)
+    step = (1 << 31) // (len(ledger.words) // _WORDS_AT_ONCE + 1) + 1
+    for start in range(0, 1 << 31, step):
+        span = {"part": state.generation, "start": start, "end": start + step}
+        ((forms, counts),) = fetch_arrays(connection, query("recall_forms"), span)
+        if forms is not None:
+            ledger.forms.add(_texts(forms), counts)
     ledger.relations.add([name for _, name, _ in connection.execute(query("relations"), {"id": state.id})])
 
 
@@ -51,9 +55,17 @@ def recall_dependencies(
         if row[0] is not None:
             take(as_dependencies(row))
 
-    with database.borrow() as cursor:
-        (pages,) = cursor.execute(query("dependency_pages"), [state.dependency_part]).fetchall()[0]
+    def find_file() -> tuple[int, ...]:
+        with database.borrow() as cursor:
+            return cursor.execute(query("dependency_file"), [state.dependency_part]).fetchall()[0]
+
+    pages, file = find_file()
     run_all(recall, range(0, pages, step), budget.threads)
+    if find_file()[1] != file:
+        raise StoreError(
+            f"VACUUM FULL or CLUSTER moved the rows of {state.name!r} while they were being read. "
+            "The store is as it was. Run the command again."
+        )
 
 
 def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
@@ -69,5 +81,5 @@ def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
     )
 
 
-def _texts(lines: bytes) -> list[str]:
-    return lines.decode().split("\n")
+def _texts(joined: bytes) -> list[str]:
+    return joined.decode(errors="surrogateescape").split("\udcff")

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from operator import itemgetter
 
 from psycopg import errors
 from psycopg.sql import SQL, Identifier
@@ -27,8 +28,8 @@ def sweep(connection: Connection, patience: float = 0) -> None:
             break
         time.sleep(0.01)
     with suppress(errors.LockNotAvailable, errors.DeadlockDetected):
-        for table, _ in leftovers:
-            with connection.transaction():
+        for table, _ in sorted(leftovers, key=itemgetter(1)):  # the unattached first, since no reader holds them
+            with suppress(errors.DependentObjectsStillExist), connection.transaction():
                 # New readers queue behind a waiting DROP, so it waits only for a moment.
                 connection.execute(SQL("SET LOCAL lock_timeout = {}").format(100 if patience else 1))
                 connection.execute(SQL("DROP TABLE IF EXISTS {}").format(Identifier("depstore", table)))

@@ -33,6 +33,27 @@ SELECT pid FROM pg_stat_activity
 WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL
     AND age(backend_xmin) >= age(%s::xid);
 
+-- name: readers
+-- The other transactions that have used a partitioned table.
+SELECT l.virtualtransaction
+FROM pg_locks l
+JOIN pg_class t ON t.oid = l.relation AND t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'p'
+WHERE l.database = (SELECT oid FROM pg_database WHERE datname = current_database()) AND l.pid <> pg_backend_pid();
+
+-- name: unanalyzed
+-- The tables of a restored store that this role may analyze. Autovacuum never analyzes partitioned ones.
+SELECT relname FROM pg_class
+WHERE oid = ANY (
+        '{depstore.stored_corpora, depstore.stored_relations, depstore.stored_words, depstore.stored_forms,
+        depstore.stored_dependencies, depstore.stored_contexts, depstore.stored_vectors, depstore.stored_sentences}'
+        ::regclass[]
+    )
+    AND reltuples < 0 AND pg_has_role(relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
+    AND EXISTS (SELECT FROM depstore.stored_corpora);
+
+-- name: owner
+SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = 'depstore.stored_corpora'::regclass;
+
 -- name: info
 SELECT v.corpus, v.sentences, v.tokens, v.words, v.dependencies, v.measure, v.top, v.examples, s.*
 FROM depstore.corpora v
