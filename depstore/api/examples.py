@@ -46,7 +46,8 @@ def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Exam
         )
     rows = [row for turn in zip_longest(*found) for row in turn if row]
     shown_by = Counter(row.sentence for row in rows)
-    rows.sort(key=lambda row: -shown_by[row.sentence])  # a sentence that has more of the phrase comes first
+    places = {sentence: place for place, (sentence, _) in enumerate(shown_by.most_common())}
+    rows.sort(key=lambda row: places[row.sentence])  # a sentence that has more of the phrase comes first
     ids = [ids_of(phrase, link) for link in links]
     counts = (
         f"{_notation(phrase, link)}: {pair.count:,} in the corpus"

@@ -10,31 +10,12 @@ from depstore.ids import DOWN, spelling_id
 from depstore.semantics.notation import Term
 from depstore.semantics.phrase import Entry
 from depstore.storage.snapshot import Snapshot
-from depstore.words import Word, fold, split_word, stored_lemma
+from depstore.words import Word, fold, split_word, stored_lemma, tags_called_for
 
 WordLike = str | Word | Term
 Role = tuple[str, int]
 """A relation, and the direction in which the word sees it: DOWN for a head."""
 
-_NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB",)
-_CALLED_FOR = {  # the parts of speech of a relation's head and dependent; "prep" stands for every prep_X
-    "nsubj": (("VERB", "ADJ"), _NOUNS),
-    "obj": (_VERBS, _NOUNS),
-    "iobj": (_VERBS, _NOUNS),
-    "obl": (("VERB", "ADJ"), _NOUNS),
-    "prep": ((), _NOUNS),
-    "case": ((), _NOUNS),
-    "amod": (_NOUNS, ("ADJ",)),
-    "advmod": (("VERB", "ADJ", "ADV"), ("ADV",)),
-    "compound": (_NOUNS, _NOUNS),
-    "nmod": (_NOUNS, _NOUNS),
-    "nmod:poss": (_NOUNS, _NOUNS),
-    "appos": (_NOUNS, _NOUNS),
-    "acl": (_NOUNS, _VERBS),
-    "advcl": (_VERBS, _VERBS),
-    "ccomp": (_VERBS, _VERBS),
-    "xcomp": (_VERBS, ()),
-}
 _OTHER_NAMES = {
     "dobj": "obj",
     "subj": "nsubj",
@@ -79,7 +60,7 @@ def as_term(word: WordLike) -> Term:
 
 def tags_for(role: Role) -> Sequence[str]:
     """The parts of speech that a place in a relation calls for; none if it takes any."""
-    return _CALLED_FOR.get(role[0].partition("_")[0], ((), ()))[role[1] != DOWN]
+    return tags_called_for(role[0], of_head=role[1] == DOWN)
 
 
 def other_lemmas(candidates: list[Entry]) -> list[Word]:
@@ -110,6 +91,8 @@ class Lexicon:
         First come those that the places call for, then exact lemmas, and then the commoner.
         """
         found = self.evidence(term.lemma)
+        if term.meant and all(each.entry.word != (term.meant, term.pos) for each in found):
+            found = self.evidence(term.meant)
         if len(found) == 1:
             return [found[0].entry] if term.pos in (None, found[0].entry.word.pos) else []
         exact = stored_lemma(term.lemma, "PROPN")

@@ -96,6 +96,7 @@ def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
 class _Splitter:
     def __init__(self, lexicon: Lexicon, language: Language) -> None:
         self.lexicon, self.language = lexicon, language
+        self._particles: set[str] = set()
 
     def splits(self, tokens: list[str], pending: Unit, is_first: bool) -> Iterator[Split]:
         if not tokens:
@@ -119,7 +120,7 @@ class _Splitter:
         """A word that is not always grammar: an auxiliary, a preposition, or a content word."""
         token, rest = tokens[0], tokens[1:]
         term, is_auxiliary = as_term(token), fold(token) in self.language.auxiliaries
-        candidates = [each for each in self.lexicon.evidence(term.lemma) if term.pos in (None, each.entry.word.pos)]
+        candidates = [each for each in self._candidates(term.lemma) if term.pos in (None, each.entry.word.pos)]
         uses = sum(each.tokens for each in candidates)
         markers = [(name, size, total) for name, size, total in self._markers(tokens) if total * _NOISE > uses]
         if is_auxiliary and (rest or not candidates):
@@ -128,7 +129,7 @@ class _Splitter:
         for name, size, _ in markers:
             for split in self.splits(tokens[size:], pending._replace(marker=name, opens=True), False):
                 yield split._replace(score=split.score + _STRANDED * bool(pending.marker))
-        if not candidates and not markers and not is_auxiliary:
+        if not (candidates or markers or is_auxiliary or fold(token) in self._particles):
             raise self.lexicon.unknown(term)
         if not candidates or any(total > _NOISE * uses and size < len(tokens) for _, size, total in markers):
             return
@@ -137,6 +138,19 @@ class _Splitter:
         for each, later in [*self._particle_verbs(unit, rest), (unit, rest[owns:])]:
             for split in self.splits(later, Unit(), False):
                 yield Split((each, *split.units), split.score)
+
+    def _candidates(self, spelling: str) -> list[Candidate]:
+        """The words seen with a spelling. A noun or verb of which it would be a regular form counts as seen once."""
+        seen = self.lexicon.evidence(spelling)
+        stems = [spelling.removesuffix(ending) for ending in self.language.endings if spelling.endswith(ending)]
+        return seen + [
+            Candidate(entry, 1)
+            for stem in stems
+            for entry, *_ in self.lexicon.evidence(stem)
+            if entry.word.lemma == fold(stem)
+            and entry.word.pos in ("NOUN", "VERB")
+            and all(each.entry != entry for each in seen)
+        ]
 
     def _markers(self, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
         """The prepositions that the tokens begin with: each one's name, length and count."""
@@ -155,6 +169,7 @@ class _Splitter:
                 lemma = self.language.particle_verb.format(verb=option.entry.word.lemma, particle=fold(particle))
                 for entry in self.lexicon.candidates(Term(lemma, "VERB"))[:1]:
                     if entry.word.lemma == lemma:
+                        self._particles.add(fold(particle))
                         joined = unit._replace(spelling=lemma, options=(option._replace(entry=entry),))
                         yield joined, rest[:place] + rest[place + 1 :]
 

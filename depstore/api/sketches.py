@@ -61,7 +61,7 @@ def sketch(session: Session, word: WordLike, selection: Selection) -> Table[Coll
     entry, note = session.lexicon.explained(word)
     spellings = [each.word for each in session.lexicon.candidates(as_term(word))[1:]]
     homographs = ", ".join(str(each) for each in spellings if each.lemma == entry.word.lemma)
-    title = f"{entry.word}: {entry.tokens:,} tokens{note}" + f"; see also {homographs}" * bool(homographs)
+    title = f"{entry.word}, frequency {entry.tokens:,}{note}" + f"; see also {homographs}" * bool(homographs)
     return Table(_collocates(session, entry, _named([session], selection)), Collocate._fields, title)
 
 

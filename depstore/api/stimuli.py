@@ -65,16 +65,16 @@ class StimulusReader:
         tags = tags_for(("obj", DOWN) if column == "verb" else (self._lexicon.relation(ROLES[column]), UP))
         if fold(text) in self._grammar and not (text.isupper() and len(text) > 1):
             raise UsageError(f"{text!r} is no content word, and only those are counted.")
-        term = as_term(text)
-        if not self._lexicon.candidates(term):
-            if not isinstance(parse := self._session.parse(text), Term):
-                reading = self._known(parse)
-                parse = reading.terms[reading.phrase.nodes[0]]
-            term = parse._replace(pos=term.pos, meant=None)
-        found = [entry for entry in self._lexicon.candidates(term, [tags]) if entry.word.pos in tags]
-        if not found:
-            raise UnknownWord(f"The corpus has no {SPACE_OF[tags[0]]} {term.lemma[:80]!r}.")
-        return found[0], also_note(term, other_lemmas(found)).removeprefix("; ")
+        terms = [as_term(text)]
+        if not self._lexicon.candidates(terms[0]):
+            if not isinstance(head := self._session.parse(text), Term):
+                reading = self._known(head)
+                head = reading.terms[reading.phrase.nodes[0]]
+            terms = [Term(head.lemma), Term(head.meant or head.lemma)]
+        for term in terms:
+            if found := [entry for entry in self._lexicon.candidates(term, [tags]) if entry.word.pos in tags]:
+                return found[0], also_note(term, other_lemmas(found)).removeprefix("; ")
+        raise UnknownWord(f"The corpus has no {SPACE_OF[tags[0]]} {terms[0].lemma[:80]!r}.")
 
     def _of_phrase(self, text: str) -> Stimulus:
         if not text:

@@ -27,7 +27,8 @@ def substitutes(
     entry, unknown = sense._entry, []
     if given is None:
         found = session.lexicon.entries(substitution.candidates(model, entry, sense._sparse))
-        entries = [each for each in found if fold(each.word.lemma) != fold(entry.word.lemma)]
+        present = {fold(each.word.lemma) for each in operand.meaning.phrase.entries if each}
+        entries = [each for each in found if fold(each.word.lemma) not in present]
         entries = [each for each in entries if (each.word.pos == "PROPN") == (entry.word.pos == "PROPN")]
     else:
         if isinstance(given, str):
@@ -35,9 +36,11 @@ def substitutes(
         terms, count = [as_term(each) for each in given], None
         session.lexicon.prepare(term.lemma for term in terms)
         meant = {term: _in_space(session, term, entry) for term in terms}
-        entries = list(filter(None, meant.values()))
+        entries = list(dict.fromkeys(filter(None, meant.values())))
         unknown = [Word(term.lemma, term.pos or entry.word.pos) for term, each in meant.items() if not each]
     scores = substitution.scores(model, sense._sparse, sense._slots, [each.id for each in entries])
+    if given is None:
+        scores = [score * substitution.credit(model, entry, each) for score, each in zip(scores, entries, strict=True)]
     rows = sorted(map(Scored, (each.word for each in entries), scores), key=lambda row: -row.score)[:count]
     title = f"Substitutes for {entry.word} in {operand.reading}{operand.reading.note()}"
     return Table([*rows, *(Scored(each, math.nan) for each in unknown)], Scored._fields, title)

@@ -9,13 +9,20 @@ from depstore.semantics.neighbours import nearest
 from depstore.semantics.phrase import Entry
 from depstore.semantics.sparse import Sparse, cosine
 
-_NEAREST = 100
+_NEAREST = 200
 
 
 def candidates(model: Model, entry: Entry, sense: Sparse) -> list[int]:
     """The words nearest to the word, and to its sense."""
     found = (nearest(model, vector, entry.space, _NEAREST, entry.id) for vector in (model.vector(entry), sense))
     return list(dict.fromkeys(word for words in found for word in words.ids.tolist()))
+
+
+def credit(model: Model, entry: Entry, candidate: Entry) -> float:
+    """Stands in for the judgement of whoever lists candidates: that they are like the word, and in common use."""
+    return model.vector(entry).unit().dot(model.vector(candidate).unit()) * math.sqrt(
+        min(candidate.contexts / model.top, 1)
+    )
 
 
 def scores(model: Model, sense: Sparse, slots: Sequence[Slot], words: Sequence[int]) -> list[float]:

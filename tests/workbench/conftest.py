@@ -1,0 +1,62 @@
+import random
+
+import pytest
+from click.testing import CliRunner
+
+from depstore import connect
+from depstore.cli import depstore
+from tests.workbench.corpora import clause, conllu
+
+PEOPLE, THINGS = ("boy", "girl", "man"), ("glass", "vase", "window")
+
+
+def _load(store, folder, name, sentences, **options):
+    (folder / name).write_text(conllu(sentences), "utf-8")
+    store.load(folder / name, name, **options)
+    return store[name]
+
+
+@pytest.fixture(scope="session")
+def bench_store(new_database, template):
+
+    with new_database(template) as url, connect(url) as store:
+        yield store
+
+
+@pytest.fixture(scope="session")
+def house(bench_store, tmp_path_factory):
+    """People break things, and things break. It has homographs, a particle verb and a mistagged article."""
+    sentences = [
+        *(clause(who, verb, what) for who in PEOPLE for verb in ("broke/break", "dropped/drop") for what in THINGS),
+        *(clause(what, verb) for what in THINGS for verb in ("broke/break", "cracked/crack", "fell/fall") * 3),
+        *(clause(who, verb, "dog") for who in PEOPLE for verb in ("saw/see", "fed/feed", "called/call")),
+        clause("carpenter", "saws/saw", "wood"),
+        clause("dog", "ate/eat", "=SUM(A1)"),
+        "the//DET/2/det boy//NOUN/3/nsubj picked/pick/VERB/0/root up//ADP/3/compound:prt stones/stone/NOUN/3/obj",
+        clause("girl", "picked/pick", "flower"),
+        "the//PROPN/2/compound Beatles//PROPN/3/nsubj sang/sing/VERB/0/root",
+        "🙂//SYM/3/discourse Zoë//PROPN/3/nsubj loved/love/VERB/0/root cafés/café/NOUN/3/obj",
+    ]
+    return _load(bench_store, tmp_path_factory.mktemp("house"), "house", sentences)
+
+
+@pytest.fixture(scope="session")
+def zipf(bench_store, tmp_path_factory):
+    """Skewed counts with many ties, and no examples."""
+    chance, weights = random.Random(1), [1 / rank for rank in range(1, 81)]
+    picks = (chance.choices(range(80), weights, k=3) for _ in range(4000))
+    sentences = [clause(f"n{a}", f"v{b % 12}/", f"n{(c + b) % 80}") for a, b, c in picks]
+    sentences += [clause("boy", "broke/break", "record"), clause("boy", "broke/break", "vase")]
+    return _load(bench_store, tmp_path_factory.mktemp("zipf"), "zipf", sentences, examples=False)
+
+
+@pytest.fixture
+def cli(common_store, sample):
+    def invoke(*arguments, status=0, db=common_store.url, corpus="sample"):
+        result = CliRunner().invoke(
+            depstore, ["--db", db, "--corpus", corpus, *map(str, arguments)], catch_exceptions=False
+        )
+        assert result.exit_code == status, result.output
+        return result.stderr if status else result.stdout
+
+    return invoke
