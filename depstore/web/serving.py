@@ -6,7 +6,7 @@ import socket
 from contextlib import suppress
 from threading import Thread
 
-import waitress
+from waitress.server import create_server
 
 from depstore import Corpus, DepstoreError, Store, UsageError
 from depstore.web.app import create_app
@@ -30,7 +30,7 @@ def serve(store: Store, corpus: str | None = None, *, port: int = 8765) -> None:
     with listener:
         warming.start()
         print(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/", flush=True)
-        waitress.create_server(app, sockets=[listener]).run()
+        create_server(app, sockets=[listener]).run()
     warming.join()
 
 

@@ -62,7 +62,7 @@ def test_a_missing_corpus_is_refused_at_the_start(two_corpora, url):
 
 
 def test_a_missing_extra_is_named(monkeypatch, url):
-    monkeypatch.setitem(sys.modules, "waitress", None)
+    monkeypatch.setitem(sys.modules, "waitress.server", None)
     monkeypatch.delattr(depstore, "web")
     for name in ("depstore.web", "depstore.web.serving"):
         monkeypatch.delitem(sys.modules, name)
