@@ -10,8 +10,9 @@ from depstore.api.corpus import Corpus
 from depstore.arrays import Array
 from depstore.errors import UsageError, needs_extra
 from depstore.evaluation.lookup import Found
+from depstore.ids import context_parts
 from depstore.semantics.recipe import Recipe
-from depstore.semantics.sparse import EMPTY, Sparse, weighted_sum
+from depstore.semantics.sparse import EMPTY, Sparse, summed, weighted_sum
 
 
 def baseline_vectors(corpus: Corpus, recipe: Recipe, baseline: str, phrases: Sequence[Found]) -> list[Sparse]:
@@ -26,9 +27,7 @@ def baseline_vectors(corpus: Corpus, recipe: Recipe, baseline: str, phrases: Seq
         vectors = {entry: model.vector(entry) for entry in entries}
     if baseline == "head":
         return [vectors[each.head_entry] if each.head_entry else EMPTY for each in phrases]
-    shared = {
-        entry: weighted_sum([(1, Sparse(vector.ids >> 32, vector.weights))]).unit() for entry, vector in vectors.items()
-    }
+    shared = {entry: summed(context_parts(vector.ids)[0], vector.weights).unit() for entry, vector in vectors.items()}
     words = ([shared[entry] for entry in each.phrase.entries if entry] or [EMPTY] for each in phrases)
     if baseline == "additive":
         return [weighted_sum([(1, vector) for vector in each]) for each in words]

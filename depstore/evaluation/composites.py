@@ -35,7 +35,7 @@ _SPACE_OF_TAG = np.array([SPACES.index(SPACE_OF[tag]) for tag in CONTENT_TAGS])
 
 
 class Composites(NamedTuple):
-    """Counts with a row for each composite, in the order of their first words in the text."""
+    """Each composite's two words, and between its bounds its contexts and their counts."""
 
     heads: Array
     dependents: Array

@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from depstore.arrays import Array
+from depstore.errors import UsageError
 from depstore.evaluation.baselines import baseline_vectors, embeddings
 from depstore.evaluation.items import Expression, Item, Rated
 from depstore.evaluation.lookup import Found, look_up
 from depstore.evaluation.metrics import spearman, value_of
 from depstore.evaluation.systems import Outcome, Systems
+from depstore.semantics.recipe import Recipe
 from depstore.semantics.sparse import cosine
 from depstore.words import Word
 
@@ -59,6 +61,8 @@ def _composed(systems: Systems, task: Rated, found: list[tuple[Found, ...]]) -> 
     phrases = [None if isinstance(phrase, Word) else phrase for (phrase,) in parts]
     if task.question == "plausibility":
         return _where_given(corpus.plausibilities, phrases, recipe=recipe)
+    if recipe != Recipe(recipe.name):
+        raise UsageError("Compositionality is always measured with the default recipe. Leave out the recipe's options.")
     return _where_given(corpus.compositionalities, phrases)
 
 

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from depstore.errors import UsageError
 from depstore.evaluation import lexsub, own, published
-from depstore.evaluation.items import Definitions, Rated, Task
+from depstore.evaluation.items import Blanks, Definitions, Rated, Task
 from depstore.semantics.recipe import Recipe
 from depstore.tables import Table
 from depstore.tables.files import FilePath
 
 if TYPE_CHECKING:
     from depstore.api.corpus import Corpus
+    from depstore.evaluation.observed import Sample
     from depstore.evaluation.systems import Outcome, Systems
 
 PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
@@ -57,7 +58,7 @@ def evaluate(
     name: str,
     path: FilePath,
     *,
-    recipe: str | Recipe | None = None,
+    recipe: str | Recipe | Sequence[str | Recipe] | None = None,
     baselines: bool | str | Iterable[str] = True,
     sbert: str | None = None,
     parts: str | Iterable[str] | None = None,
@@ -69,28 +70,39 @@ def evaluate(
 
     For "pairs" the path is your own table of rated pairs, and for "observed" it is CoNLL-U that the corpus lacks.
     There is a row for each part of the set and each system: the recipe (varied by `options`), the `baselines` (all,
-    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. `encoding` is that of your own files.
+    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. A list of recipes is scored on one reading,
+    each with its own baselines. `encoding` is that of your own files.
     """
     from depstore.evaluation.systems import Systems
 
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
     chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
-    systems = Systems(corpus, Recipe.named(recipe or "default", **options), chosen, sbert)
+    given = [recipe or "default"] if isinstance(recipe, str | Recipe) or not recipe else list(recipe)
+    lineups = [
+        Systems(corpus, Recipe.named(each, **options), chosen, sbert if number == len(given) else None)
+        for number, each in enumerate(given, 1)
+    ]
     (name,), conditions = _chosen("set", [name], SETS), [f"{k}={v}" for k, v in options.items() if v is not None]
     if name == "observed":
-        from depstore.evaluation import observed
+        from depstore.evaluation.composites import KINDS
+        from depstore.evaluation.observed import Experiment
 
         if sbert:
             raise UsageError("Sentence-BERT's vectors cannot be compared with observed ones. Leave out the model.")
-        kinds = _chosen("part", parts, tuple(observed.KINDS))
-        experiment = observed.Experiment(corpus, path, encoding)
-        outcomes = {part: observed.outcomes(systems, experiment.sample(part, seed)) for part in kinds}
+        parts = _chosen("part", parts, tuple(KINDS))
+        experiment = Experiment(corpus, path, encoding)
+        tasks: Mapping[str, Task | Sample] = {part: experiment.sample(part, seed) for part in parts}
         conditions.append(str(experiment))
     else:
         tasks = read_set(name, path, encoding)
-        outcomes = {part: _outcomes(systems, tasks[part]) for part in _chosen("part", parts, tuple(tasks))}
-    rows = [_result(f"{name} {part}".strip(), each, seed) for part, found in outcomes.items() for each in found]
+    rows = []
+    for part in _chosen("part", parts, tuple(tasks)):
+        for systems in lineups:
+            for outcome in _outcomes(systems, tasks[part]):
+                is_ambiguous = len(lineups) > 1 and outcome.system not in (systems.recipe.name, sbert)
+                system = outcome.system + f" ({systems.recipe.name})" * is_ambiguous
+                rows.append(_result(f"{name} {part}".strip(), system, outcome, seed))
     meaning = "ρ against averaged ratings" if any(row.measure == "rho" for row in rows) else "scores"
     title = f"{name} on {corpus.name}{''.join(f', {each}' for each in conditions)}: {meaning}, with 95% intervals"
     return Table(rows, Result._fields, title)
@@ -113,22 +125,26 @@ def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ..
     return tuple(dict.fromkeys(spellings[name.lower()] for name in names))
 
 
-def _outcomes(systems: Systems, task: Task) -> Iterator[Outcome]:
+def _outcomes(systems: Systems, task: Task | Sample) -> Iterator[Outcome]:
     from depstore.evaluation import definitions, rated, substitution
 
     if isinstance(task, Rated):
         return rated.outcomes(systems, task)
     if isinstance(task, Definitions):
         return definitions.outcomes(systems, task)
-    return substitution.outcomes(systems, task)
+    if isinstance(task, Blanks):
+        return substitution.outcomes(systems, task)
+    from depstore.evaluation import observed  # it imports the loader
+
+    return observed.outcomes(systems, task)
 
 
-def _result(name: str, outcome: Outcome, seed: int) -> Result:
+def _result(name: str, system: str, outcome: Outcome, seed: int) -> Result:
     from depstore.evaluation.metrics import interval, value_of
 
     return Result(
         name,
-        outcome.system,
+        system,
         outcome.measure,
         value_of(outcome.statistic, outcome.draws),
         *interval(outcome.statistic, outcome.draws, seed),
