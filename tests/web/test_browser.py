@@ -45,9 +45,15 @@ def follow(page, text):
     pytest.fail(f"Tab does not reach {text!r}")
 
 
+def type_in(page, text):
+    """Type into the box that has the focus. Autofocus waits for the first paint, which may come after the load."""
+    expect(page.locator("input:focus")).to_have_count(1)
+    page.keyboard.insert_text(text)
+
+
 def choose(page, prefix, lemma):
     """Type a prefix that has one completion, and take it."""
-    page.keyboard.insert_text(prefix)
+    type_in(page, prefix)
     expect(page.get_by_role("listbox").locator("bdi")).to_have_text([lemma])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
@@ -71,7 +77,7 @@ def test_the_keyboard_leads_from_a_prefix_to_sentences_and_a_composed_phrase(pag
 def test_arrows_move_through_completions_and_escape_closes_them(page):
     page.goto("/")
     box, options = page.get_by_role("combobox"), page.get_by_role("option")
-    page.keyboard.insert_text("c")
+    type_in(page, "c")
     expect(options).to_have_count(10)
     for key, place in (("ArrowUp", 9), ("ArrowUp", 8), ("ArrowDown", 9)):
         page.keyboard.press(key)
@@ -94,7 +100,7 @@ def test_two_words_are_compared_by_keyboard(page):
 
 def test_a_typed_phrase_is_drawn_and_has_a_url(page):
     page.goto("/phrase")
-    page.keyboard.insert_text("the young coach ran a team")
+    type_in(page, "the young coach ran a team")
     page.keyboard.press("Enter")
     expect(page.locator(".sense")).to_have_count(4)
     shown = page.locator("main").inner_text()
