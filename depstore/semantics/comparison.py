@@ -130,7 +130,8 @@ def _aligned(model: Model, a: _Side, b: _Side) -> tuple[float, list[Match]]:
             shared = sum(weight * scores[child] for weight, child in below) / room
             # Shared dependents make two phrases alike only if both make sense.
             doubt = shared * parameters.ORDINARY_FIT / min(_fit(model, a, one), _fit(model, b, other))
-            scores[index] = ((scores[index] + shared) / 2) ** (1 + doubt**2)
+            mean = (scores[index] + shared) / 2
+            scores[index] = mean / (mean + (1 - mean) * (1 + doubt**2))
     return scores[0], [Match(one, other, a.senses[one], b.senses[other]) for one, other in pairs]
 
 

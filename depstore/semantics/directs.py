@@ -47,9 +47,10 @@ class Directs:
         """The recipe's weights for rows of `Counts.top_contexts`."""
         if self.recipe.scaling == "raw":
             return weights
-        weights = np.log1p(weights / parameters.SCALE)
-        if self.recipe.scaling == "unit-log":
-            weights /= np.repeat(np.sqrt(_row_sums(bounds, weights * weights)), np.diff(bounds))
+        if self.recipe.scaling == "log":
+            return np.asarray(np.log1p(weights))
+        weights = np.log1p(weights / parameters.NOISE)
+        weights /= np.repeat(np.sqrt(_row_sums(bounds, weights * weights)), np.diff(bounds))
         return weights
 
     def _read_directs(self, words: list[int]) -> Iterable[Direct]:

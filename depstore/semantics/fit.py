@@ -21,7 +21,7 @@ def fit(model: Model, word: int, preference: Sparse) -> float:
     """How many times better the word matches a preference than a word as general would by chance."""
     direct = model.direct(word)
     found = cosine(direct.scaled, preference)
-    chance: float = parameters.CHANCE * (direct.generality / (direct.scaled.norm or 1)) ** parameters.GENERALITY_POWER
+    chance: float = parameters.CHANCE * (direct.generality / (direct.scaled.norm or 1)) ** 1.5
     return ((0 if math.isnan(found) else found) + parameters.FIT_FLOOR) / (chance + parameters.FIT_FLOOR)
 
 
@@ -48,14 +48,13 @@ def plausibility(model: Model, phrase: Phrase, links: list[Link], given: Entry |
 def likely_fillers(model: Model, slot: Slot, others: list[Entry]) -> Sparse:
     """Words that may fill a slot, once its head has other dependents. The scores add up to 1.
 
-    Candidates are the slot's class and the associates of the head and of those dependents. A score is the
-    product of the word's number of contexts, its fit to the slot, and its fit to each dependent's surroundings.
+    A word's score is its weight in the slot's class as each of them shapes it, times its fit to the slot.
     """
-    pools = [*model.lenders(slot), *(model.associates(other.id, slot.space).unit() for other in others)]
-    words = weighted_sum([(1, pool) for pool in pools])
+    classes = [model.class_given(slot, other.id) for other in others] or model.lenders(slot)
+    words = weighted_sum([(1, each) for each in classes])
     words = words.where(~np.isin(words.ids, [other.id for other in others]))
     model.directs(words.ids.tolist())
     expectations = [model.preference(slot), *(model.surroundings(other.id, slot.space) for other in others)]
-    scores = np.array([math.prod(fit(model, word, each) for each in expectations) for word in words.ids.tolist()])
-    scores *= model.counts.distinct_contexts(words.ids)
+    fits = [math.prod(fit(model, word, each) for each in expectations) for word in words.ids.tolist()]
+    scores = words.weights * fits * np.sqrt(model.counts.distinct_contexts(words.ids))
     return words.reweighted(scores / (scores.sum() or 1))

@@ -89,7 +89,7 @@ class Model(Directs):
     def class_given(self, slot: Slot, given: int) -> Sparse:
         """A slot's class, weighted by another dependent of its head: the words that go with both come first."""
         members = self.classes([slot])[0].members.mixed(self.associates(slot.other, slot.space, self.top), (0.0, 1.0, 1.0))
-        both = members.mixed(self.associates(given, slot.space, self.top), parameters.EQUATION_8, evenly=True)
+        both = members.mixed(self.associates(given, slot.space, self.top), (1.0, 1.0, 1.0), evenly=True)
         return both.trimmed(parameters.ASSOCIATES)
 
     def preference_given(self, slot: Slot, given: int, like: Entry | None = None) -> Sparse:

@@ -38,7 +38,7 @@ class Recipe:
     """"top": the words that keep the context in their top R, less the word itself, summed as they are.
     "best": the words most associated with it, and with its other word in any relation, weighted by that."""
     scaling: Scaling = "unit-log"
-    """Use weights as they are, as log(1 + weight), or so and with each vector at length 1."""
+    """Use weights as they are, as ln(1 + weight), or as ln(1 + weight / 4) with each vector at length 1."""
     objects: Objects = "lemma"
     """"lemma+rel" gives a word the vector of one position: only its contexts in one relation and direction."""
     readout: Readout = "aligned"
