@@ -25,7 +25,9 @@ _OTHER_NAMES = {
     "nn": "compound",
 }
 _SLIP_RATIO, _SLIP_EVIDENCE = 5, 30
+_STRAY_RATIO, _STRAY_TOKENS = 50, 10
 _WORTH_NAMING = 20
+_NAMES_IN_LOWER_CASE = 0.1
 _COMMONEST = 100_000
 
 
@@ -64,12 +66,17 @@ def tags_for(role: Role) -> Sequence[str]:
 
 
 def other_lemmas(candidates: list[Entry]) -> list[Word]:
-    """The candidates after the first that have another lemma, as *see* for *saw*, and are not far rarer."""
+    """The candidates after the first that have another lemma, as *see* for *saw*, and are not far rarer.
+
+    A name is no rival of a common word: whoever means it writes its capital.
+    """
     first, *others = candidates
     return [
         entry.word
         for entry in others
-        if fold(entry.word.lemma) != fold(first.word.lemma) and entry.tokens * _WORTH_NAMING >= first.tokens
+        if fold(entry.word.lemma) != fold(first.word.lemma)
+        and entry.tokens * _WORTH_NAMING >= first.tokens
+        and (entry.word.pos != "PROPN" or first.word.pos == "PROPN")
     ]
 
 
@@ -102,7 +109,8 @@ class Lexicon:
             is_exact = lemma == (stored_lemma(exact, pos) if term.pos else exact) and not (
                 each.is_slip and not term.pos
             )
-            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_exact, -each.tokens, word
+            tokens = each.tokens * (_NAMES_IN_LOWER_CASE if exact.islower() and not lemma.islower() else 1)
+            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_exact, -tokens, word
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
 
@@ -193,12 +201,17 @@ class Lexicon:
             as_form = {entry: tokens for entry, tokens in forms[spelling].items() if fold(entry.word.lemma) != spelling}
             evidence = sum(as_form.values())
             own = [
-                Candidate(
-                    entry, entry.tokens, not inflected and evidence >= max(_SLIP_EVIDENCE, _SLIP_RATIO * entry.tokens)
-                )
+                Candidate(entry, entry.tokens, _is_slip(entry, inflected, evidence))
                 for entry, inflected in lemmas[spelling]
             ]
             yield own + [Candidate(entry, tokens) for entry, tokens in as_form.items()]
+
+
+def _is_slip(entry: Entry, is_inflected: bool, evidence: int) -> bool:
+    """`evidence` counts the lemma's spelling as a form of other words. A real lemma has forms, unless it is a stray."""
+    if is_inflected:
+        return entry.tokens < _STRAY_TOKENS and evidence >= _STRAY_RATIO * entry.tokens
+    return evidence >= max(_SLIP_EVIDENCE, _SLIP_RATIO * entry.tokens)
 
 
 def _entry(id: int, lemma: str, pos: str, space: int, tokens: int, contexts: int) -> Entry:
