@@ -7,6 +7,7 @@ from depstore.api.report import LoadReport
 from depstore.api.store import Store, connect, default_rules
 from depstore.api.vectors import Senses, Vector
 from depstore.errors import (
+    ClusterError,
     DepstoreError,
     InputError,
     MissingExtra,
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from depstore.evaluation import evaluate
 
 __all__ = [
+    "ClusterError",
     "Context",
     "Corpus",
     "DepstoreError",

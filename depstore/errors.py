@@ -28,6 +28,10 @@ class StoreError(DepstoreError):
     """The database is missing, unreachable or unusable."""
 
 
+class ClusterError(DepstoreError):
+    """A Dask cluster is unreachable, or failed."""
+
+
 class _NotFound(DepstoreError, KeyError):
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would print the message in quotes

@@ -8,6 +8,25 @@ DIRECTIONS: tuple[Direction, ...] = ("down", "up")
 SPACES = ("noun", "verb", "adjective", "adverb")
 SPACE_OF = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 CONTENT_TAGS = tuple(SPACE_OF)
+_NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB",)
+_CALLED_FOR = {  # the parts of speech of a relation's head and dependent; "prep" stands for every prep_X
+    "nsubj": (("VERB", "ADJ"), _NOUNS),
+    "obj": (_VERBS, _NOUNS),
+    "iobj": (_VERBS, _NOUNS),
+    "obl": (("VERB", "ADJ"), _NOUNS),
+    "prep": ((), _NOUNS),
+    "case": ((), _NOUNS),
+    "amod": (_NOUNS, ("ADJ",)),
+    "advmod": (("VERB", "ADJ", "ADV"), ("ADV",)),
+    "compound": (_NOUNS, _NOUNS),
+    "nmod": (_NOUNS, _NOUNS),
+    "nmod:poss": (_NOUNS, _NOUNS),
+    "appos": (_NOUNS, _NOUNS),
+    "acl": (_NOUNS, _VERBS),
+    "advcl": (_VERBS, _VERBS),
+    "ccomp": (_VERBS, _VERBS),
+    "xcomp": (_VERBS, ()),
+}
 
 
 class Word(NamedTuple):
@@ -44,6 +63,11 @@ def fold(text: str) -> str:
 def stored_lemma(lemma: str, pos: str) -> str:
     """A lemma as it is stored: NFC, and lower case unless it is a name."""
     return unicodedata.normalize("NFC", lemma) if pos == "PROPN" else fold(lemma)
+
+
+def tags_called_for(relation: str, *, of_head: bool) -> tuple[str, ...]:
+    """The parts of speech of a relation's head or dependent, the likeliest first; none if it takes any."""
+    return _CALLED_FOR.get(relation.partition("_")[0], ((), ()))[not of_head]
 
 
 def split_word(text: str) -> tuple[str, str | None]:

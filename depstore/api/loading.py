@@ -1,22 +1,26 @@
 """A load from start to end: count each new source, then publish the corpus's next generation."""
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
-from itertools import chain
+from typing import Any, Protocol
 
+from depstore.api.inputs import check_for_workers, find_inputs, pointing_to_import
 from depstore.api.progress import Progress
 from depstore.api.report import LoadReport
 from depstore.cache import cache_folder
 from depstore.errors import InputError, StoreError, UsageError
 from depstore.ingest.budget import Budget
-from depstore.ingest.checkpoints import Checkpoint, discard_checkpoints, workspace
-from depstore.ingest.counting import Counted, Options, count_source, digest_source
+from depstore.ingest.checkpoints import discard_checkpoints, workspace
+from depstore.ingest.cluster import ClusterCounter, connected
+from depstore.ingest.counting import Counted, Options
+from depstore.ingest.local import LocalCounter
+from depstore.ingest.pipelines import Parser
+from depstore.ingest.ready_counts import LARGEST_TOTAL
 from depstore.ingest.rules import Rules, parse_rules, read_rules
-from depstore.ingest.sources import Source
-from depstore.ingest.tally import Statistics
-from depstore.parallel import in_threads
+from depstore.ingest.sources import Paths, Source, codec_name
+from depstore.ingest.tally import Sentences, Statistics, Tally
 from depstore.storage import catalog
 from depstore.storage.catalog import State, StoredSource
 from depstore.storage.database import Database
@@ -27,19 +31,37 @@ _DEFAULT_MEASURE, _DEFAULT_TOP = "llr", 500
 
 @dataclass(frozen=True)
 class Request:
-    """The arguments of `Store.load`. None leaves a setting as the corpus has it."""
+    """The arguments of `Store.load` or `Store.import_counts`. None leaves a setting as the corpus has it."""
 
     corpus: str
-    sources: list[Source]
-    rules: Rules | None
-    language: str | None
-    examples: bool | None
-    encoding: str
-    skip_bad: bool
+    paths: Paths
     replace: bool
-    parser: str | None
-    ready_counts: bool
-    cluster: str | None
+    encoding: str
+    memory: int | str | None
+    progress: bool | None
+    rules: Rules | None = None
+    language: str | None = None
+    examples: bool | None = None
+    skip_bad: bool = False
+    parser: Parser | None = None
+    ready_counts: bool = False
+    cluster: Any = None
+
+
+class Counter(Protocol):
+    """Where sources are counted: on this machine or on a cluster. Results come in the order of the sources."""
+
+    resumed: set[Source]
+    """Those that an interrupted load had counted."""
+
+    def digests(self, sources: list[Source]) -> Iterable[str]: ...
+
+    def count(self, sources: list[Source]) -> Iterable[Counted]: ...
+
+    def tallies(self, sources: list[Source]) -> Iterable[Tally]:
+        """The counts of some of the sources that were counted."""
+
+    def sentences(self, source: Source) -> Iterable[Sentences]: ...
 
 
 @contextmanager
@@ -60,58 +82,42 @@ def publisher_of(database: Database, corpus: str, budget: Budget, progress: Prog
         raise StoreError("The loader ran out of memory. The store is as it was. Pass a smaller --memory.") from error
 
 
-def load(publisher: Publisher, request: Request, progress: Progress) -> LoadReport:
-    started = time.monotonic()
-    old = None if request.replace else catalog.read_state(publisher.connection, request.corpus)
-    stored = catalog.read_sources(publisher.connection, old)
-    rules, settings = _settle(request, old)
-    language = request.language or settings.language
-    options = Options(
-        rules, language, request.encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
-    )
-    report = LoadReport(request.corpus)
-    sizes = [source.size for source in request.sources]
-    progress.start_reading(None if None in sizes else sum(filter(None, sizes)))
+def load(database: Database, request: Request) -> LoadReport:
+    started, budget, encoding = time.monotonic(), Budget.of(request.memory), codec_name(request.encoding)
+    sources, passed_over = find_inputs(request.paths, raw_text=bool(request.parser), ready_counts=request.ready_counts)
+    report = LoadReport(request.corpus, passed_over=passed_over)
+    with ExitStack() as stack:
+        client = None
+        if request.cluster is not None:
+            check_for_workers(sources)
+            client = stack.enter_context(connected(request.cluster))
+        if not request.ready_counts:
+            stack.enter_context(pointing_to_import(sources))
+        progress = stack.enter_context(Progress(request.progress))
+        publisher = stack.enter_context(publisher_of(database, request.corpus, budget, progress))
 
-    names = {source.digest: source.name for source in stored}
-    taken = {source.name for source in stored if not source.is_stream}
-    for source in request.sources:
-        if source.name in taken:
-            digest = digest_source(source, options, publisher.budget, progress.advance)
-            report.duplicates[source.name] = names.get(digest) or _refuse_changed(source, request.corpus)
-    checkpoints = [
-        Checkpoint(publisher.folder, source, options) for source in request.sources if source.name not in taken
-    ]
-
-    added: list[tuple[StoredSource, Checkpoint]] = []
-    total = Statistics()
-    for checkpoint, counted in zip(
-        checkpoints, _count(checkpoints, options, publisher.budget, progress, report), strict=True
-    ):
-        if counted.digest in names:
-            report.duplicates[counted.source.name] = names[counted.digest]
-            continue
-        names[counted.digest] = counted.source.name
-        added.append((_as_stored(len(stored) + len(added), counted), checkpoint))
-        total.add(counted.statistics)
-
-    if added:
-        addition = Addition(
-            [source for source, _ in added],
-            chain.from_iterable(checkpoint.tallies() for _, checkpoint in added),
-            ((source.id, sentences) for source, checkpoint in added for sentences in checkpoint.sentences()),
+        old = None if request.replace else catalog.read_state(publisher.connection, request.corpus)
+        rules, settings = _settle(request, old)
+        language = request.language or settings.language
+        options = Options(
+            rules, language, encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
         )
-        publisher.publish(request.corpus, old, settings, addition)
-    discard_checkpoints(publisher.folder)
-
-    for field in fields(report):
-        if field.name in vars(total):
-            setattr(report, field.name, getattr(total, field.name))
-    report.untaken = dict(total.untaken.most_common())
-    report.schemes, report.languages = (
-        [name for name, _ in seen.most_common()] for seen in (total.schemes, total.languages)
-    )
-    report.loaded, report.seconds = [source.name for source, _ in added], time.monotonic() - started
+        counter: Counter = (
+            ClusterCounter(options, budget, client, progress.announce)
+            if client
+            else LocalCounter(options, budget, publisher.folder, progress.advance)
+        )
+        sizes = [source.size for source in sources]
+        progress.start_reading(None if None in sizes else sum(filter(None, sizes)))
+        stored = catalog.read_sources(publisher.connection, old)
+        added = _count_new(counter, sources, stored, report)
+        _summarize(added, report)
+        _check_total(old, report)
+        if added:
+            publisher.publish(request.corpus, old, settings, _addition(counter, added, len(stored)))
+        discard_checkpoints(publisher.folder)
+    report.resumed = [source.name for source in sources if source in counter.resumed]
+    report.seconds = time.monotonic() - started
     return report
 
 
@@ -146,33 +152,61 @@ def _refuse_changed(source: Source, corpus: str) -> str:
     raise InputError(
         source.name,
         None,
-        f"it has changed since it was loaded into {corpus!r}, so loading it again could count its sentences twice",
+        f"it has changed since it was loaded into {corpus!r}, so loading it again could count its content twice",
         "Load all the corpus's files again with --replace, load it into another --corpus, "
-        "or save only its new sentences under another name and load that.",
+        "or save only what is new under another name and load that.",
     )
 
 
-def _count(
-    checkpoints: list[Checkpoint], options: Options, budget: Budget, progress: Progress, report: LoadReport
-) -> Iterator[Counted]:
-    """Count the sources side by side, since decompressing one is the work of one core."""
-    running: set[Checkpoint] = set()
+def _count_new(
+    counter: Counter, sources: list[Source], stored: list[StoredSource], report: LoadReport
+) -> list[Counted]:
+    """Count the sources whose content is new, and note the others in the report."""
+    names = {source.digest: source.name for source in stored}
+    taken = {source.name for source in stored if not source.is_stream}
+    known = [source for source in sources if source.name in taken]
+    for source, digest in zip(known, counter.digests(known), strict=True):
+        report.duplicates[source.name] = names.get(digest) or _refuse_changed(source, report.corpus)
+    added = []
+    for counted in counter.count([source for source in sources if source.name not in taken]):
+        if counted.digest in names:
+            report.duplicates[counted.source.name] = names[counted.digest]
+        else:
+            names[counted.digest] = counted.source.name
+            added.append(counted)
+    return added
 
-    def count(checkpoint: Checkpoint) -> Counted:
-        source = checkpoint.source
-        if counted := checkpoint.resume():
-            report.resumed.append(source.name)
-            progress.advance(source.size or 0)
-            return counted
-        running.add(checkpoint)
-        try:
-            return checkpoint.fill(
-                lambda keep: count_source(source, options, budget, keep, progress.advance, running.__len__)
-            )
-        finally:
-            running.remove(checkpoint)
 
-    return map(count, checkpoints) if len(checkpoints) == 1 else in_threads(count, checkpoints, budget.threads)
+def _summarize(added: list[Counted], report: LoadReport) -> None:
+    total = Statistics()
+    for counted in added:
+        total.add(counted.statistics)
+    for field in fields(report):
+        if field.name in vars(total):
+            setattr(report, field.name, getattr(total, field.name))
+    report.untaken = dict(total.untaken.most_common())
+    report.schemes, report.languages = (
+        [name for name, _ in seen.most_common()] for seen in (total.schemes, total.languages)
+    )
+    report.loaded = [counted.source.name for counted in added]
+
+
+def _check_total(old: State | None, report: LoadReport) -> None:
+    total = report.dependencies + (sum(old.space_totals) // 2 if old else 0)
+    if total > LARGEST_TOTAL:
+        raise UsageError(
+            f"The counts of {report.corpus!r} would add up to {total:,}, more than the limit of {LARGEST_TOTAL:,}, "
+            "past which weights would be inexact. Scale the counts down, or use another --corpus."
+        )
+
+
+def _addition(counter: Counter, added: list[Counted], first_id: int) -> Addition:
+    sources = [counted.source for counted in added]
+    return Addition(
+        [_as_stored(number, counted) for number, counted in enumerate(added, first_id)],
+        counter.tallies(sources),
+        ((number, each) for number, source in enumerate(sources, first_id) for each in counter.sentences(source)),
+    )
 
 
 def _as_stored(number: int, counted: Counted) -> StoredSource:

@@ -54,7 +54,9 @@ class Session:
     def parse(self, text: str) -> Any:
         """Plain text as a parse, or without a parser as the dependencies of its best-attested reading."""
         if self.parser:
-            return self.parser(text)
+            from depstore.ingest.pipelines import checked, pipeline_of
+
+            return checked(pipeline_of(self.parser)(text))
         from depstore.api.plain import best_reading
 
         return best_reading(self, text)
@@ -66,7 +68,7 @@ class CorpusBase:
     def __init__(self, database: Database, name: str) -> None:
         self.name = name
         self.parser: Any = None
-        """A spaCy pipeline, or any function from text to a parse. With one, phrases may be plain sentences."""
+        """A spaCy model's name, a pipeline, or any function from text to a parse. It reads plain sentences."""
         self._snapshots = Snapshots(database, name)
         self._labels: Labels | None = None
 

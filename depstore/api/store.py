@@ -16,7 +16,9 @@ from depstore.tables import Table
 if TYPE_CHECKING:
     from psycopg.abc import Params
 
+    from depstore.api.loading import Request
     from depstore.api.report import LoadReport
+    from depstore.ingest.pipelines import Parser
     from depstore.ingest.sources import Paths
     from depstore.server import Server
 
@@ -103,6 +105,8 @@ class Store:
         encoding: str = "utf-8",
         rules: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        parse: Parser | None = None,
+        cluster: Any = None,
         memory: int | str | None = None,
         progress: bool | None = None,
     ) -> LoadReport:
@@ -112,25 +116,42 @@ class Store:
         skipped. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
         out of the store. A corpus remembers `examples`, `rules` (a file) and `language`. `memory` bounds the loader,
         as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
-        """
-        from depstore.api import loading
-        from depstore.api.progress import Progress
-        from depstore.ingest.budget import Budget
-        from depstore.ingest.rules import read_rules
-        from depstore.ingest.sources import codec_name, find_sources
 
-        name, budget = self._writable(corpus), Budget.of(memory)
-        sources, passed_over = find_sources(paths)
+        With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
+        Dask scheduler or a `Client`, its workers read and count the files.
+        """
+        from depstore.api.loading import Request
+        from depstore.ingest.rules import read_rules
+
+        common = (self._writable(corpus), paths, replace, encoding, memory, progress)
         chosen_rules = None if rules is None else read_rules(rules)
-        request = loading.Request(
-            name, sources, chosen_rules, language, examples, codec_name(encoding), skip_bad, replace, None, False, None
-        )
-        if replace and name in self._corpora:
-            self._corpora[name]._detach_vectors()
-        with Progress(progress) as bar, loading.publisher_of(self._database, name, budget, bar) as publisher:
-            report = loading.load(publisher, request, bar)
-        report.passed_over = passed_over
-        return report
+        return self._add(Request(*common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster))
+
+    def import_counts(
+        self,
+        paths: Paths,
+        corpus: str | None = None,
+        *,
+        replace: bool = False,
+        encoding: str = "utf-8",
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Add tables of ready counts to a corpus, as `load` adds text: TSV, CSV, xlsx or Parquet.
+
+        The columns are relation, head, dependent and count. Words are written `run/VERB`, or have their tags in
+        head_pos and dependent_pos, or take the one that the relation calls for. `Corpus.export_counts` writes these.
+        """
+        from depstore.api.loading import Request
+
+        return self._add(Request(self._writable(corpus), paths, replace, encoding, memory, progress, ready_counts=True))
+
+    def _add(self, request: Request) -> LoadReport:
+        from depstore.api.loading import load
+
+        if request.replace and request.corpus in self._corpora:
+            self._corpora[request.corpus]._detach_vectors()
+        return load(self._database, request)
 
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds."""

@@ -35,7 +35,11 @@ def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bo
 
 def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
     """Call one of the store's methods that add to a corpus, and print its report."""
+    from depstore.api.inputs import find_inputs
+
     corpus = setting("corpus")
+    if local := [path for path in paths if "://" not in path]:  # a mistyped path must not leave a new store behind
+        find_inputs(local, raw_text=bool(options.get("parse")), ready_counts=method == "import_counts")
     with open_store(create=True) as store:
         if options["replace"] and (corpus in store if corpus else list(store)):
             confirm_destruction(store, corpus, yes, can_ask="-" not in paths)
@@ -53,9 +57,22 @@ def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
 @click.option("--examples/--no-examples", default=None, help="Keep example sentences. [default: as before, else yes]")
 @click.option("--rules", metavar="FILE", help="Relation rules in place of those that `depstore rules` prints.")
 @click.option("--language", metavar="CODE", help="The language whose rules apply. [default: recognised in each file]")
+@click.option("--parse", metavar="SPACY_MODEL", help="The files are raw text: parse them with this spaCy model.")
+@click.option("--cluster", metavar="ADDRESS", help="Count on the workers of the Dask scheduler at this address.")
 def load(**options: Any) -> None:
     """Add CoNLL-U files, folders, globs or URLs to a corpus. A FILE of - is standard input."""
     add("load", **options)
+
+
+@command()
+@adding_options
+def import_counts(**options: Any) -> None:
+    """Add ready counts to a corpus, from TSV, CSV, xlsx or Parquet.
+
+    The columns are relation, head, dependent and count. Words are written run/VERB, or have their tags in the
+    columns head_pos and dependent_pos, or take the tag that the relation calls for.
+    """
+    add("import_counts", **options)
 
 
 @command()

@@ -14,6 +14,7 @@ import xxhash
 
 from depstore.cache import cache_folder
 from depstore.ingest.counting import Counted, Options
+from depstore.ingest.pipelines import fingerprint
 from depstore.ingest.sources import Source
 from depstore.ingest.tally import Sentences, Tally
 
@@ -59,7 +60,7 @@ class Checkpoint:
 
     def __init__(self, folder: Path, source: Source, options: Options) -> None:
         self.source = source
-        identity = repr((_FORMAT, source, options)).encode()
+        identity = repr((_FORMAT, vars(source), options, options.parser and fingerprint(options.parser))).encode()
         stem = folder / (xxhash.xxh3_128_hexdigest(identity) if source.version else uuid.uuid4().hex)
         self._tallies, self._sentences, self._done = map(stem.with_suffix, (".tallies", ".sentences", ".done"))
 

@@ -2,20 +2,24 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import BinaryIO
-
-import xxhash
+from typing import BinaryIO, TypeVar
 
 from depstore.errors import InputError
 from depstore.ingest.blocks import PADDING, Block, read_blocks
 from depstore.ingest.budget import Budget
+from depstore.ingest.digests import Digest
+from depstore.ingest.paragraphs import read_lines, read_paragraphs
+from depstore.ingest.pipelines import Parser, pipeline_of
+from depstore.ingest.raw_text import tally_text
+from depstore.ingest.ready_counts import count_table
 from depstore.ingest.rules import Rules
 from depstore.ingest.sources import Source, open_source
 from depstore.ingest.tally import Statistics, Tally, tally_block
 from depstore.parallel import in_threads
+
+_Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
@@ -27,7 +31,7 @@ class Options:
     encoding: str = "utf-8"
     examples: bool = True
     skip_bad: bool = False
-    parser: str | None = None
+    parser: Parser | None = None
     """A spaCy model, if the sources are raw text."""
     ready_counts: bool = False
     """Whether the sources are tables of counts."""
@@ -50,43 +54,64 @@ def count_source(
     rivals: Callable[[], int] = lambda: 1,
 ) -> Counted:
     """Hand each of the source's tallies to `keep`, and report the bytes read to `advance`, which may raise."""
-    digest, total = xxhash.xxh3_128(), Statistics()
+    if options.ready_counts:
+        checksum, dependencies = count_table(source, options.encoding, keep)
+        advance(source.size or 0)
+        return Counted(source, checksum, Statistics(dependencies=dependencies))
+    digest, total = Digest(), Statistics()
     language = options.language
 
     def tally(block: Block) -> tuple[Tally, Statistics]:
         return tally_block(block, options.rules, language, examples=options.examples, skip_bad=options.skip_bad)
 
     with open_source(source, options.encoding) as (raw, content):
-        blocks = _watched(read_blocks(source, content, budget.block_bytes), raw, digest, advance)
-        first = [tally(block) for block in islice(blocks, 1)]
-        for _, statistics in first:  # the start of a source settles its language
-            language = next(iter(statistics.languages))
-        for counts, statistics in chain(first, in_threads(tally, blocks, budget.threads, rivals)):
+        tallies: Iterable[tuple[Tally, Statistics]]
+        if options.parser:
+            pipeline = pipeline_of(options.parser)
+            if language is None and getattr(pipeline, "lang", None) in options.rules.languages:
+                language = pipeline.lang
+            paragraphs = _watched(read_paragraphs(source, read_lines(source, content, digest)), raw, advance)
+            tallies = tally_text(source.name, paragraphs, pipeline, tally)
+        else:
+            blocks = _watched(_digested(read_blocks(source, content, budget.block_bytes), digest), raw, advance)
+            first = [tally(block) for block in islice(blocks, 1)]
+            for _, statistics in first:  # the start of a source settles its language
+                language = next(iter(statistics.languages))
+            tallies = chain(first, in_threads(tally, blocks, budget.threads, rivals))
+        for counts, statistics in tallies:
             keep(counts)
             total.add(statistics)
     _refuse_useless(source, total)
-    return Counted(source, digest.hexdigest(), total)
+    return Counted(source, str(digest), total)
 
 
 def digest_source(source: Source, options: Options, budget: Budget, advance: Callable[[int], object]) -> str:
     """The digest that `count_source` would give, without counting."""
-    digest = xxhash.xxh3_128()
+    if options.ready_counts:
+        return count_source(source, options, budget, lambda _: None, advance).digest
+    digest = Digest()
     with open_source(source, options.encoding) as (raw, content):
-        deque(_watched(read_blocks(source, content, budget.block_bytes), raw, digest, advance), maxlen=0)
-    return digest.hexdigest()
+        pieces: Iterable[object] = (
+            read_lines(source, content, digest)
+            if options.parser
+            else _digested(read_blocks(source, content, budget.block_bytes), digest)
+        )
+        deque(_watched(pieces, raw, advance), maxlen=0)
+    return str(digest)
 
 
-def _watched(
-    blocks: Iterable[Block], raw: BinaryIO, digest: xxhash.xxh3_128, advance: Callable[[int], object]
-) -> Iterator[Block]:
-    position = 0
+def _digested(blocks: Iterable[Block], digest: Digest) -> Iterator[Block]:
     for block in blocks:
-        digest.update(memoryview(block.data)[: -len(PADDING)] if block.is_full else block.data.rstrip())
-        before, position = position, position + len(block.data)
-        with suppress(OSError):  # a pipe has no position
-            position = raw.tell()
-        advance(position - before)
+        digest.update(block.data, len(PADDING))
         yield block
+
+
+def _watched(pieces: Iterable[_Item], raw: BinaryIO, advance: Callable[[int], object]) -> Iterator[_Item]:
+    position = 0
+    for piece in pieces:
+        before, position = position, position if raw.closed else raw.tell()
+        advance(position - before)
+        yield piece
 
 
 def _refuse_useless(source: Source, statistics: Statistics) -> None:

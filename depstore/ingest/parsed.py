@@ -23,6 +23,7 @@ class Token(NamedTuple):
     head: int | str
     """Counted from 1, with 0 for a root."""
     label: str
+    misc: str = "_"
 
 
 class Graph(NamedTuple):
@@ -48,6 +49,7 @@ def tokens_of(sentence: Any) -> list[Token]:
             str(word.morph),
             word.head.i - start + 1 if word.head.i != word.i and 0 <= word.head.i - start < len(sentence) else 0,
             word.dep_,
+            "_" if word.whitespace_ else "SpaceAfter=No",
         )
         for word in sentence
     ]
@@ -62,10 +64,10 @@ def _from_conllu(word: Mapping[str, Any], numbers: dict[int, int]) -> Token:
 
 
 def as_conllu(tokens: Sequence[Token]) -> str:
-    def line(number: int, form: str, lemma: str, upos: str, feats: str, head: int | str, label: str) -> str:
+    def line(number: int, form: str, lemma: str, upos: str, feats: str, head: int | str, label: str, misc: str) -> str:
         if not (form.isprintable() and lemma.isprintable()):
             form, lemma = form.translate(_LINE_BREAKS), lemma.translate(_LINE_BREAKS)
-        return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{label}\t_\t_\n"
+        return f"{number}\t{form}\t{lemma}\t{upos}\t_\t{feats}\t{head}\t{label}\t_\t{misc}\n"
 
     return "".join([line(number, *token) for number, token in enumerate(tokens, 1)]) + "\n"
 

@@ -4,22 +4,28 @@ import codecs
 import glob
 import io
 import os
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO, cast
+from urllib.parse import unquote
 
+import xxhash
 from xopen import xopen
 
-from depstore.errors import DepstoreError, InputError, UsageError, needs_extra
+from depstore.errors import DepstoreError, InputError, UsageError
+from depstore.ingest import remote
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 STANDARD_INPUT = "-"
 CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll")
+TEXT_SUFFIXES = (".txt", ".md")
+TABLE_SUFFIXES = (".tsv", ".csv", ".parquet", ".xlsx")
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard"}
+_MAGIC_BYTES = 6
+"""How much of its start tells a stream's compression."""
 ENCODING_REMEDY = "Name the file's encoding with --encoding (such as latin-1 or utf-16), or save it as UTF-8."
 
 
@@ -32,12 +38,24 @@ class Source:
     version: str | None = None
     """Changes when the content does. Pipes and web pages have none."""
 
+    def __repr__(self) -> str:
+        return f"<Source {self.name}>"
+
     @property
     def name(self) -> str:
-        """The location without a URL's password or query string, which may hold a signature."""
+        """The location without a URL's password. A checksum stands for its query string, which may be a signature."""
         if self.location == STANDARD_INPUT:
             return "standard input"
-        return re.sub(r"(?<=://)[^/]*@|\?.*", "", self.location) if self.is_remote else self.location
+        if not self.is_remote:
+            return os.fsencode(self.location).decode(errors="backslashreplace")
+        address, query = remote.without_secrets(self.location)
+        return f"{address} (query {xxhash.xxh3_64_hexdigest(os.fsencode(query))[:10]})" if query else address
+
+    @property
+    def suffix(self) -> str:
+        """The name's ending, before that of any compression."""
+        path = Path((remote.without_secrets(self.location)[0] if self.is_remote else self.location).lower())
+        return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
 
     @property
     def is_remote(self) -> bool:
@@ -53,8 +71,12 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
     """Expand files, folders, globs and URLs. Also return the files of those folders that have other suffixes."""
     sources: list[Source] = []
     passed_over: list[str] = []
-    for given in [paths] if isinstance(paths, str | os.PathLike) else paths:
+    for given in paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]:
+        if not isinstance(given, str | os.PathLike):
+            raise UsageError(f"A source is a path, a glob or a URL, not a {type(given).__name__}.")
         path = os.fspath(given)
+        if path.startswith("file://"):
+            path = _file_path(path)
         if path == STANDARD_INPUT:
             sources.append(Source(path))
             continue
@@ -62,20 +84,31 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
             if members is None:
                 sources.append(named)
                 continue
-            wanted = [member for member in members if _suffix(member.name) in suffixes]
+            wanted = [member for member in members if member.suffix in suffixes]
             if not wanted:
                 cause = f"the folder holds no {', '.join(suffixes)} file"
-                raise InputError(named.name, None, cause, "Name files with other endings directly, or with a glob.")
+                raise InputError(named.name, None, cause, _remedy_for(members, suffixes))
             sources += wanted
-            passed_over += [member.name for member in members if _suffix(member.name) not in suffixes]
+            passed_over += [member.name for member in members if member.suffix not in suffixes]
     if not sources:
         raise UsageError("There is nothing to load. Name at least one file, folder, glob or URL.")
     return list(dict.fromkeys(sources)), passed_over
 
 
-def _suffix(name: str) -> str:
-    path = Path(name.lower())
-    return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
+def _file_path(url: str) -> str:
+    """fsspec's file:// URLs are literal, and those of browsers and `Path.as_uri` are escaped."""
+    path = url.removeprefix("file://")
+    return path if os.path.lexists(path) else unquote(path)
+
+
+def _remedy_for(members: list[Source], wanted: tuple[str, ...]) -> str:
+    ways = {
+        CONLLU_SUFFIXES: " CoNLL-U takes `depstore load` without --parse.",
+        TEXT_SUFFIXES: " Raw text takes `depstore load --parse MODEL`.",
+        TABLE_SUFFIXES: " Tables of counts take `depstore import-counts`.",
+    }
+    others = (way for kind, way in ways.items() if kind != wanted and any(each.suffix in kind for each in members))
+    return "Name files with other endings directly, or with a glob." + "".join(others)
 
 
 def _local_matches(pattern: str) -> Iterator[tuple[Source, list[Source] | None]]:
@@ -105,24 +138,16 @@ def _local(path: Path) -> Source:
 
 def _remote_matches(url: str) -> Iterator[tuple[Source, list[Source] | None]]:
     source = Source(url)
-    if url.startswith(("http://", "https://")):  # a page of links is no folder
+    if url.startswith(remote.WEB_SCHEMES):  # a page of links is no folder
         yield source, None
         return
     with reading(source):
-        system, path = _fsspec().core.url_to_fs(url)
-        matches = sorted(system.glob(path))
-        if not matches:
-            raise InputError(source.name, None, "no such file or folder", "Check the URL.")
-        root = url[: url.rindex(path)] if path in url else system.unstrip_protocol("")
-        for match in matches:
-            files = [Source(root + name, system.size(name), system.ukey(name)) for name in sorted(system.find(match))]
-            yield (Source(root + match), files) if system.isdir(match) else (files[0], None)
-
-
-def _fsspec() -> Any:
-    with needs_extra("remote", "Loading from a URL"):
-        import fsspec
-    return fsspec
+        matches = list(remote.matches(url))
+    if not matches:
+        raise InputError(source.name, None, "no such file or folder", "Check the URL.")
+    for match, is_folder, files in matches:
+        members = [Source(*file) for file in files]
+        yield (Source(match), members) if is_folder else (members[0], None)
 
 
 @contextmanager
@@ -130,17 +155,16 @@ def reading(source: Source) -> Iterator[None]:
     """Turn whatever a file system or a decompressor raises into an error that names the source."""
     try:
         yield
-    except DepstoreError:
+    except (DepstoreError, MemoryError):
         raise
     except UnicodeError as error:
         raise InputError(source.name, None, f"the text is not in that encoding ({error})", ENCODING_REMEDY) from error
     except Exception as error:  # the decompressors and fsspec's file systems share no narrower class
         reason = getattr(error, "strerror", None) or str(error)
         remedy = "Check that the file is whole and that you may read it."
-        if source.is_remote:  # the driver's text may repeat the URL in any spelling, secrets included
-            reason = str(error) if isinstance(error, ImportError) else type(error).__name__
+        if source.is_remote:
             remedy = "Check the URL, the network and your credentials."
-            raise InputError(source.name, None, f"cannot be read ({reason})", remedy) from None
+            raise InputError(source.name, None, f"cannot be read ({remote.reason_of(error)})", remedy) from None
         compression = _COMPRESSIONS.get(Path(source.name).suffix.lower())
         kind = f" as {compression}" if compression else ""
         raise InputError(source.name, None, f"cannot be read{kind} ({reason})", remedy) from error
@@ -154,11 +178,11 @@ def open_source(source: Source, encoding: str) -> Iterator[tuple[BinaryIO, Binar
             if source.location == STANDARD_INPUT:
                 raw: Any = sys.stdin.buffer
             elif source.is_remote:
-                options = {"block_size": 0} if source.location.startswith("http") else {}  # 0 streams it
-                opened = _fsspec().open(source.location, "rb", expand=False, **options)
-                raw = io.BufferedReader(_Unseekable(stack.enter_context(opened)))
+                raw = stack.enter_context(remote.open_url(source.location))
             else:
                 raw = stack.enter_context(Path(source.location).open("rb"))
+            if source.is_stream or source.is_remote:
+                raw = io.BufferedReader(_Unseekable(raw))
             content: Any = xopen(raw, "rb", threads=0)
         if codec_name(encoding) != "utf-8":
             content = io.BufferedReader(_Unseekable(_Utf8(io.TextIOWrapper(content, encoding, newline=""))))
@@ -186,11 +210,20 @@ class _Unseekable(io.RawIOBase):
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream
+        self._position = 0
+        self._has_ended = False  # a terminal would wait for a second Ctrl-D
 
     def readable(self) -> bool:
         return True
 
+    def tell(self) -> int:
+        return self._position
+
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
+        size = 0
+        while size < min(len(buffer), _MAGIC_BYTES) and not self._has_ended:
+            data = self._stream.read(len(buffer) - size)
+            buffer[size : size + len(data)] = data
+            size, self._has_ended = size + len(data), not data
+        self._position += size
+        return size
