@@ -2,6 +2,7 @@
 
 from depstore.api.collocations import Collocations, checked_choice
 from depstore.api.composing import Composing
+from depstore.api.exporting import Exporting
 from depstore.api.workbench import Workbench
 from depstore.errors import UsageError
 from depstore.storage import catalog
@@ -9,7 +10,7 @@ from depstore.storage import catalog
 _HIGHEST_TOP = 1_000_000
 
 
-class Corpus(Collocations, Composing, Workbench):
+class Corpus(Collocations, Composing, Exporting, Workbench):
     """Each call sees one consistent state: the latest. Threads may share a corpus; each process needs its own."""
 
     def __repr__(self) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from depstore.cli import composing, evaluation, loading, server, web, words, workbench
+from depstore.cli import composing, evaluation, exporting, loading, server, web, words, workbench
 from depstore.cli.options import shared_options
 from depstore.errors import DepstoreError
 
@@ -26,7 +26,7 @@ def depstore() -> None:
     """A semantic store on PostgreSQL: load parsed corpora, query preferences, compose phrases."""
 
 
-for _module in (loading, words, workbench, composing, evaluation, server, web):
+for _module in (loading, exporting, words, workbench, composing, evaluation, server, web):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             depstore.add_command(_command)
