@@ -9,7 +9,7 @@ from depstore.semantics import parameters
 from depstore.semantics.composition import slot_of
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.phrase import Branch, Entry, Link, Phrase
-from depstore.semantics.sparse import Sparse, cosine, weighted_sum
+from depstore.semantics.sparse import Sparse, cosine
 
 
 def expected_in(model: Model, slot: Slot, given: Entry | None = None, leave_out: Entry | None = None) -> Sparse:
@@ -48,13 +48,15 @@ def plausibility(model: Model, phrase: Phrase, links: list[Link], given: Entry |
 def likely_fillers(model: Model, slot: Slot, others: list[Entry]) -> Sparse:
     """Words that may fill a slot, once its head has other dependents. The scores add up to 1.
 
-    A word's score is its weight in the slot's class as each of them shapes it, times its fit to the slot.
+    A word's score is its weight in the slot's class, raised as far as it goes with each of them and suits their
+    surroundings. The root of its number of contexts keeps one-off names from winning.
     """
-    classes = [model.class_given(slot, other.id) for other in others] or model.lenders(slot)
-    words = weighted_sum([(1, each) for each in classes])
+    words = model.wide_class(slot, 0.1).trimmed(2 * parameters.ASSOCIATES)
     words = words.where(~np.isin(words.ids, [other.id for other in others]))
+    scores = words.weights * np.sqrt(model.counts.distinct_contexts(words.ids))
     model.directs(words.ids.tolist())
-    expectations = [model.preference(slot), *(model.surroundings(other.id, slot.space) for other in others)]
-    fits = [math.prod(fit(model, word, each) for each in expectations) for word in words.ids.tolist()]
-    scores = words.weights * fits * np.sqrt(model.counts.distinct_contexts(words.ids))
+    for other in others:
+        scores *= 0.03 + model.companions(slot, other.id).at(words.ids)
+        if len(surroundings := model.surroundings(other.id, slot.space)):
+            scores *= np.array([fit(model, word, surroundings) for word in words.ids.tolist()]) ** 2
     return words.reweighted(scores / (scores.sum() or 1))

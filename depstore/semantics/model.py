@@ -15,7 +15,7 @@ from depstore.semantics.loops import others
 from depstore.semantics.phrase import Entry
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.shelf import Shelf
-from depstore.semantics.sparse import Sparse
+from depstore.semantics.sparse import Sparse, weighted_sum
 
 
 class Slot(NamedTuple):
@@ -86,17 +86,34 @@ class Model(Directs):
         associates = self.associates(slot.other, slot.space)
         return [members, associates.reweighted(parameters.BACKOFF * associates.weights)]
 
-    def class_given(self, slot: Slot, given: int) -> Sparse:
-        """A slot's class, weighted by another dependent of its head: the words that go with both come first."""
-        members = self.classes([slot])[0].members.mixed(self.associates(slot.other, slot.space, self.top), (0.0, 1.0, 1.0))
-        both = members.mixed(self.associates(given, slot.space, self.top), (1.0, 1.0, 1.0), evenly=True)
-        return both.trimmed(parameters.ASSOCIATES)
+    def companions(self, slot: Slot, given: int) -> Sparse:
+        """The words that go with `given`, another dependent of the slot's head.
+
+        They are its associates. Where those are few, the fillers of this slot under its other heads join them:
+        *cats* eat and catch, so they go with what is eaten and caught.
+        """
+        found, contexts = self.associates(given, slot.space, self.top), self.direct(slot.other).raw.ids
+        if len(found) >= parameters.FEW_ASSOCIATES or not len(contexts):
+            return found
+        heads = self.associates(given, Slot.of(int(contexts[0])).space)
+        heads = heads.where(heads.ids != slot.other).strongest(parameters.FEW_ASSOCIATES)
+        classes = self.classes([slot._replace(other=head) for head in heads.ids.tolist()])
+        fillers = [(weight, each.members.unit()) for weight, each in zip(heads.weights.tolist(), classes, strict=True)]
+        return weighted_sum([(1, found), *fillers]).unit()
+
+    def wide_class(self, slot: Slot, share: float) -> Sparse:
+        """A slot's class, and in that share all the associates of its other word."""
+        return self.classes([slot])[0].members.mixed(self.associates(slot.other, slot.space, self.top), (0.0, 1.0, share))
 
     def preference_given(self, slot: Slot, given: int, like: Entry | None = None) -> Sparse:
-        """Equation 8 for "blend": the sum of that class. With `like`, members count by their likeness to that word."""
+        """Equation 8 for "blend": the class, with the words that also go with `given` first.
+
+        With `like`, members also count by their likeness to that word.
+        """
 
         def add_up() -> Sparse:
-            members = self.class_given(slot, given)
+            members = self.wide_class(slot, 1.0).mixed(self.companions(slot, given), (1.0, 1.0, 1.0), evenly=True)
+            members = members.trimmed(parameters.ASSOCIATES)
             if like:
                 likeness = self._shelf.likeness(members.ids, self.vector(like).unit(), self._read_rows)
                 members = members.reweighted(members.weights * np.sqrt(likeness + 1e-6))

@@ -7,6 +7,8 @@ ASSOCIATES = 150
 """How many of a word's partners, in any relation, stand for what goes with it."""
 BACKOFF = 0.75
 """Their weight in a preference, beside the class's 1. They fill in where a class is small."""
+FEW_ASSOCIATES = 10
+"""With fewer, a word's heads are asked what goes with it, and so many of them."""
 
 STEP = (1.0, 1.0, 0.25)
 """The shares in a new sense of: what it has in common with the preference; itself; the preference."""
