@@ -43,7 +43,7 @@ def rows_of(path: Path, layout: str, read: Callable[..., Row], separator: str | 
             if len(fields) != len(names):
                 raise ValueError(f"it has {len(fields)} fields, not {len(names)}")
             rows.append(read(*fields))
-        except (ValueError, KeyError) as error:
+        except (ValueError, LookupError) as error:
             reason = f"{error} is unknown" if isinstance(error, KeyError) else error
             raise InputError(str(path), number, f"{line[:80]!r} does not fit '{layout}': {reason}", _REMEDY) from error
     if not rows:

@@ -18,17 +18,15 @@ def lexsub2007(path: Path) -> dict[str, Task]:
     candidates = dict(rows_of(folder / "lst.gold.candidates", "lemma.pos a;b", _candidates, "::"))
     targets = rows_of(folder / "lst_all.preprocessed", "lemma.pos id target_index sentence", _target, "\t")
     parses = _parses(folder / "lst_all.conll")
-    if len(parses) != len(targets) or any(
-        not 0 <= position < len(parse) for (*_, position), parse in zip(targets, parses, strict=True)
-    ):
+    if len(parses) != len(targets):
         cause = f"its {len(parses)} sentences are not the {len(targets)} of lst_all.preprocessed"
         raise InputError(str(folder / "lst_all.conll"), None, cause, "Take both files from the same copy of the set.")
 
     def blanks(gold: Path) -> Blanks:
         votes = dict(rows_of(gold, "lemma.pos_id substitutes", _votes, "::"))
         found = [
-            Blank(key.split(".")[0], pos, position, parse, candidates.get(key, []), votes[number])
-            for (number, key, pos, position), parse in zip(targets, parses, strict=True)
+            Blank(key.split(".")[0], pos, _place(parse, form, index), parse, candidates.get(key, []), votes[number])
+            for (number, key, pos, index, form), parse in zip(targets, parses, strict=True)
             if number in votes
         ]
         if not any(blank.votes for blank in found):
@@ -52,10 +50,15 @@ def _votes(item: str, listed: str) -> tuple[str, dict[str, int]]:
     return number, {substitute: int(count) for substitute, _, count in answers if _is_one_word(substitute)}
 
 
-def _target(key: str, number: str, position: str, _: str) -> tuple[str, str, str, int]:
+def _target(key: str, number: str, index: str, sentence: str) -> tuple[str, str, str, int, str]:
     """In `bar.n.v` the first tag names the list of candidates, and the last is the word's in this sentence."""
     pieces = key.split(".")
-    return number, ".".join(pieces[:2]), _TAGS[pieces[-1]], int(position)
+    return number, ".".join(pieces[:2]), _TAGS[pieces[-1]], int(index), sentence.split()[int(index)]
+
+
+def _place(parse: Parse, form: str, index: int) -> int:
+    """The parser split some sentences differently, so take the token with the target's form nearest to its index."""
+    return min(range(len(parse)), key=lambda at: (parse[at][0] != form, form not in parse[at][0], abs(at - index)))
 
 
 def _parses(path: Path) -> list[Parse]:

@@ -1,12 +1,14 @@
 """Finding the items' words in a corpus, and what is left to compose where some are unknown."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 from depstore.api import operands
 from depstore.api.corpus import Corpus
 from depstore.api.lexicon import Lexicon
-from depstore.api.phrases import read_phrases
+from depstore.api.phrases import Reading, read_phrases
 from depstore.evaluation.items import Expression, Item
 from depstore.semantics.comparison import Meaning
 from depstore.semantics.notation import Term, is_notation
@@ -16,6 +18,7 @@ from depstore.semantics.sparse import EMPTY, Sparse
 from depstore.words import SPACE_OF
 
 _BATCH = 256
+_BEFORE_HEAD = ("nsubj", "amod", "compound", "advmod", "nmod:poss")
 
 
 class Found(NamedTuple):
@@ -98,22 +101,29 @@ def _of_text(text: str, operand: operands.Operand) -> Found:
     dependents = {link.dependent for link in phrase.links}
     roots = (node for node in range(len(terms)) if node not in dependents)
     head = next(roots, 0) if phrase.top is None else phrase.top
-    return Found(phrase, head, _wording(text, operand), text if operand.is_known and not operand.word else None)
+    return Found(
+        phrase, head, _wording(text, operand.reading, head), text if operand.is_known and not operand.word else None
+    )
 
 
-def _wording(text: str, operand: operands.Operand) -> str:
+def _wording(text: str, reading: Reading, head: int) -> str:
     """Plain words for a sentence encoder. Notation has no word order, so it takes that of English."""
-    terms, links = operand.reading.terms, operand.reading.phrase.links
+    terms, links = reading.terms, reading.phrase.links
     if not is_notation(text):
-        return terms[0].lemma if len(terms) == 1 and not operand.reading.tokens else text
-    words = [[term.lemma] for term in terms]
-    order = [links[0].head]
+        return terms[0].lemma if len(terms) == 1 and not reading.tokens else text
+    below = defaultdict(list)
     for link in links:
-        if link.head not in order:
-            order.insert(order.index(link.dependent) + 1 if link.dependent in order else len(order), link.head)
-        if link.dependent not in order:
-            is_before = link.name in ("nsubj", "amod", "compound", "advmod", "nmod:poss")
-            order.insert(order.index(link.head) if is_before else len(order), link.dependent)
-        if link.name.startswith("prep_"):
-            words[link.dependent][:0] = link.name.split("_")[1:]
-    return " ".join(word for node in order for word in words[node])
+        below[link.head].append(link)
+    words, seen = [], set()
+    pending: list[int | str] = [*reversed(range(len(terms))), head]
+    while pending:
+        if isinstance(item := pending.pop(), str):
+            words.append(item)
+        elif item not in seen:
+            seen.add(item)
+            before = [link.dependent for link in below[item] if link.name in _BEFORE_HEAD]
+            after = (
+                [*link.name.split("_")[1:], link.dependent] for link in below[item] if link.name not in _BEFORE_HEAD
+            )
+            pending += reversed([*before, terms[item].lemma, *chain.from_iterable(after)])
+    return " ".join(words)

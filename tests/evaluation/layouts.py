@@ -1,0 +1,77 @@
+"""Small sets of our own in each published layout, over the sample corpus's words. The ratings are model-labelled."""
+
+VERB_PAIRS = [  # subject, verb, object, another verb, rating
+    ("coach", "run", "team", "manage", 7),
+    ("computer", "run", "program", "execute", 6),
+    ("coach", "run", "team", "execute", 2),
+    ("computer", "run", "program", "manage", 1),
+]
+PARSE = """\
+the 2 det|coach 5 nsubj|can 5 aux|not 5 neg|run 0 root|teams 5 dobj
+the 2 det|computers 3 nsubj|ran 0 root|it 3 dobj
+the 2 det|computer 3 nsubj|ran 0 root|programs 3 dobj"""
+
+
+def _each_twice(header, line):
+    """Two raters, the second of whom gives a point less."""
+    rows = (line.format(*row[:4], rating=row[4] - rater, who=rater) for row in VERB_PAIRS for rater in (0, 1))
+    return "\n".join([header, *rows])
+
+
+def _conll():
+    def token(number, form, head, label):
+        return f"{number}\t{form}\t_\t_\t_\t_\t{head}\t{label}\t-1\t_\n"
+
+    sentences = (enumerate(sentence.split("|"), 1) for sentence in PARSE.splitlines())
+    return "\n".join("".join(token(number, *each.split()) for number, each in words) for words in sentences)
+
+
+_KS = _each_twice(
+    "annotator subject1 verb1 object1 subject2 verb2 object2 score", "0{who} {0} {1} {2} {0} {3} {2} {rating}"
+)
+FILES = {
+    "gs2011/GS2011data.txt": _each_twice(
+        "participant verb subject object landmark input hilo", "participant{who} {1} {0} {2} {3} {rating} HIGH"
+    ),
+    "gs2012/GS2012data.txt": _each_twice(
+        "sentence_id annotator_id adj_subj subj landmark verb adj_obj obj annotator_score",
+        "1 {who} new {0} {1} {3} large {2} {rating}",
+    ),
+    "ml2008/mitchell_lapata_acl08.txt": _each_twice(
+        "participant verb noun landmark input hilo", "participant{who} {1} {0} {3} {rating} low"
+    ),
+    "ml2010/share.html": _each_twice(
+        "participant type ver s1lemma1 s1lemma2 s2lemma1 s2lemma2 rating",
+        "participant{who} verbobjects 2 {2} {1} {2} {3} {rating}",
+    )
+    + "\nparticipant1 adjectivenouns 0 hot coffee strong tea 6\nparticipant1 adjectivenouns 0 hot coffee old bus 1"
+    "\nparticipant1 compoundnouns 1 team coach club manager 6\nparticipant1 compoundnouns 1 team coach park mouse 1\n",
+    "ks2014/emnlp2013_turk.txt": _KS,
+    "ks2014/emnlp2013_ml.txt": _KS,
+    "relpron/relpron.dev": "SBJ cat_N: dog_N that chase_V mouse_N\nOBJ coffee_N: water_N that student_N drink_V\n"
+    "OBJ coffee_N: water_N that barista_N pour_V\n",
+    "sp10k/nsubj_annotation.txt": "drink\tstudent\t9.0\ndrink\trifle\t0.5\n",
+    "sp10k/dobj_annotation.txt": "drink\tcoffee\t9.0\ndrink\trifle\t0.5\n",
+    "sp10k/amod_annotation.txt": "coffee\thot\t9.0\ncoffee\tyoung\t0.5\n",
+    "sp10k/nsubj_amod_annotation.txt": "manage\texperienced\t9.0\nmanage\thot\t0.5\n",
+    "sp10k/dobj_amod_annotation.txt": "drink\thot\t9.0\ndrink\tyoung\t0.5\n",
+    "simlex999/SimLex-999.txt": "word1\tword2\tPOS\tSimLex999\tconc(w1)\tconc(w2)\tconcQ\tAssoc(USF)\tSimAssoc333\t"
+    "SD(SimLex)\r\ncar\ttruck\tN\t8.5\t1\t1\t1\t1\t1\t1\r\ndrink\tfire\tV\t0.5\t1\t1\t1\t1\t1\t1\r\n",
+    "reddy2011/MeanAndDeviations.clean.txt": "#word\tWord1_mean Word1_std Word2_mean Word2_std Cpd_mean Cpd_std "
+    "mean1*mean2\nteam-n coach-n\t1 1 1 1 4.5 1 1\nhot-j dog-n\t1 1 1 1 0.5 1 1\n",
+    "gamallo2021/golden-en_svo.txt": "".join(f"{s}@{v}@{o} {s}@{w}@{o} {mean} \n" for s, v, o, w, mean in VERB_PAIRS),
+    "gamallo2021/golden-es_svo.txt": "niño@leer@libro niño@ver@libro @1.5\n" * 2,
+    "lexsub2007/lst_all.conll": _conll(),
+    "lexsub2007/lst_all.preprocessed": "run.v\t1\t3\tthe coach cannot run teams\n"
+    "run.n.v\t2\t2\tthe computers ran it \udce9\nrun.v\t3\t2\tthe computer ran programs\n",
+    "lexsub2007/lst.gold.candidates": "run.v::manage;execute;zorble;carry out\nrun.n::execute;drink\n",
+    "lexsub2007/lst_trial.gold": "run.v 1 :: manage 3;be in charge of 1;\nrun.v 3 :: execute 2;\n",
+    "lexsub2007/lst_test.gold": "run.n.v 2 :: execute 1;\nrun.v 3 :: carry out 2;\n",
+}
+
+
+def write_sets(folder):
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(text.encode(errors="surrogateescape"))
+    return folder
