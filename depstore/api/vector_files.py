@@ -18,7 +18,7 @@ _SPACE = re.compile(r"\s")
 
 
 def write_npz(path: FilePath, matrix: Matrix) -> list[str]:
-    """The entries of `scipy.sparse.save_npz`, and the labels, one a line: in an array each is as wide as the longest."""
+    """What `scipy.sparse.save_npz` writes, and the labels as lines: an array would pad each to the longest."""
     _refuse_compression(path)
     values = matrix.values
     rows, columns = ("\n".join(map(str, labels)) for labels in (matrix.rows, matrix.columns))

@@ -22,11 +22,11 @@ def export_counts(path: str) -> None:
 @command()
 @click.argument("path", metavar="FILE")
 @click.option("--space", type=click.Choice(SPACES), default="noun", show_default=True, help="Whose vectors.")
-@click.option("--as", "format", type=click.Choice(VECTOR_FORMATS), help="The file's format. [default: by its ending]")
+@click.option("--as", "kind", type=click.Choice(VECTOR_FORMATS), help="The file's format. [default: by its ending]")
 @click.option("--dimensions", type=int, help=f"The size of word2vec's vectors. [default: {DEFAULT_DIMENSIONS}]")
 @click.option("--min-contexts", type=int, default=1, help="Leave out the words with fewer distinct contexts.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The random start of word2vec's SVD.")
-def export_vectors(**options: Any) -> None:
+def export_vectors(kind: str | None, **options: Any) -> None:
     """Write a space's vectors for SciPy (.npz), for DISSECT (.sm), or reduced, in word2vec's format (.vec)."""
     with open_corpus() as corpus:
-        tell(f"Wrote {', '.join(corpus.export_vectors(**options))}.")
+        tell(f"Wrote {', '.join(corpus.export_vectors(format=kind, **options))}.")

@@ -1,0 +1,83 @@
+"""An interrupted load does not read its finished files again."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from depstore import InputError
+from depstore.ingest import counting
+from tests.exchange.helpers import contents, everything
+
+
+@pytest.fixture(autouse=True)
+def cache(server_url, tmp_path, monkeypatch):
+    monkeypatch.setenv("DEPSTORE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def opened(monkeypatch):
+    """The names of the sources that this process reads."""
+    names, open_source = [], counting.open_source
+
+    def noting(source, encoding):
+        names.append(source.name)
+        return open_source(source, encoding)
+
+    monkeypatch.setattr(counting, "open_source", noting)
+    return names
+
+
+def fail_at_the_last(store, parts):
+    whole = parts[-1].read_bytes()
+    parts[-1].write_bytes(whole + b"broken")
+    with pytest.raises(InputError, match=parts[-1].name):
+        store.load(parts, "resumed")
+    parts[-1].write_bytes(whole)
+
+
+def test_after_an_error(store, parts, opened, cache):
+    fail_at_the_last(store, parts)
+    opened.clear()
+    report = store.load(parts, "resumed")
+    assert (opened, report.resumed) == ([str(parts[-1])], list(map(str, parts[:-1])))
+    assert report.tokens == store.load(parts, "plain").tokens
+    assert everything(store, "resumed") == everything(store, "plain")
+    assert not list(cache.glob("loads/*"))
+
+
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+def test_after_a_signal(store, url, parts, opened, expected, tmp_path, ending):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    command = [sys.executable, "-m", "depstore", "--db", url, "load", *parts[:3], pipe]
+    with subprocess.Popen(command) as loader, pipe.open("wb"):  # it opens once the files before it are counted
+        loader.send_signal(ending)
+        assert loader.wait(60) != 0
+    assert len(store.load(parts).resumed) == 3
+    assert opened == [str(parts[3])]
+    assert contents(store, "main") == expected
+
+
+def test_a_spoilt_checkpoint_is_not_used(store, parts, expected, cache):
+    fail_at_the_last(store, parts)
+    path = next(cache.glob("loads/*/*.tallies"))
+    path.write_bytes(path.read_bytes()[:-50])
+    assert len(store.load(parts, "resumed").resumed) == 2
+    assert contents(store, "resumed") == expected
+
+
+def test_a_changed_file_is_read_again(store, parts, expected):
+    fail_at_the_last(store, parts)
+    first, second = (path.read_bytes() for path in parts[:2])
+    parts[0].write_bytes(second)
+    parts[1].write_bytes(first)
+    assert store.load(parts, "resumed").resumed == [str(parts[2])]
+    assert contents(store, "resumed") == expected
+
+
+def test_other_options_do_not_resume(store, parts):
+    fail_at_the_last(store, parts)
+    assert not store.load(parts, "resumed", examples=False).resumed
