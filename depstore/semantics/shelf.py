@@ -12,7 +12,7 @@ from depstore.semantics.sparse import EMPTY, Sparse
 
 Fetch = Callable[[Array], tuple[Array, Array, Array]]
 """From word ids to their vectors: bounds, context ids, weights."""
-_BATCH = 5_000
+_BATCH, _SUMS_AT_ONCE = 5_000, 64
 
 
 class Shelf:
@@ -28,7 +28,7 @@ class Shelf:
         self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), 0
         """Each column's context id, and the way back."""
         self._lock = threading.Lock()
-        self._scratch = threading.local()
+        self._scratch, self._mark = threading.local(), object()
 
     @property
     def nbytes(self) -> int:
@@ -53,22 +53,34 @@ class Shelf:
         Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
         to about that many entries and brought to length 1.
         """
-        words, extra = _joined(groups), _joined(extras or [EMPTY] * len(groups))
-        starts, ends = self._places(words[1], fetch)
-        with self._lock:
-            extra_columns = self._number(extra[1])
-            columns, weights, ids = self._columns, self._weights, self._ids
-        rows = (columns, weights, starts, ends, words[2].astype(weights.dtype), words[0])
-        summed = _sums(*rows, extra_columns, extra[2] * share, extra[0], keep, ids, self._zeros(len(ids)))
-        return [Sparse(*pair) for pair in summed]
+        bounds, words, factors = _joined([group.ids for group in groups], [group.weights for group in groups])
+        starts, ends = self._places(words, fetch)
+        results: list[Sparse] = []
+        for first in range(0, len(groups), _SUMS_AT_ONCE):
+            some = slice(first, first + _SUMS_AT_ONCE)
+            added = extras[some] or [EMPTY] * len(groups[some])
+            extra = _joined([self._columns_of(each) for each in added], [each.weights for each in added])
+            with self._lock:
+                columns, weights, ids = self._columns, self._weights, self._ids
+            rows = (columns, weights, starts, ends, factors, bounds[first : some.stop + 1])
+            results += (_Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids))))
+        return results
 
     def likeness(self, words: Array, vector: Sparse, fetch: Fetch) -> Array:
         """Each word's cosine with a vector of length 1."""
         starts, ends = self._places(words, fetch)
+        own = self._columns_of(vector)
         with self._lock:
-            own = self._number(vector.ids)
             columns, weights, width = self._columns, self._weights, len(self._ids)
         return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width))
+
+    def _columns_of(self, vector: Sparse) -> Array:
+        if isinstance(vector, _Sum) and vector.shelf is self._mark:
+            return vector.columns
+        if not len(vector):
+            return self._columns[:0]
+        with self._lock:
+            return self._number(vector.ids)
 
     def _zeros(self, width: int) -> Array:
         """This thread's dense vector, which kernels leave as they found it."""
@@ -98,10 +110,18 @@ class Shelf:
         return columns
 
 
-def _joined(vectors: Sequence[Sparse]) -> tuple[Array, Array, Array]:
-    ids = np.concatenate([EMPTY.ids, *(vector.ids for vector in vectors)])
-    weights = np.concatenate([EMPTY.weights, *(vector.weights for vector in vectors)])
-    return bounds_of([len(vector.ids) for vector in vectors]), ids, weights
+class _Sum(Sparse):
+    """A sum that remembers its columns, for when it is added to another."""
+
+    __slots__ = ("columns", "shelf")
+
+    def __init__(self, shelf: object, columns: Array, ids: Array, weights: Array) -> None:
+        super().__init__(ids, weights)
+        self.shelf, self.columns = shelf, columns
+
+
+def _joined(keys: list[Array], weights: list[Array]) -> tuple[Array, Array, Array]:
+    return bounds_of([len(each) for each in keys]), np.concatenate(keys), np.concatenate(weights)
 
 
 def _grown(array: Array, size: int) -> Array:
@@ -169,20 +189,21 @@ def _sums(
     ends: Array,
     factors: Array,
     groups: Array,
+    extra_groups: Array,
     extra_columns: Array,
     extra_weights: Array,
-    extra_groups: Array,
+    share: float,
     keep: int,
     ids: Array,
     sums: Array,
-) -> list[tuple[Array, Array]]:
+) -> list[tuple[Array, Array, Array]]:
     """`sums` is all zeros, before and after. Weights are positive, so a zero marks a column as not yet met."""
     met, totals = np.empty(len(ids) + 1, np.int64), np.empty(len(ids) + 1)
     results = []
     for group in range(len(groups) - 1):
         size = np.uint64(0)
         for row in range(groups[group], groups[group + 1]):
-            factor = factors[row]
+            factor = weights.dtype.type(factors[row])
             for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
                 column = met[size] = columns[cell]
                 size += np.uint64(sums[column] == 0)
@@ -191,14 +212,16 @@ def _sums(
             square = 0.0
             for place in range(size):
                 square += sums[np.uint64(met[place])] ** 2
+            scale = share * (np.sqrt(square) if square else 1.0)
             for cell in range(extra_groups[group], extra_groups[group + 1]):
                 column = met[size] = extra_columns[cell]
                 size += np.uint64(sums[column] == 0)
-                sums[column] += (np.sqrt(square) if square else 1.0) * extra_weights[cell]
+                sums[column] += scale * extra_weights[cell]
         for place in range(size):
             totals[place], sums[np.uint64(met[place])] = sums[np.uint64(met[place])], 0
         kept, kept_weights = trim(met[:size], totals[:size], keep) if keep else (met[:size].copy(), totals[:size].copy())
+        kept_columns = np.empty(len(kept), np.uint32)
         for place in range(len(kept)):
-            kept[place] = ids[kept[place]]
-        results.append((kept, kept_weights))
+            kept_columns[place], kept[place] = kept[place], ids[kept[place]]
+        results.append((kept_columns, kept, kept_weights))
     return results

@@ -26,7 +26,7 @@ class Sparse:
 
     @property
     def nbytes(self) -> int:
-        return (16 if len(self.ids) < loops.SHORT else 28) * len(self.ids)
+        return (20 if len(self.ids) < loops.SHORT else 32) * len(self.ids)
 
     @property
     def norm(self) -> float:
