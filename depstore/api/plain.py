@@ -115,7 +115,8 @@ class _Reader:
             for option in self.units[head].options:
                 if self.units[head].after_auxiliary and option.entry.word.pos not in ("VERB", "ADV"):
                     continue
-                alone = _Tree(option.score, head, {head: option}, ())
+                is_odd = self.units[head].after_determiner and option.entry.word.pos == "VERB"
+                alone = _Tree(option.score + 2 * _UNUSUAL * is_odd, head, {head: option}, ())
                 grown = (
                     whole for left in self._grown(alone, start, head) for whole in self._grown(left, head + 1, end)
                 )
@@ -185,6 +186,8 @@ class _Reader:
         required, barred = (language.before_head, language.after_head)[:: 1 if is_before else -1]
         if any(unit.opens for unit in self.units[first + 1 : last + 1]):
             barred = [*barred, "amod", "compound"]
+        if part.roles.keys() & {"nsubj", "obj"}:
+            barred = [*barred, "amod", "compound", "advmod"]
         oddities = Counter(name for name in (_ONCE[1:] if is_before else _ONCE[:1]) if name not in required)
         oddities.update(
             nsubj={"VERB": 0, "ADJ": 1}.get(tree.tag, 3),

@@ -21,8 +21,9 @@ _NOISE = 50
 """A use that is so many times rarer than another of the same spelling is taken for the parser's mistake."""
 _ODD_CASE = math.log(0.001)
 _STRANDED = math.log(1e-6)
-"""For a preposition that no content word follows."""
-_AUXILIARY = math.log(0.1)
+"""For a preposition that no content word follows, or that opens the phrase though it may well be one: *like*."""
+_AUXILIARY = math.log(0.01)
+"""Twice as much at the start of a phrase, where no subject comes before it."""
 _EDGES = re.compile(r"""^["“”„«»'‘(\[¿¡]+|["“”«»'’)\].,;:!?…]+$""")
 
 
@@ -42,6 +43,7 @@ class Unit(NamedTuple):
     """A preposition, as relations spell it."""
     opens: bool = False
     """An article, a pronoun or other grammar stands before it, so that no modifier of the word comes earlier."""
+    after_determiner: bool = False
     after_copula: bool = False
     after_auxiliary: bool = False
     after_conjunction: bool = False
@@ -55,16 +57,22 @@ class Split(NamedTuple):
 
 
 def language_of(session: Session) -> Language:
-    """The corpus's language. Rules that say nothing of plain phrases leave that to the built-in ones."""
+    """The corpus's language. Rules that say nothing of plain phrases leave that to the built-in ones.
+
+    An unknown language passes over the grammar words of all known ones, unless its corpus has them as common words.
+    """
     name, built_in = session.language or OTHER_LANGUAGE, read_rules().languages
     language = session.rules.languages.get(name) or built_in[OTHER_LANGUAGE]
-    if language.determiners:
+    if language.determiners or language.pronouns:
         return language
     if name != OTHER_LANGUAGE and name in built_in:
         return built_in[name]
-    borrowed = sorted({word for each in built_in.values() for word in each.determiners + each.copula_forms})
+    borrowed = sorted(
+        {word for each in built_in.values() for word in each.determiners + each.pronouns + each.copula_forms}
+    )
     session.lexicon.prepare(borrowed)
-    return replace(language, determiners=[word for word in borrowed if not session.lexicon.evidence(word)])
+    tags = {word: {each.entry.word.pos for each in session.lexicon.evidence(word)} for word in borrowed}
+    return replace(language, pronouns=[word for word in borrowed if tags[word] <= {"PROPN"}])
 
 
 def splits(lexicon: Lexicon, language: Language, text: str) -> list[Split]:
@@ -84,7 +92,7 @@ def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
     bare = _EDGES.sub("", piece)
     if piece.endswith(".") and [len(lexicon.evidence(each)) > 0 for each in (bare, f"{bare}.")] == [False, True]:
         return [f"{bare}."]
-    grammar = language.determiners + language.auxiliaries + language.copula_forms + language.possessives
+    grammar = language.determiners + language.pronouns + language.auxiliaries + language.possessives
     for clitic in (each for each in grammar if "'" in each and fold(bare) not in grammar and fold(piece) != each):
         if clitic.endswith("'") and fold(bare).startswith(clitic):
             return [clitic, bare[len(clitic) :]]
@@ -111,8 +119,11 @@ class _Splitter:
             yield from self.splits(rest, opened._replace(after_conjunction=True), False)
         elif word in language.relative_pronouns and not is_name:
             yield from self.splits(rest, opened._replace(after_relative=True), False)
-        elif (word in language.determiners + language.function_words and not is_name) or word.isdigit():
-            yield from self.splits(rest, opened if rest else Unit(), False)
+        elif (
+            word in language.determiners + language.pronouns + language.function_words and not is_name
+        ) or word.isdigit():
+            passed = opened._replace(after_determiner=word in language.determiners)
+            yield from self.splits(rest, passed if rest else Unit(), False)
         else:
             yield from self._open_word(tokens, pending, is_first)
 
@@ -122,20 +133,23 @@ class _Splitter:
         term, is_auxiliary = as_term(token), fold(token) in self.language.auxiliaries
         candidates = [each for each in self._candidates(term.lemma) if term.pos in (None, each.entry.word.pos)]
         uses = sum(each.tokens for each in candidates)
+        full_uses = sum(each.tokens for each in candidates if each.entry.word.pos in ("NOUN", "VERB", "ADJ"))
         markers = [(name, size, total) for name, size, total in self._markers(tokens) if total * _NOISE > uses]
         if is_auxiliary and (rest or not candidates):
             for split in self.splits(rest, pending._replace(after_auxiliary=True), False):
-                yield split._replace(score=split.score + _AUXILIARY)
-        for name, size, _ in markers:
+                yield split._replace(score=split.score + _AUXILIARY * (1 + is_first))
+        for name, size, total in markers:
+            is_stranded = bool(pending.marker) or (is_first and total < _NOISE * full_uses)
             for split in self.splits(tokens[size:], pending._replace(marker=name, opens=True), False):
-                yield split._replace(score=split.score + _STRANDED * bool(pending.marker))
-        if not (candidates or markers or is_auxiliary or fold(token) in self._particles):
-            raise self.lexicon.unknown(term)
-        if not candidates or any(total > _NOISE * uses and size < len(tokens) for _, size, total in markers):
-            return
+                yield split._replace(score=split.score + _STRANDED * is_stranded)
         owns = bool(rest) and fold(rest[0]) in self.language.possessives
         unit = pending._replace(spelling=term.lemma, options=_options(term, candidates, is_first), owns=owns)
-        for each, later in [*self._particle_verbs(unit, rest), (unit, rest[owns:])]:
+        readings = list(self._particle_verbs(unit, rest))
+        if not (candidates or readings or markers or is_auxiliary or fold(token) in self._particles):
+            raise self.lexicon.unknown(term)
+        if candidates and not any(total > _NOISE * uses and size < len(tokens) for _, size, total in markers):
+            readings.append((unit, rest[owns:]))
+        for each, later in readings:
             for split in self.splits(later, Unit(), False):
                 yield Split((each, *split.units), split.score)
 
@@ -154,7 +168,10 @@ class _Splitter:
 
     def _markers(self, tokens: list[str]) -> Iterator[tuple[str, int, int]]:
         """The prepositions that the tokens begin with: each one's name, length and count."""
-        spellings = [self.language.marker_spellings.get(fold(token), fold(token)) for token in tokens[:3]]
+        spellings = [  # a contraction is renamed, but not a verb such as *follow*, whose marker is *following*
+            word if self.lexicon.candidates(Term(word, "VERB")) else self.language.marker_spellings.get(word, word)
+            for word in map(fold, tokens[:3])
+        ]
         for size in range(len(spellings), 0, -1):
             name = "_".join(spellings[:size])
             if relation := self.lexicon.relations.get(f"prep_{name}"):
@@ -164,14 +181,18 @@ class _Splitter:
 
     def _particle_verbs(self, unit: Unit, rest: list[str]) -> Iterator[tuple[Unit, list[str]]]:
         """The word joined with a later one, as in *picked the parcel up*; and the other tokens."""
-        for option in (each for each in unit.options if each.entry.word.pos == "VERB"):
-            for place, particle in enumerate(rest):
-                lemma = self.language.particle_verb.format(verb=option.entry.word.lemma, particle=fold(particle))
-                for entry in self.lexicon.candidates(Term(lemma, "VERB"))[:1]:
-                    if entry.word.lemma == lemma:
-                        self._particles.add(fold(particle))
-                        joined = unit._replace(spelling=lemma, options=(option._replace(entry=entry),))
-                        yield joined, rest[:place] + rest[place + 1 :]
+        lemmas = {each.entry.word.lemma: each.score for each in unit.options if each.entry.word.pos == "VERB"}
+        verbs = {fold(unit.spelling): 0.0} | lemmas
+        for place, particle in enumerate(map(fold, rest)):
+            options = {
+                entry: Option(entry, score, False)
+                for verb, score in verbs.items()
+                for entry, *_ in self.lexicon.evidence(self.language.particle_verb.format(verb=verb, particle=particle))
+                if entry.word.pos == "VERB"
+            }
+            if options:
+                self._particles.add(particle)
+                yield unit._replace(options=tuple(options.values())), rest[:place] + rest[place + 1 :]
 
 
 def _options(term: Term, candidates: list[Candidate], is_first: bool) -> tuple[Option, ...]:
@@ -183,7 +204,7 @@ def _options(term: Term, candidates: list[Candidate], is_first: bool) -> tuple[O
         return _ODD_CASE / 2 * (is_odd or (entry.word.pos == "PROPN" and entry.word.lemma != term.lemma))
 
     ranked = sorted(candidates, key=lambda each: (-math.log(each.tokens or 1) - case(each.entry), each.entry.word))
-    most = max(each.tokens for each in candidates)
+    most = max((each.tokens for each in candidates), default=0)
     kept = [each for each in ranked if not each.is_slip and each.tokens * _NOISE * 10 >= most] or ranked
     return tuple(
         Option(

@@ -33,7 +33,8 @@ class Stimulus(NamedTuple):
 class StimulusReader:
     def __init__(self, session: Session) -> None:
         self._session, self._lexicon = session, session.lexicon
-        self._grammar = language_of(session).determiners
+        language = language_of(session)
+        self._grammar = language.determiners + language.pronouns
 
     def read(self, cells: Mapping[str, str]) -> Stimulus:
         """`cells` has the text of each of the file's columns among `HEADINGS`. Role columns win over a phrase."""
@@ -70,7 +71,7 @@ class StimulusReader:
             if not isinstance(head := self._session.parse(text), Term):
                 reading = self._known(head)
                 head = reading.terms[reading.phrase.nodes[0]]
-            terms = [Term(head.lemma), Term(head.meant or head.lemma)]
+            terms = [Term(head.meant or head.lemma), Term(head.lemma)]
         for term in terms:
             if found := [entry for entry in self._lexicon.candidates(term, [tags]) if entry.word.pos in tags]:
                 return found[0], also_note(term, other_lemmas(found)).removeprefix("; ")

@@ -11,6 +11,8 @@ from depstore.semantics.sparse import weighted_sum
 
 _LIFT_POWER = 0.25
 """Fits lie between about 1 and 10 where lifts lie between 1 and 10,000."""
+_LEAST_FIT = 0.5
+"""A word that shares no context with a class is more often rare than unfit."""
 
 
 def compositionality(model: Model, phrase: Phrase, link: Link, count: float, expected: float) -> float:
@@ -33,4 +35,4 @@ def _fit_by_others(model: Model, word: int, slot: Slot) -> float:
                 list(zip(lenders.weights.tolist(), map(model.lent, lenders.ids.tolist()), strict=True))
             )
             parts.append((share, total.where(total.ids >> 32 != slot.other).unit()))
-    return fit(model, word, weighted_sum(parts)) if parts else 1.0
+    return max(fit(model, word, weighted_sum(parts)), _LEAST_FIT) if parts else 1.0

@@ -33,6 +33,7 @@ def house(bench_store, tmp_path_factory):
         clause("carpenter", "saws/saw", "wood"),
         clause("dog", "ate/eat", "=SUM(A1)"),
         "the//DET/2/det boy//NOUN/3/nsubj picked/pick/VERB/0/root up//ADP/3/compound:prt stones/stone/NOUN/3/obj",
+        "threw/throw/VERB/0/root away//ADP/1/compound:prt stones/stone/NOUN/1/obj",
         clause("girl", "picked/pick", "flower"),
         "the//PROPN/2/compound Beatles//PROPN/3/nsubj sang/sing/VERB/0/root",
         "🙂//SYM/3/discourse Zoë//PROPN/3/nsubj loved/love/VERB/0/root cafés/café/NOUN/3/obj",

@@ -37,6 +37,7 @@ def test_readings(sample, text, expected):
     [
         ("the girl picked up the vase", "nsubj(pick_up, girl) obj(pick_up, vase)"),
         ("pick the stones up", "obj(pick_up, stone)"),
+        ("the man threw away the vase", "nsubj(throw_away, man) obj(throw_away, vase)"),
         ("The dog broke the glass", "nsubj(break, dog) obj(break, glass)"),
         ("the boy saw the dog", "nsubj(see, boy) obj(see, dog)"),
         ("the carpenter saw the wood", "nsubj(saw, carpenter) obj(saw, wood)"),

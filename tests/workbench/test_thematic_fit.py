@@ -54,6 +54,11 @@ def test_every_blank_has_a_reason(house, sheet):
     assert (rows[0]["subject_count"], rows[0]["object_fit"], rows[0]["plausibility"]) == (3, None, None)
 
 
+def test_a_cell_may_hold_a_particle_verb(house, sheet):
+    (row,) = house.thematic_fit(sheet("verb,object", "picked up,the stones")).records()
+    assert (row["verb_lemma"], row["object_count"]) == ("pick_up", 1)
+
+
 def test_phrases(sample, sheet):
     path = sheet("sentence", "The cat chased the mice.", "red car", '"obj(drink, tea"', "car", "zzz car")
     clause, pair, *bad = sample.thematic_fit(path).records()
