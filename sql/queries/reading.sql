@@ -56,7 +56,7 @@ SELECT context, ARRAY(
     WHERE p.direction = 1 AND part = %(dependency_part)s AND head = p.other AND relation = p.relation
 )
 FROM unnest(%(contexts)b) AS context
-CROSS JOIN LATERAL depstore.context_parts(context) p;
+CROSS JOIN LATERAL depstore.context_parts(nullif(context, -1)) p;  -- -1 is a context in a relation that the corpus lacks
 
 -- name: distinct_contexts
 SELECT ARRAY(
