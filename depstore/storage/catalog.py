@@ -56,10 +56,7 @@ class StoredSource(NamedTuple):
 def prepare(database: Database, *, create: bool) -> None:
     """Make sure that the database holds a store in this release's format, and clear what failed loads left."""
     with database.borrow() as cursor:
-        try:
-            revision = (cursor.execute("SELECT version_num FROM depstore.alembic_version").fetchone() or (None,))[0]
-        except errors.UndefinedTable:
-            revision = None
+        revision = _stored_revision(cursor.connection)
         if revision == REVISION:
             sweep(cursor.connection)
             _analyze_restored(cursor.connection)
@@ -69,6 +66,13 @@ def prepare(database: Database, *, create: bool) -> None:
     from depstore.storage.migration import upgrade  # Alembic takes longer to import than most commands to run
 
     upgrade(database, revision)
+
+
+def _stored_revision(connection: Connection) -> str | None:
+    with suppress(errors.UndefinedTable):
+        for (revision,) in connection.execute("SELECT version_num FROM depstore.alembic_version"):
+            return str(revision)
+    return None
 
 
 def _analyze_restored(connection: Connection) -> None:
@@ -105,6 +109,8 @@ def writing(database: Database, name: str, on_wait: Callable[[], object] = int) 
         if not connection.execute("SELECT pg_try_advisory_lock(%s, %s)", key).fetchall()[0][0]:
             on_wait()
             connection.execute("SELECT pg_advisory_lock(%s, %s)", key)
+        if _stored_revision(connection) != REVISION:
+            prepare(database, create=False)  # it changed after this session opened it
         sweep(connection)
         try:
             yield connection

@@ -140,7 +140,10 @@ def _remedy(error: psycopg.Error) -> str:
     if isinstance(error, errors.DiskFull):
         return "The store is as it was. Free some disk space and run the command again."
     if isinstance(error, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
-        return "Writing needs the role that owns the store; reading needs SELECT on all tables in the schema depstore."
+        return (
+            "Writing needs the role that owns the store; reading needs USAGE on the schema depstore and SELECT on all "
+            "its tables. For a new store, the database's owner can run: CREATE SCHEMA depstore AUTHORIZATION your_role"
+        )
     if isinstance(error, psycopg.OperationalError):
         return "Check that the server is running and that the address and credentials are right, then try again."
     return ""

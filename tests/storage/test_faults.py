@@ -1,0 +1,155 @@
+"""After each fault the store holds exactly the old state or the new, and the next command clears what was left."""
+
+import os
+import shutil
+import signal
+import threading
+from contextlib import suppress
+
+import psutil
+import pytest
+
+import depstore
+from depstore.errors import StoreError
+from tests.folders import reachable_folder, small_disk
+from tests.server.helpers import has_ended, postmaster, wait_for
+from tests.storage.helpers import after_statement, in_process, leftovers, rows, state
+
+LAST_UNCOMMITTED, COMMITTED = "ANALYZE (SKIP_LOCKED) depstore", "pg_advisory_unlock_all"
+STAGES = [
+    ("b", "pg_try_advisory_lock"),
+    ("b", "CREATE TABLE"),
+    ("b", "CREATE INDEX"),
+    ("b", "ATTACH PARTITION"),
+    ("b", "virtualtransaction"),
+    ("b", LAST_UNCOMMITTED),
+    ("small", "DELETE FROM depstore.stored_dependencies"),
+    ("small", LAST_UNCOMMITTED),
+]
+"""A text to add, and the statement after which the fault strikes."""
+OTHERS = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL"
+LOCKS = (
+    "FROM pg_locks JOIN pg_database d ON d.oid = database WHERE datname = current_database() AND locktype = 'advisory'"
+)
+
+
+def check(target, wanted):
+    """Run the next command, once the server has seen the failed one's connections close."""
+    with depstore.connect(target) as store:
+        wait_for(lambda: not rows(store.url, f"SELECT {OTHERS} AND state <> 'idle'"))
+        wait_for(lambda: not rows(store.url, f"SELECT {LOCKS}"))
+        assert state(store.url) == wanted
+        wait_for(lambda: depstore.connect(target).close() or leftovers(store.url) == 0)
+
+
+def go_through(stages, target, load_with_fault, texts, expected):
+    for name, marker in stages:
+        load_with_fault(getattr(texts, name).path, marker)
+        check(target, expected("a"))
+    load_with_fault(texts.small.path, COMMITTED)
+    check(target, expected("a", "small"))
+    load_with_fault(texts.b.path, "DROP TABLE IF EXISTS")
+    check(target, expected("a", "b", "small"))
+    with depstore.connect(target) as store:
+        assert store.load([texts.b.path, texts.small.path], "c").loaded == []
+
+
+def test_killing_the_loader(loaded, texts, expected):
+    def load_with_fault(path, marker):
+        def load():
+            with after_statement(marker, lambda: os.kill(os.getpid(), signal.SIGKILL)):
+                depstore.connect(loaded.url).load(path, "c")
+
+        process = in_process(load)
+        process.join()
+        assert process.exitcode == -signal.SIGKILL
+
+    go_through(STAGES, loaded.url, load_with_fault, texts, expected)
+
+
+def test_ctrl_c(loaded, texts, expected):
+    def load_with_fault(path, marker):
+        interrupt = after_statement(marker, lambda: signal.pthread_kill(threading.main_thread().ident, signal.SIGINT))
+        with interrupt, pytest.raises(KeyboardInterrupt):
+            loaded.load(path, "c")
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    try:
+        go_through(STAGES, loaded.url, load_with_fault, texts, expected)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def test_losing_the_connections(loaded, texts, expected):
+    def load_with_fault(path, marker):
+        cut = after_statement(marker, lambda: rows(loaded.url, f"SELECT pg_terminate_backend(pid, 9000) {OTHERS}"))
+        with cut, suppress(StoreError):
+            loaded.load(path, "c")
+            assert marker in (COMMITTED, "DROP TABLE IF EXISTS")
+        assert "cat" in loaded["c"]
+
+    go_through(STAGES, loaded.url, load_with_fault, texts, expected)
+
+
+def test_a_loader_that_lost_its_lock_cannot_commit(loaded, texts, expected):
+    def overtake():
+        rows(loaded.url, f"SELECT pg_terminate_backend(pid, 9000) {LOCKS}")
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DEPSTORE_CACHE", str(texts.a.path.parent / "another machine"))
+            loaded.load(texts.small.path, "c")
+
+    with after_statement("virtualtransaction", overtake), pytest.raises(StoreError, match="try again"):
+        loaded.load(texts.b.path, "c")
+    check(loaded.url, expected("a", "small"))
+    loaded.load(texts.b.path, "c")
+    check(loaded.url, expected("a", "b", "small"))
+
+
+def test_killing_the_server(texts, expected):
+    with reachable_folder() as folder, depstore.connect(folder / "store") as store:
+        store.load(texts.a.path, "c")
+
+        def kill():
+            leader = postmaster(store._database.server)
+            processes = [leader, *leader.children()]
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            wait_for(lambda: all(map(has_ended, processes)))
+
+        def load_with_fault(path, marker):
+            with after_statement(marker, kill), suppress(StoreError):
+                store.load(path, "c")
+
+        go_through([STAGES[2], STAGES[4], STAGES[7]], folder / "store", load_with_fault, texts, expected)
+
+
+def fill(disk):
+    with (disk / "filler").open("wb") as filler:
+        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free)
+
+
+def test_a_full_disk_under_the_store(texts, expected):
+    with small_disk("200m") as disk, depstore.connect(disk / "store") as store:
+        store.load(texts.a.path, "c")
+        for marker in ("nextval", "CREATE INDEX"):
+            with after_statement(marker, lambda: fill(disk)), pytest.raises(StoreError, match="Free some disk space"):
+                store.load(texts.b.path, "c")
+            assert store["c"].preferences("see", "obj")
+            (disk / "filler").unlink()
+            check(disk / "store", expected("a"))
+        store.load(texts.b.path, "c")
+        check(disk / "store", expected("a", "b"))
+
+
+def test_a_full_disk_under_the_scratch_folder(loaded, texts, expected, monkeypatch):
+    with small_disk("4m") as disk:
+        monkeypatch.setenv("DEPSTORE_CACHE", str(disk))
+        for marker in ("pg_try_advisory_lock", "nextval"):
+            with after_statement(marker, lambda: fill(disk)), pytest.raises(StoreError, match="DEPSTORE_CACHE"):
+                loaded.load(texts.b.path, "c")
+            (disk / "filler").unlink()
+            check(loaded.url, expected("a"))
+        loaded.load(texts.b.path, "c")
+        check(loaded.url, expected("a", "b"))
+        assert not [path for path in disk.rglob("*") if path.is_file()]
