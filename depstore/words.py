@@ -11,6 +11,7 @@ CONTENT_TAGS = tuple(SPACE_OF)
 _NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB",)
 _CALLED_FOR = {  # the parts of speech of a relation's head and dependent; "prep" stands for every prep_X
     "nsubj": (("VERB", "ADJ"), _NOUNS),
+    "nsubj:se": (_VERBS, _NOUNS),
     "obj": (_VERBS, _NOUNS),
     "iobj": (_VERBS, _NOUNS),
     "obl": (("VERB", "ADJ"), _NOUNS),

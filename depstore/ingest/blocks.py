@@ -17,6 +17,7 @@ PADDING = b"\n" * 8
 
 STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _NEEDED_COLUMNS = ("ID", "LEMMA", "UPOS", "HEAD", "DEPREL")
+_BARE_RETURN = re.compile(rb"[^\n]{0,10000}\r\d\t")
 _DECLARATION = re.compile(rb"\s*(?:#[^\n]*\n\s*){0,20}?#\s*global\.columns\s*=([^\n]*)")
 
 
@@ -29,11 +30,10 @@ class Block:
     columns: tuple[str, ...] = STANDARD_COLUMNS
     is_full: bool = False
     """Whether the block reached its size, as all but the last of a file do."""
-    is_cut: bool = False
-    """Whether it ends inside a line or sentence that is past the limits."""
 
 
 def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
+    """The blocks end early at a line or sentence that is past the limits, which the scanner then refuses."""
     line, columns = 1, STANDARD_COLUMNS
     with reading(source):
         while chunk := stream.read(size):
@@ -44,8 +44,11 @@ def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
                 data = data[: -len(PADDING)].replace(b"\r\n", b"\n") + PADDING
             if line == 1:
                 data = data.removeprefix(codecs.BOM_UTF8)
+                if _BARE_RETURN.match(data):
+                    remedy = "Save the file with LF or CRLF line ends."
+                    raise InputError(source.name, 1, "lines end in a bare carriage return", remedy)
                 columns = _declared_columns(source, data)
-            yield Block(source.name, data, line, columns, is_full, is_cut)
+            yield Block(source.name, data, line, columns, is_full)
             if is_cut:
                 return
             line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - len(PADDING)
@@ -54,13 +57,15 @@ def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
 def _rest_of_sentence(stream: BinaryIO) -> tuple[list[bytes], bool]:
     lines: list[bytes] = []
     size = 0
-    while line := stream.readline(limits.LINE_BYTES + 2):
+    while line := stream.readline(2 * limits.LINE_BYTES):
         lines.append(line)
         size += len(line)
-        if len(line) > limits.LINE_BYTES + 1 or size > limits.SENTENCE_BYTES or len(lines) > 4 * limits.SENTENCE_WORDS:
+        if len(line) == 2 * limits.LINE_BYTES:
             return lines, True
-        if len(lines) > 1 and line.isspace():  # the first may be the mere end of a word's line
+        if len(lines) > 1 and line.removeprefix(codecs.BOM_UTF8).isspace():  # the first may be the end of a word's line
             break
+        if size > 2 * limits.SENTENCE_BYTES or len(lines) > limits.SENTENCE_LINES + 1:
+            return lines, True
     return lines, False
 
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from typing import BinaryIO, TypeVar
 
 from depstore.errors import InputError
@@ -59,10 +59,19 @@ def count_source(
         advance(source.size or 0)
         return Counted(source, checksum, Statistics(dependencies=dependencies))
     digest, total = Digest(), Statistics()
-    language = options.language
+    language, scheme = options.language, None
 
     def tally(block: Block) -> tuple[Tally, Statistics]:
-        return tally_block(block, options.rules, language, examples=options.examples, skip_bad=options.skip_bad)
+        return tally_block(block, options.rules, language, scheme, examples=options.examples, skip_bad=options.skip_bad)
+
+    def opening(blocks: Iterator[Block]) -> Iterator[tuple[Tally, Statistics]]:
+        """The first sound sentences of a source settle its language and its usual label scheme."""
+        nonlocal language, scheme
+        for counts, statistics in map(tally, blocks):
+            yield counts, statistics
+            if statistics.tokens:
+                language, scheme = next(iter(statistics.languages)), next(iter(statistics.schemes))
+                return
 
     with open_source(source, options.encoding) as (raw, content):
         tallies: Iterable[tuple[Tally, Statistics]]
@@ -74,10 +83,7 @@ def count_source(
             tallies = tally_text(source.name, paragraphs, pipeline, tally)
         else:
             blocks = _watched(_digested(read_blocks(source, content, budget.block_bytes), digest), raw, advance)
-            first = [tally(block) for block in islice(blocks, 1)]
-            for _, statistics in first:  # the start of a source settles its language
-                language = next(iter(statistics.languages))
-            tallies = chain(first, in_threads(tally, blocks, budget.threads, rivals))
+            tallies = chain(opening(blocks), in_threads(tally, blocks, budget.threads, rivals))
         for counts, statistics in tallies:
             keep(counts)
             total.add(statistics)

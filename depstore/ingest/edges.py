@@ -27,28 +27,31 @@ _PASSIVE, _HAS_AUXILIARY, _HAS_COPULA, _HAS_AGENT, _HAS_GAP = 1, 2, 4, 8, 16
 _DEEPEST = 6
 """How many levels a shared subject or a relative pronoun may be from its clause."""
 _MOST_SHARED = 12
-"""How many conjoined subjects a further predicate takes. It keeps the number of edges linear."""
+"""How many conjoined subjects, or objects, a further predicate takes. It keeps the number of edges linear."""
 
 
 def find_edges(
     heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, prepositional_objects: bool
 ) -> tuple[Array, Array, Array, Array]:
     """Returns the edges; and for each word its first marker, the marker that follows it, and its particle."""
-    links, clauses, next_markers = _survey(heads, roles, spaces, traits)
-    fillers = _resolve(heads, roles, spaces, traits, links, clauses)
-    edges = _emit(heads, roles, relations, spaces, traits, links, clauses, fillers, prepositional_objects)
-    return edges, links[_MARKER], next_markers, links[_PARTICLE]
+    links, next_markers = np.full((6, len(heads)), -1, np.int32), np.full(len(heads), -1, np.int32)
+    clauses, fillers = np.zeros(len(heads), np.uint8), np.arange(len(heads), dtype=np.int32)
+    _survey(heads, roles, spaces, traits, links, clauses, next_markers)
+    _resolve(heads, roles, spaces, traits, links, clauses, fillers)
+    sharers = np.count_nonzero((roles == Role.CONJUNCT.value) | (roles == Role.OPEN_COMPLEMENT.value))
+    edges = np.empty((len(heads) + (2 * _MOST_SHARED + 1) * sharers, 5), np.int32)
+    count = _emit(heads, roles, relations, spaces, traits, links, clauses, fillers, prepositional_objects, edges)
+    return edges[:count], links[_MARKER], next_markers, links[_PARTICLE]
 
 
 @kernel
-def _survey(heads: Array, roles: Array, spaces: Array, traits: Array) -> tuple[Array, Array, Array]:
+def _survey(
+    heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array, next_markers: Array
+) -> None:
     """Note on each head which dependents it has. Going backwards leaves the first of each kind, and lists in order."""
-    links = np.full((6, len(heads)), -1, np.int32)
-    clauses = np.zeros(len(heads), np.uint8)
-    next_markers = np.full(len(heads), -1, np.int32)
     for word in range(len(heads) - 1, -1, -1):
         head, role = heads[word], roles[word]
-        if traits[word] & Trait.PASSIVE.value and roles[word] != Role.PLAIN:
+        if traits[word] & Trait.PASSIVE.value:
             clauses[word] |= _PASSIVE
         if head < 0:
             continue
@@ -72,15 +75,15 @@ def _survey(heads: Array, roles: Array, spaces: Array, traits: Array) -> tuple[A
             clauses[head] |= _HAS_COPULA
         if role == Role.PASSIVE_SUBJECT or role == Role.PASSIVE_AUXILIARY:
             clauses[head] |= _PASSIVE
-    return links, clauses, next_markers
 
 
 @kernel
-def _resolve(heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array) -> Array:
+def _resolve(
+    heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array, fillers: Array
+) -> None:
     """Find the agents, and the word that each word stands for: itself, or a relative pronoun's antecedent."""
-    fillers = np.empty(len(heads), np.int32)
     for word in range(len(heads)):
-        fillers[word], head, role, marker = word, heads[word], roles[word], links[_MARKER, word]
+        head, role, marker = heads[word], roles[word], links[_MARKER, word]
         if head < 0:
             continue
         if role == Role.OBLIQUE and marker >= 0 and traits[marker] & Trait.AGENT_MARKER.value:
@@ -94,14 +97,15 @@ def _resolve(heads: Array, roles: Array, spaces: Array, traits: Array, links: Ar
             for _ in range(_DEEPEST):
                 if heads[clause] >= 0 and (roles[clause] == Role.OPEN_COMPLEMENT or roles[clause] == Role.CONJUNCT):
                     clause = heads[clause]
-            if roles[clause] == Role.NOUN_CLAUSE and 0 <= heads[clause] < word:
+            if roles[clause] == Role.NOUN_CLAUSE and 0 <= heads[clause] < word and spaces[heads[clause]] != VERB_SPACE:
                 fillers[word] = heads[clause]
                 clauses[clause] |= _HAS_GAP
-    return fillers
 
 
 @inlined
-def _shared_subject(heads: Array, roles: Array, spaces: Array, links: Array, clauses: Array, word: int) -> int:
+def _shared_subject(
+    heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array, word: int
+) -> int:
     """The subject that a conjoined or controlled predicate leaves unsaid, or -1."""
     for _ in range(_DEEPEST):
         head = heads[word]
@@ -113,7 +117,7 @@ def _shared_subject(heads: Array, roles: Array, spaces: Array, links: Array, cla
             # Labels cannot tell "was built and destroyed" from "was born and died".
             if clauses[head] & _PASSIVE and not clauses[word] and links[_OBJECT, word] < 0:
                 break
-        elif roles[word] != Role.OPEN_COMPLEMENT:
+        elif roles[word] != Role.OPEN_COMPLEMENT or traits[head] & Trait.COPULA.value:  # the aim is to win
             break
         elif links[_CONTROLLER, head] >= 0:
             return int(links[_CONTROLLER, head])
@@ -131,9 +135,10 @@ def _put(edges: Array, count: int, head: int, dependent: int, relation: int, mar
 
 
 @inlined
-def _put_subject(edges: Array, count: int, links: Array, clauses: Array, head: int, subject: int) -> int:
+def _put_subject(edges: Array, count: int, traits: Array, links: Array, clauses: Array, head: int, subject: int) -> int:
     has_object = links[_OBJECT, head] >= 0
-    if clauses[head] & _HAS_COPULA and links[_MARKER, head] >= 0:  # the cat is in the garden
+    is_place = links[_MARKER, head] >= 0 or traits[head] & Trait.LOCAL_CASE.value != 0
+    if clauses[head] & _HAS_COPULA and is_place:  # the cat is in the garden
         return _put(edges, count, subject, head, NMOD, head, False)
     if clauses[head] & _PASSIVE:
         return _put(edges, count, head, subject, IOBJ if has_object else OBJ, -1, False)
@@ -151,19 +156,27 @@ def _emit(
     clauses: Array,
     fillers: Array,
     prepositional_objects: bool,
-) -> Array:
-    """Every edge that the roles call for, between content words or not."""
-    edges = np.empty(((_MOST_SHARED + 2) * len(heads), 5), np.int32)
+    edges: Array,
+) -> int:
+    """Write every edge that the roles call for, between content words or not, and return their number."""
     count = 0
     for word in range(len(heads)):
         first = word
         if heads[word] < 0 or spaces[fillers[word]] == NO_SPACE:
             continue
+        if roles[word] == Role.CONJUNCT and spaces[word] == VERB_SPACE and links[_OBJECT, word] < 0:
+            shared = links[_OBJECT, heads[word]]
+            if shared > word > heads[word] and links[_MARKER, shared] < 0:  # buy and sell shares
+                links[_OBJECT, word] = shared
+                for _ in range(_MOST_SHARED):
+                    if shared >= 0:
+                        count = _put(edges, count, word, shared, OBJ, -1, False)
+                        shared = links[_NEXT_CONJUNCT, shared]
         if (roles[word] == Role.CONJUNCT or roles[word] == Role.OPEN_COMPLEMENT) and links[_SUBJECT, word] < 0:
-            subject = _shared_subject(heads, roles, spaces, links, clauses, word)
+            subject = _shared_subject(heads, roles, spaces, traits, links, clauses, word)
             for _ in range(_MOST_SHARED):
                 if subject >= 0:
-                    count = _put_subject(edges, count, links, clauses, word, fillers[subject])
+                    count = _put_subject(edges, count, traits, links, clauses, word, fillers[subject])
                     subject = links[_NEXT_CONJUNCT, subject]
         if roles[word] == Role.CONJUNCT:
             first = heads[word]
@@ -179,7 +192,7 @@ def _emit(
         if role == Role.PLAIN:
             count = _put(edges, count, head, filler, relations[first], -1, False)
         elif role == Role.SUBJECT or role == Role.PASSIVE_SUBJECT:
-            count = _put_subject(edges, count, links, clauses, head, filler)
+            count = _put_subject(edges, count, traits, links, clauses, head, filler)
         elif role == Role.AGENT:
             count = _put(edges, count, head, filler, NSUBJ, -1, True)
         elif role == Role.OBLIQUE:
@@ -196,4 +209,4 @@ def _emit(
                 count = _put(edges, count, word, head, OBJ, -1, False)
             else:
                 count = _put(edges, count, head, filler, ACL, -1, False)
-    return edges[:count]
+    return count

@@ -1,5 +1,6 @@
 """Saying what is wrong with a line of CoNLL-U, and how to mend it."""
 
+from depstore.arrays import Array
 from depstore.errors import InputError
 from depstore.ingest import limits
 from depstore.ingest.blocks import STANDARD_COLUMNS, Block
@@ -16,10 +17,11 @@ _OTHER_FORMATS = {
 }
 
 
-def describe(block: Block, fault: Fault, line: int, text: bytes) -> InputError:
+def describe(block: Block, line_ends: Array, fault: int, line: int) -> InputError:
     """The error for `fault` on a line of the block, counted from 0."""
-    number = block.first_line + line
-    return InputError(block.source, number, *_explain(block.columns, fault, text, number))
+    number, start = block.first_line + line, line_ends[line - 1] + 1 if line else 0
+    text = block.data[start : min(line_ends[line], start + limits.LINE_BYTES)]
+    return InputError(block.source, number, *_explain(block.columns, Fault(fault), text, number))
 
 
 def _explain(columns: tuple[str, ...], fault: Fault, raw: bytes, number: int) -> tuple[str, str]:
@@ -28,6 +30,8 @@ def _explain(columns: tuple[str, ...], fault: Fault, raw: bytes, number: int) ->
     row = dict(zip(columns, cells, strict=False))
     shown = {name: repr(value[:40]) for name, value in row.items()}
 
+    if number == 1 and (raw.startswith(b"PK\3\4") or raw[257:262] == b"ustar"):
+        return "this is a zip or tar archive, not CoNLL-U", "Unpack it, and load the folder."
     if fault is Fault.ENCODING:
         return "the text is not in the UTF-8 encoding", ENCODING_REMEDY
     if fault is Fault.NUL:
@@ -38,13 +42,16 @@ def _explain(columns: tuple[str, ...], fault: Fault, raw: bytes, number: int) ->
         return f"a form or lemma is longer than the limit of {limits.WORD_BYTES:,} bytes", _MEND
     if fault is Fault.LONG_SENTENCE:
         return f"the sentence is longer than the limit of {limits.SENTENCE_WORDS:,} words", "Split the sentence."
+    if fault is Fault.ENDLESS:
+        limit = f"{limits.SENTENCE_LINES:,} lines or {limits.SENTENCE_BYTES:,} bytes"
+        return f"no blank line ends the sentence within the limit of {limit}", "Check that the file is CoNLL-U."
     if "\r" in text.rstrip("\r") and len(cells) != len(columns):
         return "lines end in a bare carriage return", "Save the file with LF or CRLF line ends."
     if len(cells) == 1:
         return _not_a_row(text, number)
     if cells[0].strip().upper() == columns[0]:
         return "this is a header row", "CoNLL-U has none: delete the line."
-    if fault is Fault.COLUMNS or len(cells) == len(columns) - 1:
+    if fault is Fault.COLUMNS or (len(cells) == len(columns) - 1 and fault in (Fault.ID, Fault.HEAD, Fault.UPOS)):
         declare = " Declare extra columns in a '# global.columns =' line." if len(cells) > len(columns) else ""
         expected = len(columns) if columns != STANDARD_COLUMNS or len(cells) != 10 else 8
         cause = f"the line has {len(cells)} tab-separated columns where {expected} are expected"
@@ -66,7 +73,7 @@ def _explain(columns: tuple[str, ...], fault: Fault, raw: bytes, number: int) ->
     if fault is Fault.UPOS:
         cause = f"UPOS {shown['UPOS']} is not a Universal part-of-speech tag"
         return cause, "Export the corpus with tags such as NOUN and VERB in the UPOS column."
-    if row["DEPREL"] in ("_", ""):
+    if row["DEPREL"].strip() in ("_", ""):
         return "the word has no DEPREL", "Export the parse with its dependency labels."
     return f"DEPREL {shown['DEPREL']} is not a label", _MEND
 

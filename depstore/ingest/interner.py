@@ -47,7 +47,7 @@ def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
 
 @kernel
 def _intern(words: Array, starts: Array, ends: Array, kinds: Array) -> tuple[Array, Array]:
-    numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
+    numbers, firsts = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
     digests = np.empty(len(starts), np.uint64)
     known = np.empty((len(starts), 3), np.int32)
     bits, count = 10, 0

@@ -1,7 +1,7 @@
 """Giving the trees of every label scheme one shape, in which content words are the heads.
 
-Each step lets one word take another's place: a noun its preposition's, a predicate its copula's, a name's last
-part its first's. The arrays hold a block's words, and change in place.
+Each step lets one word take another's place: a verb its auxiliary's, a noun its preposition's, a predicate its
+copula's, a name's last part its first's. The arrays hold a block's words, and change in place.
 """
 
 from enum import IntEnum
@@ -11,7 +11,7 @@ import numpy as np
 from depstore.arrays import Array, inlined, kernel
 from depstore.ingest.rules import Role
 
-NOUN_SPACE, VERB_SPACE, NO_SPACE = 0, 1, -1
+NOUN_SPACE, VERB_SPACE, ADVERB_SPACE, NO_SPACE = 0, 1, 3, -1
 FIXED_RELATIONS = ("nsubj", "obj", "iobj", "obl", "nmod", "conj", "xcomp", "acl", "advcl", "compound")
 NSUBJ, OBJ, IOBJ, OBL, NMOD, CONJ, XCOMP, ACL, ADVCL, COMPOUND = range(len(FIXED_RELATIONS))
 _LONGEST_PREPOSITION = 4
@@ -27,12 +27,41 @@ class Trait(IntEnum):
     PASSIVE = 16
     NAME = 32
     ADPOSITION = 64
+    FUNCTION_WORD = 128
+    MARKER_START = 256
+    PASSIVE_AUXILIARY = 512
+    LOCAL_CASE = 1024
 
 
 def reshape(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array) -> None:
-    for step in (_lower_prepositions, _lower_copulas, _head_names_last):
-        _follow(heads, roles, step(heads, roles, relations, spaces, traits))
+    objects = np.flatnonzero((roles == Role.OBJECT.value) & (heads >= 0))
+    roles[objects[traits[heads[objects]] & Trait.ADPOSITION.value > 0]] = Role.PREP_OBJECT  # SUD has one label for both
+    _join_markers(heads, roles, traits)
+    for step, triggers in (
+        (_lower_auxiliaries, (Role.MAIN_VERB, Role.PASSIVE_VERB)),
+        (_lower_prepositions, (Role.PREPOSITION, Role.AGENT_PREPOSITION, Role.PREP_OBJECT, Role.PREP_CLAUSE)),
+        (_lower_copulas, ()),
+        (_head_names_last, (Role.NAME_PART,)),
+    ):
+        if not triggers or any((roles == role.value).any() for role in triggers):  # an idle step is never compiled
+            successors = np.full(len(heads), -1, np.int32)
+            step(heads, roles, relations, spaces, traits, successors)
+            _follow(heads, roles, successors)
     _flatten_conjunctions(heads, roles)
+
+
+def _join_markers(heads: Array, roles: Array, traits: Array) -> None:
+    """Make a modifier part of the adposition that follows it, where the language says so: *such* as, *depois* de."""
+    words = np.flatnonzero(traits[:-1] & Trait.MARKER_START.value)
+    words = words[roles[words] == Role.PLAIN.value]
+    above = heads[words + 1]
+    is_marker = (roles[words + 1] == Role.MARKER.value) & (above >= 0)
+    is_preposition = roles[words + 1] == Role.PREPOSITION.value
+    heads_noun = is_marker & (heads[above] == words) & (roles[above] == Role.OBLIQUE.value)
+    roles[words[is_marker & (heads[words] == above)]] = Role.MARKER
+    roles[words[is_preposition & (heads[words] == words + 1)]] = Role.MARKER_PART
+    roles[words[heads_noun | (is_preposition & (above == words))]] = Role.PREPOSITION
+    roles[above[heads_noun]] = Role.PREP_OBJECT
 
 
 @inlined
@@ -50,8 +79,31 @@ def _follow(heads: Array, roles: Array, successors: Array) -> None:
 
 
 @kernel
-def _lower_prepositions(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array) -> Array:
-    successors = np.full(len(heads), -1, np.int32)
+def _lower_auxiliaries(
+    heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, successors: Array
+) -> None:
+    verbs = np.full(len(heads), -1, np.int32)
+    for word in range(len(heads)):
+        if heads[word] >= 0 and (roles[word] == Role.MAIN_VERB or roles[word] == Role.PASSIVE_VERB):
+            verbs[heads[word]] = word
+    for top in range(len(heads)):
+        if verbs[top] < 0 or successors[top] >= 0 or (heads[top] >= 0 and verbs[heads[top]] == top):
+            continue
+        last, auxiliary, is_passive = top, top, False
+        while verbs[last] >= 0:  # has been repaired
+            last = verbs[last]
+            is_passive |= roles[last] == Role.PASSIVE_VERB
+        _take_place(heads, roles, relations, top, last)
+        while auxiliary != last:
+            heads[auxiliary] = successors[auxiliary] = last
+            roles[auxiliary] = Role.PASSIVE_AUXILIARY if is_passive else Role.AUXILIARY
+            auxiliary = verbs[auxiliary]
+
+
+@kernel
+def _lower_prepositions(
+    heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, successors: Array
+) -> None:
     complements = np.full(len(heads), -1, np.int32)
     for word in range(len(heads)):
         head, role = heads[word], roles[word]
@@ -70,7 +122,10 @@ def _lower_prepositions(heads: Array, roles: Array, relations: Array, spaces: Ar
         word = complements[preposition]
         if word < 0 or successors[preposition] >= 0:
             continue
-        is_clause, top = roles[word] == Role.PREP_CLAUSE, preposition
+        is_clause, top, above = roles[word] == Role.PREP_CLAUSE, preposition, heads[preposition]
+        is_conjoined = roles[top] == Role.CONJUNCT and above >= 0 and roles[above] == Role.PREPOSITION
+        if is_conjoined and complements[above] < 0 and successors[above] < 0:  # to and from: the first one counts
+            successors[top], top = word, above
         for length in range(_LONGEST_PREPOSITION):  # out of
             _take_place(heads, roles, relations, top, word)
             above = heads[top]
@@ -91,12 +146,13 @@ def _lower_prepositions(heads: Array, roles: Array, relations: Array, spaces: Ar
     for word in range(len(heads)):
         if roles[word] == Role.PREPOSITION and heads[word] >= 0 and roles[heads[word]] == Role.MARKER:
             roles[word] = Role.MARKER_PART
-    return successors
 
 
 @kernel
-def _lower_copulas(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array) -> Array:
-    successors = np.full(len(heads), -1, np.int32)
+def _lower_copulas(
+    heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, successors: Array
+) -> None:
+    lasts = np.full(len(heads), -1, np.int32)
     existential, marked = np.zeros(len(heads), np.bool_), np.zeros(len(heads), np.bool_)
     for word in range(len(heads)):
         if heads[word] >= 0:
@@ -115,16 +171,21 @@ def _lower_copulas(heads: Array, roles: Array, relations: Array, spaces: Array, 
             is_place = role == Role.OBLIQUE and marked[word] and word > head and rival < 0  # is in the *garden*
             if is_predicate or is_place:
                 successors[head] = word
+            if word > head and role != Role.CONJUNCT and role != Role.IGNORE:
+                lasts[head] = word
     for copula in range(len(heads)):
+        last = lasts[copula]
+        if successors[copula] < 0 and last >= 0 and spaces[last] == ADVERB_SPACE and roles[last] == Role.PLAIN:
+            successors[copula] = last  # is *upstairs*
         if successors[copula] >= 0:
             _take_place(heads, roles, relations, copula, successors[copula])
             heads[copula], roles[copula] = successors[copula], Role.COPULA
-    return successors
 
 
 @kernel
-def _head_names_last(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array) -> Array:
-    successors = np.full(len(heads), -1, np.int32)
+def _head_names_last(
+    heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, successors: Array
+) -> None:
     origins = np.empty(len(heads), np.int32)
     for word in range(len(heads)):
         origins[word], head = word, heads[word]
@@ -138,7 +199,6 @@ def _head_names_last(heads: Array, roles: Array, relations: Array, spaces: Array
         if successors[first] >= 0:
             _take_place(heads, roles, relations, first, successors[first])
             heads[first], roles[first], relations[first] = successors[first], Role.PLAIN, COMPOUND
-    return successors
 
 
 @kernel

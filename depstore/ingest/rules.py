@@ -4,8 +4,9 @@ import os
 import re
 import tomllib
 from collections import Counter
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, auto
+from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -13,8 +14,10 @@ from typing import Any
 from depstore.errors import InputError, UsageError
 
 OTHER_LANGUAGE = "other"
-_CUE_SHARE = 0.06
-RELATION_NAME = re.compile(r"[^\s(),\"']+")
+_CUE_SHARE, _ONE_CUE_SHARE = 0.06, 0.04
+"""How much of a text a language's cues must make up, and how much of that one cue may: Hungarian too has *a*."""
+_LONGEST_LABEL = 100
+RELATION_NAME = re.compile(r"[^\s(),;\0]+")
 
 
 class Role(IntEnum):
@@ -44,9 +47,15 @@ class Role(IntEnum):
     AUXILIARY = auto()
     PASSIVE_AUXILIARY = auto()
     EXPLETIVE = auto()
+    MAIN_VERB = auto()
+    PASSIVE_VERB = auto()
 
 
 _ROLES = {f"@{role.name.lower()}": role for role in Role if role is not Role.PLAIN}
+
+
+def role_of(action: str) -> Role:
+    return _ROLES.get(action, Role.PLAIN)
 
 
 @dataclass(frozen=True)
@@ -61,7 +70,11 @@ class Language:
     object_markers: list[str]
     particle_verb: str
     marker_spellings: dict[str, str]
+    marker_starts: list[str] = field(default_factory=list)
+    passive_auxiliaries: list[str] = field(default_factory=list)
+    expletive_subject: str = "nsubj"
     determiners: list[str] = field(default_factory=list, compare=False)
+    pronouns: list[str] = field(default_factory=list, compare=False)
     copula_forms: list[str] = field(default_factory=list, compare=False)
     auxiliaries: list[str] = field(default_factory=list, compare=False)
     conjunctions: list[str] = field(default_factory=list, compare=False)
@@ -82,28 +95,26 @@ class Rules:
     foreign: dict[str, list[str]]
     languages: dict[str, Language]
 
-    def scheme_of(self, labels: Counter[str]) -> str:
-        return max(self.schemes, key=lambda name: sum(n for label, n in labels.items() if self._rule(name, label)))
-
-    def rule(self, scheme: str, label: str) -> tuple[Role, str] | None:
-        """The role of a label and its relation, if it is a plain one. Joined files may mix schemes."""
-        action = next(filter(None, (self._rule(name, label) for name in (scheme, *self.schemes))), None)
-        return (_ROLES.get(action, Role.PLAIN), action) if action else None
-
-    def _rule(self, scheme: str, label: str) -> str | None:
-        rules, label = self.schemes[scheme], label.strip().lower()
-        while label and label not in rules:
-            label = label.rpartition(":")[0]
-        return rules.get(label)
+    def actions(self, label: str, tag: str) -> list[str | None]:
+        """Each scheme's relation or @role for a label, whose subtypes are dropped until some scheme has a rule."""
+        label, tag = label.strip().lower()[:_LONGEST_LABEL], tag.lower()
+        while label:
+            tagged = f"{label}/{tag}"
+            if any(found := [rules.get(tagged) or rules.get(label) for rules in self.schemes.values()]):
+                return found
+            label = label[: max(0, label.rfind(":"), label.rfind("@"))]
+        return [None] * len(self.schemes)
 
     def foreign_scheme(self, label: str) -> str | None:
-        main = re.split("[:@]", label.lower())[0]
-        return next((name for name, labels in self.foreign.items() if main in labels), None)
+        main = re.split("[:@]", label.strip().lower())[0]
+        found = (name for name, labels in self.foreign.items() for each in labels if fnmatchcase(main, each.lower()))
+        return next(found, None)
 
-    def language_of(self, function_words: Counter[str], tokens: int) -> str:
-        hits = {name: sum(function_words[cue] for cue in language.cues) for name, language in self.languages.items()}
-        best = max(hits, key=hits.__getitem__)
-        return best if hits[best] > _CUE_SHARE * tokens else OTHER_LANGUAGE
+    def language_of(self, lemmas: Counter[str], tokens: int) -> str:
+        hits = {name: [lemmas[cue] for cue in language.cues] for name, language in self.languages.items()}
+        best = max(hits, key=lambda name: sum(hits[name]))
+        evidence = sum(min(count, max(1, _ONE_CUE_SHARE * tokens)) for count in hits[best])
+        return best if evidence > _CUE_SHARE * tokens else OTHER_LANGUAGE
 
     def check_language(self, name: str) -> None:
         if name not in self.languages:
@@ -112,10 +123,10 @@ class Rules:
 
 def read_rules(path: str | os.PathLike[str] | None = None) -> Rules:
     """The rules in a file, by default the built-in ones."""
-    file = Path(path or Path(__file__).with_name("rules.toml"))
+    file = Path(path or Path(__file__).with_name("rules.toml")).expanduser()
     try:
         return parse_rules(file.read_text("utf-8-sig"))
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         remedy = "Start from the output of `depstore rules`, and save it as UTF-8."
         raise InputError(str(file), None, f"these rules cannot be used ({error})", remedy) from error
 
@@ -144,7 +155,12 @@ def _labels(scheme: str, table: Any) -> dict[str, str]:
 
 def _language(base: Language, name: str, table: Any) -> Language:
     given = _table(table, f"languages.{name}", tuple(each.name for each in fields(Language)))
-    return Language(**vars(base) | {key: _like(getattr(base, key), value, key) for key, value in given.items()})
+    language = replace(base, **{key: _like(getattr(base, key), value, key) for key, value in given.items()})
+    if not re.fullmatch(r"(?:[^{}\0\n]|\{particle})*\{verb}(?:[^{}\0\n]|\{particle})*", language.particle_verb):
+        raise ValueError(f"particle_verb = {language.particle_verb!r} must hold {{verb}}, and may hold {{particle}}")
+    if not RELATION_NAME.fullmatch(language.expletive_subject):
+        raise ValueError(f"expletive_subject = {language.expletive_subject!r} is not a relation's name")
+    return language
 
 
 def _table(value: Any, name: str, keys: tuple[str, ...] | None = None) -> dict[str, Any]:

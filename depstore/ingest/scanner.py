@@ -7,12 +7,12 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from depstore.arrays import Array, inlined, kernel
 from depstore.ingest.interner import octets
-from depstore.ingest.limits import LINE_BYTES, SENTENCE_WORDS, WORD_BYTES
+from depstore.ingest.limits import LINE_BYTES, SENTENCE_BYTES, SENTENCE_LINES, SENTENCE_WORDS, WORD_BYTES
 
 FIELDS = ("FORM", "LEMMA", "UPOS", "FEATS", "DEPREL", "MISC", "ID", "HEAD")
 FORM, LEMMA, UPOS, FEATS, DEPREL, MISC, _ID, _HEAD = range(len(FIELDS))
 _KEPT = MISC + 1
-_TAB, _NEWLINE, _SPACE = 9, 10, 32
+_TAB, _RETURN, _SPACE = 9, 13, 32
 _BITS = 56
 """How much of the bitmap of tabs one read yields, wherever in a byte it starts."""
 
@@ -32,6 +32,11 @@ class Fault(IntEnum):
     DEPREL = 11
     NUL = 12
     ENCODING = 13
+    ENDLESS = 14
+
+
+PAST_LIMITS = (Fault.LONG_LINE, Fault.LONG_SENTENCE, Fault.ENDLESS)
+"""These end the scan, since the block may stop short of the sentence's end."""
 
 
 @inlined
@@ -61,58 +66,93 @@ def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int
     return Fault.NONE.value, first
 
 
-def scan(block: bytes, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
+def scan(block: bytes, line_ends: Array, spoilt: Array, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
     """Read a block whose lines have from `fewest` to `most` columns, with each of `FIELDS` at its position.
 
-    Returns, for the words of the sound sentences: the bounds of their fields, their HEADs and their lines; for
-    each multiword range its first word, last word, and the bounds of its FORM and MISC; the bounds of the
-    sentences; and (fault, line, last line of the sentence) for each other sentence. Lines count from 0.
+    `spoilt` has each line's fault, if one is known already. Returns, for the words of the sound sentences: the
+    bounds of their fields, their HEADs and their lines; for each multiword range its first word, last word, and
+    the bounds of its FORM and MISC; the bounds of the sentences; and (fault, line) for each other sentence.
+    Lines count from 0.
     """
     data = np.frombuffer(block, np.uint8)
-    tabs = octets(np.packbits(data == _TAB, bitorder="little").tobytes() + bytes(8))
-    return _scan(data, np.flatnonzero(data == _NEWLINE), tabs, positions, fewest, most)
+    is_tab = data == _TAB
+    tabs = octets(np.packbits(is_tab, bitorder="little").tobytes() + bytes(8))
+    room = min(len(line_ends), np.count_nonzero(is_tab) // (fewest - 1) + 1)
+    fields, ranges = np.empty((_KEPT, 2, room), np.int32), np.empty((room, 6), np.int32)
+    heads, lines, visited = np.empty((3, room), np.int32)
+    sentences, faults = np.zeros(room + 1, np.int64), np.empty((len(line_ends) // 2 + 2, 2), np.int32)
+    cuts = np.empty(min(len(data), LINE_BYTES) + 3, np.int32)
+    words, range_count, sentence_count, fault_count = _scan(
+        data, line_ends, tabs, spoilt, positions, fewest, most, fields, heads, lines, ranges, sentences, faults, cuts,
+        visited,
+    )  # fmt: skip
+    return (
+        fields[:, :, :words],
+        heads[:words],
+        lines[:words],
+        ranges[:range_count],
+        sentences[: sentence_count + 1],
+        faults[:fault_count],
+    )
 
 
 @kernel
-def _scan(data: Array, line_ends: Array, tabs: Array, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
-    room = len(line_ends)
-    fields = np.empty((_KEPT, 2, room), np.int32)
-    heads, lines = np.empty(room, np.int32), np.empty(room, np.int32)
-    ranges = np.empty((room, 6), np.int32)
-    sentences = np.zeros(room, np.int64)
-    faults = np.empty((len(line_ends), 3), np.int32)
-    cuts = np.empty(min(len(data), LINE_BYTES) + 3, np.int32)
-    visited = np.empty(room, np.int32)
+def _scan(
+    data: Array,
+    line_ends: Array,
+    tabs: Array,
+    spoilt: Array,
+    positions: Array,
+    fewest: int,
+    most: int,
+    fields: Array,
+    heads: Array,
+    lines: Array,
+    ranges: Array,
+    sentences: Array,
+    faults: Array,
+    cuts: Array,
+    visited: Array,
+) -> tuple[int, int, int, int]:
+    """Fill the arrays from `fields` on, and return the numbers of words, ranges, sentences and faults."""
     words = first = range_count = first_range = sentence_count = fault_count = 0
-    fault = fault_line = last_width = 0
+    fault = fault_line = last_width = limit = first_line = first_byte = 0
 
     for line in range(len(line_ends)):
         start, end = line_ends[line - 1] + 1 if line else 0, line_ends[line]
         if data[start] == 0xEF and data[start + 1] == 0xBB and data[start + 2] == 0xBF:
             start += 3
         ink = start
-        while ink < end and (data[ink] == _SPACE or data[ink] == _TAB):
+        while ink < end and (data[ink] == _SPACE or _TAB <= data[ink] <= _RETURN):
             ink += 1
         if end - start > LINE_BYTES:
-            if not fault:
-                fault, fault_line = Fault.LONG_LINE.value, line
-            continue
-        if ink == end:
-            if not fault:
+            limit = Fault.LONG_LINE.value
+        elif words - first > SENTENCE_WORDS:
+            limit = Fault.LONG_SENTENCE.value
+        elif ink < end and (line - first_line >= SENTENCE_LINES or end - first_byte > SENTENCE_BYTES):
+            limit = Fault.ENDLESS.value
+        if limit or ink == end:
+            if not fault and not limit:
                 fault, word = _tree_fault(heads, first, words, visited)
                 fault_line = lines[word]
             if fault:
-                faults[fault_count, 0], faults[fault_count, 1], faults[fault_count, 2] = fault, fault_line, line
+                faults[fault_count, 0], faults[fault_count, 1] = fault, fault_line
                 fault_count += 1
-                words, range_count = first, first_range
-            elif words > first:
+                words = first
+            if limit:
+                faults[fault_count, 0] = limit
+                faults[fault_count, 1] = line if limit == Fault.LONG_LINE.value else first_line
+                return first, first_range, sentence_count, fault_count + 1
+            while range_count > first_range and ranges[range_count - 1, 0] >= words:
+                range_count -= 1
+            if words > first:
                 sentence_count += 1
-                sentences[sentence_count] = first = words
-                first_range = range_count
-            else:
-                range_count = first_range
+                sentences[sentence_count] = words
+            first, first_range, first_line, first_byte = words, range_count, line + 1, end + 1
             fault = last_width = 0
             continue
+        if spoilt[line] and not fault:
+            fault, fault_line = np.int64(spoilt[line]), line
         if fault or data[ink] == ord("#"):
             continue
 
@@ -158,8 +198,6 @@ def _scan(data: Array, line_ends: Array, tabs: Array, positions: Array, fewest: 
             fault = Fault.ID.value
         elif number != words - first + 1:
             fault = Fault.ID_ORDER.value
-        elif number > SENTENCE_WORDS:
-            fault = Fault.LONG_SENTENCE.value
         else:
             field_end = cuts[positions[_HEAD] + 1]
             head, after = _number(data, cuts[positions[_HEAD]] + 1, field_end)
@@ -169,11 +207,4 @@ def _scan(data: Array, line_ends: Array, tabs: Array, positions: Array, fewest: 
                 heads[words], lines[words] = head, line
                 words += 1
 
-    return (
-        fields[:, :, :words],
-        heads[:words],
-        lines[:words],
-        ranges[:range_count],
-        sentences[: sentence_count + 1],
-        faults[:fault_count],
-    )
+    return words, range_count, sentence_count, fault_count

@@ -10,8 +10,9 @@ from depstore.arrays import Array, Ragged
 from depstore.errors import InputError
 from depstore.ingest.blocks import Block
 from depstore.ingest.excerpts import NO_EXAMPLE, excerpt
-from depstore.ingest.graphs import Graphs, apply_rules, with_particle
+from depstore.ingest.graphs import Graphs, apply_rules
 from depstore.ingest.interner import differ, intern, octets, texts
+from depstore.ingest.naming import with_particle
 from depstore.ingest.reader import FAULTS_LISTED, TAGS, Column, Trees, read_trees
 from depstore.ingest.rules import Language, Rules
 from depstore.ingest.scanner import FORM, LEMMA
@@ -67,10 +68,10 @@ class Tally:
 
 
 def tally_block(
-    block: Block, rules: Rules, language: str | None, *, examples: bool, skip_bad: bool
+    block: Block, rules: Rules, language: str | None, scheme: str | None = None, *, examples: bool, skip_bad: bool
 ) -> tuple[Tally, Statistics]:
     trees = read_trees(block, skip_bad)
-    graphs = apply_rules(trees, rules, language)
+    graphs = apply_rules(trees, rules, language, scheme)
     tokens = np.flatnonzero(graphs.words.numbers >= 0)
     words, word_counts, word_numbers = _in_use(graphs.words, tokens)
     relations, _, relation_numbers = _in_use(graphs.relations, slice(None))
@@ -95,7 +96,7 @@ def tally_block(
         skipped=trees.skipped,
         faults=trees.faults,
         untaken=graphs.untaken,
-        schemes=Counter({graphs.scheme: len(trees.heads)}),
+        schemes=graphs.schemes,
         languages=Counter({graphs.language: len(trees.heads)}),
     )
     return Tally(words, word_counts, relations, rows, *forms, sentences), statistics
