@@ -90,7 +90,7 @@ def observed_tables(half: Corpus, held_out: str, numbers: list[str]) -> list[Tab
     tables: list[Table[Any]] = []
     for number in numbers:
         part, *published = OBSERVED[number]
-        rows = [
+        rows: list[tuple[Any, ...]] = [
             (f"published: {system}", *figures)
             for system, figures in zip(("head", "DepFunc", "LexFunc"), published, strict=True)
         ]

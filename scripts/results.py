@@ -31,7 +31,7 @@ def results(corpus: Corpus, data: Path, sets: tuple[str, ...], sbert: str | None
         name, _, part = label.partition(" ")
         encoder = None if name == "lexsub2007" else sbert  # a sentence for each candidate would take an hour
         yield from evaluate(corpus, name, data / name, parts=part, sbert=encoder)
-        if name != "reddy2011":
+        if name not in ("reddy2011", "lexsub2007"):  # one takes no recipe, and the other would take minutes
             yield from evaluate(corpus, name, data / name, parts=part, recipe="paper", baselines=False)
 
 

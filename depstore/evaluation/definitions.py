@@ -27,9 +27,10 @@ def outcomes(systems: Systems, task: Definitions) -> Iterator[Outcome]:
         is_unscored = np.isnan(scores[answers, np.arange(len(answers))])
         return Outcome(system, "MAP", mean(np.array(precisions)), len(terms), is_known, is_unscored)
 
-    # The noun comes first, so from right to left the verb has met its other argument when it meets the noun.
     words = baseline_vectors(corpus, recipe, "head", terms)
-    yield outcome(recipe.name, cosines(words, head_senses(corpus, recipe, clauses)), is_known)
+    # The noun comes first, so from right to left the verb has met its other argument when it meets the noun.
+    own = outcome(recipe.name, cosines(words, head_senses(corpus, recipe, clauses)), is_known)
+    yield own._replace(unknown=[spelling for each in (*terms, *clauses) for spelling in each.unknown])
     for baseline in systems.baselines:
         vectors = (baseline_vectors(corpus, recipe, baseline, side) for side in (terms, clauses))
         yield outcome(baseline, cosines(*vectors), is_known)

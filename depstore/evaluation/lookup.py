@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain
 from typing import Any, NamedTuple
 
 from depstore.api import operands
@@ -29,6 +28,7 @@ class Found(NamedTuple):
     text: str
     given: str | None = None
     """A user's own text, if the corpus knows all of it."""
+    unknown: tuple[str, ...] = ()
 
     @property
     def is_known(self) -> bool:
@@ -93,7 +93,7 @@ def _of_expression(lexicon: Lexicon, expression: Expression) -> Found:
         Link(name, relations[name].id if name in relations else -1, *pair) for name, *pair in expression.links
     )
     entries = tuple(entry_of(lexicon, *word) for word in expression.words)
-    return Found(Phrase(entries, links), expression.head, str(expression))
+    return Found(Phrase(entries, links), expression.head, str(expression), None, _unknown(expression.words, entries))
 
 
 def _of_text(text: str, operand: operands.Operand) -> Found:
@@ -101,9 +101,12 @@ def _of_text(text: str, operand: operands.Operand) -> Found:
     dependents = {link.dependent for link in phrase.links}
     roots = (node for node in range(len(terms)) if node not in dependents)
     head = next(roots, 0) if phrase.top is None else phrase.top
-    return Found(
-        phrase, head, _wording(text, operand.reading, head), text if operand.is_known and not operand.word else None
-    )
+    given = text if operand.is_known and not operand.word else None
+    return Found(phrase, head, _wording(text, operand.reading, head), given, _unknown(terms, phrase.entries))
+
+
+def _unknown(words: Sequence[Term | tuple[str, str]], entries: Sequence[Entry | None]) -> tuple[str, ...]:
+    return tuple(word[0] for word, entry in zip(words, entries, strict=True) if not entry)
 
 
 def _wording(text: str, reading: Reading, head: int) -> str:
@@ -121,9 +124,9 @@ def _wording(text: str, reading: Reading, head: int) -> str:
             words.append(item)
         elif item not in seen:
             seen.add(item)
-            before = [link.dependent for link in below[item] if link.name in _BEFORE_HEAD]
-            after = (
-                [*link.name.split("_")[1:], link.dependent] for link in below[item] if link.name not in _BEFORE_HEAD
-            )
-            pending += reversed([*before, terms[item].lemma, *chain.from_iterable(after)])
+            before: list[int | str] = []
+            after: list[int | str] = []
+            for link in below[item]:
+                (before if link.name in _BEFORE_HEAD else after).extend([*link.name.split("_")[1:], link.dependent])
+            pending += reversed([*before, terms[item].lemma, *after])
     return " ".join(words)

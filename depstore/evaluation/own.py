@@ -1,5 +1,6 @@
 """Reading a user's own table of rated pairs."""
 
+import unicodedata
 from pathlib import Path
 
 from depstore.errors import InputError, UsageError
@@ -20,7 +21,9 @@ def read_pairs(path: Path, encoding: str | None = None) -> dict[str, Task]:
     rows: list[tuple[Item, float]] = []
     with open_table(path, COLUMNS, required=COLUMNS, encoding=encoding, headerless=list(COLUMNS)) as table:
         for row in table:
-            pair = tuple(" ".join(table.word(row, column).split()) for column in ("a", "b"))
+            pair = tuple(
+                unicodedata.normalize("NFC", " ".join(table.word(row, column).split())) for column in ("a", "b")
+            )
             try:
                 for text in filter(is_notation, pair):
                     read_notation(text)

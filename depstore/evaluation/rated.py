@@ -24,7 +24,8 @@ GO_BETWEENS = 5
 def outcomes(systems: Systems, task: Rated) -> Iterator[Outcome]:
     found = look_up(systems.corpus, task.items)
     is_known = np.array([all(side.is_known for side in item) for item in found])
-    yield _outcome(systems.recipe.name, task, _composed(systems, task, found), is_known)
+    unknown = [spelling for item in found for side in item for spelling in side.unknown]
+    yield _outcome(systems.recipe.name, task, _composed(systems, task, found), is_known)._replace(unknown=unknown)
     baselines = {name: name for name in systems.baselines}
     if task.question != "similarity":  # a baseline can judge a phrase only by how alike its two words are
         baselines = {"word cosine": "additive"} if baselines else {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -33,6 +34,7 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
 }
 SETS = (*PUBLISHED, "pairs", "observed")
 BASELINES = ("head", "additive", "multiplicative")
+_UNKNOWN_SHOWN = 5
 
 
 class Result(NamedTuple):
@@ -78,7 +80,7 @@ def evaluate(
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
     chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
-    given = [recipe or "default"] if isinstance(recipe, str | Recipe) or not recipe else list(recipe)
+    given = [recipe] if isinstance(recipe, str | Recipe) else list(recipe or ["default"])
     lineups = [
         Systems(corpus, Recipe.named(each, **options), chosen, sbert if number == len(given) else None)
         for number, each in enumerate(given, 1)
@@ -96,16 +98,25 @@ def evaluate(
         conditions.append(str(experiment))
     else:
         tasks = read_set(name, path, encoding)
-    rows = []
+    rows, unknown = [], Counter[str]()
     for part in _chosen("part", parts, tuple(tasks)):
         for systems in lineups:
             for outcome in _outcomes(systems, tasks[part]):
+                unknown.update(outcome.unknown)
                 is_ambiguous = len(lineups) > 1 and outcome.system not in (systems.recipe.name, sbert)
                 system = outcome.system + f" ({systems.recipe.name})" * is_ambiguous
                 rows.append(_result(f"{name} {part}".strip(), system, outcome, seed))
     meaning = "ρ against averaged ratings" if any(row.measure == "rho" for row in rows) else "scores"
-    title = f"{name} on {corpus.name}{''.join(f', {each}' for each in conditions)}: {meaning}, with 95% intervals"
-    return Table(rows, Result._fields, title)
+    title = f"{', '.join([f'{name} on {corpus.name}', *conditions])}: {meaning}, with 95% intervals"
+    return Table(rows, Result._fields, title + _unknown_note(unknown))
+
+
+def _unknown_note(unknown: Counter[str]) -> str:
+    commonest, more = (
+        (spelling[:40] for spelling, _ in unknown.most_common(_UNKNOWN_SHOWN)),
+        len(unknown) - _UNKNOWN_SHOWN,
+    )
+    return f"; unknown: {', '.join(commonest)}" * bool(unknown) + f" and {more} more" * (more > 0)
 
 
 def read_set(name: str, path: FilePath, encoding: str | None = None) -> dict[str, Task]:

@@ -28,3 +28,5 @@ class Outcome(NamedTuple):
     is_unscored: Array
     """For each item, whether the system knows all its words, and whether it gave no score."""
     individual: float | None = None
+    unknown: Sequence[str] = ()
+    """The spellings that the corpus lacks."""

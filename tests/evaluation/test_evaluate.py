@@ -2,6 +2,7 @@
 
 import json
 import runpy
+import shutil
 import sys
 from collections import Counter
 
@@ -14,7 +15,7 @@ import depstore
 from depstore import InputError, MissingExtra, UsageError, cli, evaluate
 from depstore.evaluation.lookup import look_up
 from depstore.evaluation.suite import PUBLISHED, read_set
-from tests.evaluation.layouts import VERB_PAIRS
+from tests.evaluation.layouts import FILES, VERB_PAIRS
 from tests.paths import ROOT, SAMPLE
 
 WORDS = [("car", "truck", 9), ("coffee", "tea", 8), ("cat", "dog", 6), ("car", "coffee", 2), ("team", "club", 7)]
@@ -63,6 +64,10 @@ def test_unknown_words_stay_in_the_score(sample, pairs):
     assert (row.items, row.coverage, row.unscored, row.individual) == (9, 5 / 9, 2, None)
 
 
+def test_the_title_names_unknown_words(sample, sets):
+    assert evaluate(sample, "relpron", sets / "relpron").title.endswith("; unknown: barista")
+
+
 def test_inflected_forms_find_their_lemmas(sample, tmp_path):
     (tmp_path / "set").write_text("participant1 chased mice drank 3 low")
     ((a, b),) = look_up(sample, read_set("ml2008", tmp_path / "set")[""].items)
@@ -96,6 +101,12 @@ def test_the_baselines_follow_their_definitions(sample, pairs):
         "multiplicative": [cosine(np.prod, a, b) for a, b, _ in rows],
     }.items():
         assert found[system].score == pytest.approx(spearmanr(np.round(scores, 10), range(len(rows))).statistic)
+
+
+def test_a_relation_that_the_corpus_lacks_composes_under_the_papers_recipe(sample, sets, tmp_path):
+    folder = shutil.copytree(sets / "lexsub2007", tmp_path / "set")
+    (folder / "lst_all.conll").write_text(FILES["lexsub2007/lst_all.conll"].replace("dobj", "iobj"))
+    assert evaluate(sample, "lexsub2007", folder, recipe="paper", parts="trial")[0].unscored == 0
 
 
 def test_context_helps_substitution(sample, sets):
