@@ -36,11 +36,13 @@ SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemm
     depstore.measure('lmi', x.count, w.total, t.context, t.space) AS lmi,
     depstore.log_dice(x.count, w.total, t.context) AS log_dice
 FROM depstore.stored_corpora c
-JOIN LATERAL (
-    SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count, c.id AS tie
-    FROM depstore.stored_dependencies
-    UNION ALL
-    SELECT part, dependent, relation, 'up', 1, head, count, c.id FROM depstore.stored_dependencies
+LEFT JOIN LATERAL (
+    SELECT *, c.id AS tie FROM (
+        SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count
+        FROM depstore.stored_dependencies
+        UNION ALL
+        SELECT part, dependent, relation, 'up', 1, head, count FROM depstore.stored_dependencies
+    ) cells
 ) x ON x.part = c.dependency_part
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation AND w.id = x.word
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) o ON o.part = c.generation AND o.id = x.other
@@ -52,7 +54,7 @@ CROSS JOIN LATERAL (
     ) AS context
     OFFSET 0
 ) t
-WHERE w.tie IS NOT NULL AND o.tie IS NOT NULL;
+WHERE x.tie IS NOT NULL AND w.tie IS NOT NULL AND o.tie IS NOT NULL;
 
 CREATE OR REPLACE VIEW depstore.counts AS
 SELECT corpus, lemma, pos, relation, direction, other, other_pos, count FROM depstore.weights;
