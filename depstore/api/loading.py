@@ -169,11 +169,15 @@ def _count_new(
         report.duplicates[source.name] = names.get(digest) or _refuse_changed(source, report.corpus)
     added = []
     for counted in counter.count([source for source in sources if source.name not in taken]):
-        if counted.digest in names:
+        if not (counted.statistics.sentences or counted.statistics.dependencies):
+            report.empty.append(counted.source.name)
+        elif counted.digest in names:
             report.duplicates[counted.source.name] = names[counted.digest]
         else:
             names[counted.digest] = counted.source.name
             added.append(counted)
+    if len(report.empty) == len(sources):
+        raise InputError(report.empty[0], None, "the file holds no sentence", "Check that it was written whole.")
     return added
 
 

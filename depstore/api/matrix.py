@@ -63,7 +63,8 @@ def reduced(values: Any, dimensions: int, seed: int) -> Array:
         starts = range(0, basis.shape[1], _COLUMNS_AT_ONCE)
         return np.hstack([rows @ (rows.T @ basis[:, start : start + _COLUMNS_AT_ONCE]) for start in starts])
 
-    basis = np.random.default_rng(seed).standard_normal((count, min(count, dimensions + _SPARE_DIMENSIONS)), np.float32)
+    width = min(count, dimensions + _SPARE_DIMENSIONS)
+    basis: Array = np.random.default_rng(seed).standard_normal((count, width), np.float32)
     for _ in range(_ITERATIONS):
         basis = qr(gram_times(basis), mode="economic", overwrite_a=True)[0]
     squares, rotation = eigh(basis.T @ gram_times(basis))

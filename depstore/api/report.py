@@ -22,6 +22,8 @@ class LoadReport:
     """The sources that an interrupted load had already counted."""
     passed_over: list[str] = field(default_factory=list)
     """The files in the given folders whose names have other endings."""
+    empty: list[str] = field(default_factory=list)
+    """The files of raw text that held no sentence."""
     sentences: int = 0
     tokens: int = 0
     dependencies: int = 0
@@ -74,6 +76,7 @@ class LoadReport:
         lines += _listing(
             f"Passed over {_amount(len(self.passed_over), 'file')} by name", self.passed_over, len(self.passed_over)
         )
+        lines += _listing(f"Found no text in {_amount(len(self.empty), 'file')}", self.empty, len(self.empty))
         faults = [f"{fault.source}, line {fault.line}: {fault.cause}" for fault in self.faults]
         lines += _listing(f"Skipped {_amount(self.skipped, 'bad sentence')}", faults, self.skipped, len(faults))
         return "\n".join(lines)

@@ -18,7 +18,7 @@ from depstore.ingest.pipelines import fingerprint
 from depstore.ingest.sources import Source
 from depstore.ingest.tally import Sentences, Tally
 
-_FORMAT = 1
+_FORMAT = 2
 """Raise it whenever the same text and rules would give other tallies."""
 _KEPT_SECONDS = 30 * 24 * 3600
 

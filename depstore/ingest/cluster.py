@@ -4,6 +4,7 @@ One task counts each source and cuts its counts into shards, and one merges each
 then fetches the shards one at a time. Dask computes again whatever a lost worker held.
 """
 
+import logging
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -66,8 +67,17 @@ def connected(cluster: Any) -> Iterator[Any]:
             f"Cannot reach a Dask scheduler at {shown} ({type(error).__name__}). "
             "Check that `dask scheduler` runs there, and give the address that it prints, such as tcp://HOST:8786."
         ) from None
-    with client:
-        yield client
+    log = logging.getLogger("distributed.client")
+    log.addFilter(_has_no_traceback)  # Dask logs one for a lost scheduler, which we report as an error
+    try:
+        with client:
+            yield client
+    finally:
+        log.removeFilter(_has_no_traceback)
+
+
+def _has_no_traceback(record: logging.LogRecord) -> bool:
+    return not record.exc_info
 
 
 class ClusterCounter:

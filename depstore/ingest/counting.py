@@ -87,7 +87,8 @@ def count_source(
         for counts, statistics in tallies:
             keep(counts)
             total.add(statistics)
-    _refuse_useless(source, total)
+    if not options.parser or total.sentences or total.faults:  # a folder of notes may hold an empty one
+        _refuse_useless(source, total)
     return Counted(source, str(digest), total)
 
 

@@ -16,8 +16,8 @@ LONGEST = 10_000
 _CUTS = tuple(re.compile(f"(?s).*{end}") for end in (r"(?:[.!?][\"'”’»)]*\s|[。！？])", r"\n", r"\s"))
 _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
-_FENCE = re.compile(r"\s*(```+|~~~+)[^`]*$")
-_NO_PROSE = re.compile(r"\s*(?:\||[-=*_\s]*$|\[[^\]]+\]:\s)")  # a table's row, a rule, or a link's address
+_FENCE = re.compile(r"\s*+(```++|~~~++)[^`]*$")
+_NO_PROSE = re.compile(r"\s*+(?:\||[-=*_\s]*+$|\[[^\]]+\]:\s)")  # a table's row, a rule, or a link's address
 _OPENER = re.compile(r"[\s>]*(?:(?:(?P<heading>#{1,6})|(?P<item>[-*+]|\d{1,3}[.)]))\s+(?:\[[ xX]\]\s)?)?")
 _LINK = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|\[([^\[\]]*)\]\([^()]*\)")
 _MARKUP = re.compile(r"[*`]+|~~|(?<!\w)_+|(?<=[^\W_])_+(?!\w)|<[A-Za-z/!][^<>]*>")

@@ -38,7 +38,11 @@ COLUMNS = {
 """Each column's other headings, in the order of an export and of a file with no header."""
 LARGEST_TOTAL = 1 << 52
 """Of a corpus's counts. Each goes into two cells, and the measures' floating-point numbers are exact up to 2^53."""
-_BATCH = 1 << 16
+_BATCH, _BATCHES_A_TALLY = 512, 512
+"""Rows that live longer than a small batch cost more in garbage collection than in reading."""
+_MOST_NUMBERS_KNOWN = 1 << 17
+_BLANK = -1
+"""Counts as 0, but is read again each time, since a blank count is a fault."""
 _OTHER_TAG = re.compile(rf"./({'|'.join(TAGS)}|(?:NN|VB|JJ|RB)[A-Z]{{0,2}}|[NVJAR])$")
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
@@ -50,9 +54,10 @@ def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) 
     """
     with _opened(source, encoding) as table:
         reader, rows = _Reader(table), iter(table)
+        batches = map(reader.columns, iter(lambda: list(islice(rows, _BATCH)), []))
         checksum = 0
-        while batch := list(islice(rows, _BATCH)):
-            tally = reader.tally(batch)
+        while some := list(islice(batches, _BATCHES_A_TALLY)):
+            tally = reader.tally(np.hstack(some))
             checksum += _checksum(tally)
             keep(tally)
     if not reader.total:
@@ -87,11 +92,15 @@ class _Reader:
         self._table = table
         self._relations: list[str] = []
         self._words: dict[str, int] = {}
-        self._known: dict[str, dict[Any, int]] = {name: {} for name in COLUMNS}
+        self._default_tags: dict[str, list[str]] = {"head": [], "dependent": []}
+        self._known_relations: dict[Any, int] = {}
+        self._known_words: dict[Any, int] = {}
+        self._known_numbers: dict[Any, int] = {}
         self._dependencies, self._tokens = np.zeros(0, np.int64), np.zeros(0, np.int64)
         self._texts = np.zeros(0, object)
 
-    def tally(self, batch: list[FileRow]) -> Tally:
+    def columns(self, batch: list[FileRow]) -> Array:
+        """Relation, head, dependent, count, transitive, and the two words' tokens, as numbers."""
         cells = list(zip(*(row.cells for row in batch), strict=True))
 
         def column(name: str) -> Iterable[object]:
@@ -100,25 +109,33 @@ class _Reader:
         def numbers(name: str) -> Array:
             if name not in self._table.positions:
                 return np.zeros(len(batch), np.int64)
-            self._known[name].clear()
-            return self._read(name, batch, column(name), partial(self._number, name))
+            return _read(self._known_numbers, batch, column(name), partial(self._number, name))
 
         def words(name: str) -> Array:
-            defaults = np.array([_default_tag(each, name) for each in self._relations], object)[relations]
-            keys = zip(column(name), column(f"{name}_pos"), defaults.tolist(), strict=True)
-            return self._read(name, batch, keys, partial(self._word, name))
+            defaults = map(self._default_tags[name].__getitem__, relations.tolist())
+            keys = zip(column(name), column(f"{name}_pos"), defaults, strict=True)
+            return _read(self._known_words, batch, keys, partial(self._word, name))
 
-        relations = self._read("relation", batch, column("relation"), self._relation)
-        heads, dependents = words("head"), words("dependent")
-        counts, transitive = numbers("count"), numbers("transitive")
+        if len(self._known_numbers) > _MOST_NUMBERS_KNOWN:
+            self._known_numbers.clear()
+        try:
+            relations = _read(self._known_relations, batch, column("relation"), self._relation)
+            heads, dependents = words("head"), words("dependent")
+            counts, transitive, *tokens = map(numbers, ("count", "transitive", "head_tokens", "dependent_tokens"))
+        except TypeError as error:  # Parquet's lists cannot be looked up
+            raise self._table.error(batch[0], "a column holds lists", "Keep one value in each cell.") from error
         self._check(batch, counts, transitive)
+        return np.array([relations, heads, dependents, counts, transitive, *tokens])
+
+    def tally(self, columns: Array) -> Tally:
+        relations, heads, dependents, counts, transitive, *tokens = columns
         self._make_room()
-        for name, ids in (("head", heads), ("dependent", dependents)):
+        for ids, given in zip((heads, dependents), tokens, strict=True):
             np.add.at(self._dependencies, ids, counts)
-            np.maximum.at(self._tokens, ids, numbers(f"{name}_tokens"))
+            np.maximum.at(self._tokens, ids, given)
 
         used, local = np.unique(np.concatenate([heads, dependents]), return_inverse=True)
-        rows = np.empty((2, len(batch)), ROW)
+        rows = np.empty((2, len(counts)), ROW)
         rows["word"], rows["other"] = np.split(local, 2)
         rows["relation"], rows["count"] = [2 * relations, 2 * relations + 1], [counts - transitive, transitive]
         rows = rows[rows["count"] > 0]
@@ -129,23 +146,13 @@ class _Reader:
 
     def vocabulary(self) -> Tally:
         """Each word's tokens, once: as the table gives them, or else the sum of its counts."""
-        tokens = np.where(self._tokens > 0, self._tokens, self._dependencies)[: len(self._words)]
+        tokens = np.where(self._tokens > 0, self._tokens, self._dependencies)
         return Tally(list(self._words), tokens, [], np.zeros(0, ROW))
-
-    def _read(self, name: str, batch: list[FileRow], cells: Iterable[object], read: Callable[[FileRow], int]) -> Array:
-        known, keys = self._known[name], list(cells)
-        try:
-            values = np.fromiter(map(known.get, keys, repeat(-1)), np.int64, len(keys))
-        except TypeError as error:
-            raise self._table.error(batch[0], f"the {name} column holds lists", "Keep one value in a cell.") from error
-        for index in np.flatnonzero(values < 0).tolist():
-            if (value := known.get(keys[index])) is None:
-                value = known[keys[index]] = read(batch[index])
-            values[index] = value
-        return values
 
     def _relation(self, row: FileRow) -> int:
         self._relations.append(unicodedata.normalize("NFC", self._text(row, "relation")))
+        for place, tags in self._default_tags.items():
+            tags.append(_default_tag(self._relations[-1], place))
         return len(self._relations) - 1
 
     def _word(self, name: str, row: FileRow) -> int:
@@ -153,7 +160,7 @@ class _Reader:
         lemma, pos = (text, tag) if tag else split_word(text)
         if not pos and (other := _OTHER_TAG.search(text)):
             pos = other[1]
-        relation = self._table.text(row, "relation")
+        relation = self._table.text(row, "relation").strip()
         if not (pos := pos or _default_tag(relation, name)):
             cause = f"the {name} {text[:40]!r} has no part of speech, and the relation {relation[:40]!r} calls for none"
             raise self._table.error(row, cause, f"Write words as in run/VERB, or add a {name}_pos column.")
@@ -174,7 +181,9 @@ class _Reader:
         return text
 
     def _number(self, name: str, row: FileRow) -> int:
-        value = self._table.whole_number(row, name) if name == "count" or self._table.text(row, name) else 0
+        if name != "count" and not self._table.text(row, name):
+            return _BLANK
+        value = self._table.whole_number(row, name)
         if value > LARGEST_TOTAL:
             raise self._too_much(row, f"the {name} is")
         return value
@@ -196,6 +205,19 @@ class _Reader:
         new = list(islice(reversed(self._words), len(self._words) - len(self._texts)))[::-1]
         self._texts = np.concatenate([self._texts, np.array(new, object)])
         self._dependencies, self._tokens = (np.pad(each, (0, len(new))) for each in (self._dependencies, self._tokens))
+
+
+def _read(
+    known: dict[Any, int], batch: list[FileRow], cells: Iterable[object], read: Callable[[FileRow], int]
+) -> Array:
+    """Each cell's number: the one known for it, or else what `read` makes of its row."""
+    keys = list(cells)
+    values = np.fromiter(map(known.get, keys, repeat(-1)), np.int64, len(keys))
+    for index in np.flatnonzero(values < 0).tolist():
+        if (value := known.get(keys[index], -1)) < 0:
+            value = known[keys[index]] = read(batch[index])
+        values[index] = value
+    return values.clip(0)
 
 
 def _default_tag(relation: str, place: str) -> str:

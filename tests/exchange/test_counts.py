@@ -27,7 +27,8 @@ def table(tmp_path):
 
 @pytest.mark.parametrize("name", ["counts.tsv", "counts.csv.gz", "counts.parquet"])
 def test_a_corpus_moves_between_stores_whole(store, sample, expected, tmp_path, name, monkeypatch):
-    monkeypatch.setattr(ready_counts, "_BATCH", 50)
+    monkeypatch.setattr(ready_counts, "_BATCH", 20)
+    monkeypatch.setattr(ready_counts, "_BATCHES_A_TALLY", 3)
     assert sample.export_counts(tmp_path / name) == len(expected["preferences"])
     store.import_counts(tmp_path / name, "copy")
     assert contents(store, "copy") == expected
@@ -84,6 +85,7 @@ def test_tokens_count_once_for_each_source(store, table):
         ("obj,drink,t\0ea,1,0", "NUL"),
         (f"obj,drink,{'x' * 70_000},1,0", "longer than the limit"),
         ("obj,drink,,1,0", "blank"),
+        ("obj,drink,tea,,0", "blank"),
         ("obj,drink,tea,-1,0", "whole number"),
         ("obj,drink,tea,1.5,0", "whole number"),
         ("obj,drink,tea,1,2", "transitive is more"),
@@ -93,7 +95,7 @@ def test_tokens_count_once_for_each_source(store, table):
     ids=lambda value: value[:24].replace("\0", ""),
 )
 def test_a_bad_row_is_refused_by_line(common_store, table, row, cause):
-    path = table(f"relation,head,dependent,count,transitive\nobj,eat,cake,1,0\n{row}\n", "bad.csv")
+    path = table(f"relation,head,dependent,count,transitive\nobj,eat,cake,1,\n{row}\n", "bad.csv")
     with pytest.raises(InputError, match=cause) as caught:
         common_store.import_counts([table("obj\teat\tbread\t1\n"), path], "refused")
     assert (caught.value.source, caught.value.line) == (str(path), 3)

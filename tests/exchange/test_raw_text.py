@@ -20,7 +20,7 @@ The coach doesn't drink coffee, sadly.  Workers
 repaired the old bridge.
 
 
-Dogs chase cats.
+The dog chased a cat.
 """
 
 
@@ -69,13 +69,16 @@ def test_a_folder_of_notes(store, url, tmp_path, monkeypatch):
     (tmp_path / "b.md").write_text("# Pets\n\nChildren love **dogs**.\n")
     (tmp_path / "c.txt.gz").write_bytes(gzip.compress(NOTE.replace("\n", "\r\n").encode()))
     (tmp_path / "d.pdf").write_bytes(b"%PDF")
+    (tmp_path / "empty.md").write_text("\n---\n")
+    assert "no sentence" in invoke("load", "--parse", MODEL, tmp_path / "empty.md", db=url).stderr
     assert "--parse MODEL" in invoke("load", tmp_path, db=url).stderr
     printed = invoke("load", "--parse", MODEL, tmp_path, db=url).stdout
-    assert all(part in printed for part in ("Loaded 2 sources", "c.txt.gz is already loaded", "d.pdf", "Language: en"))
+    for part in ("Loaded 2 sources", "c.txt.gz is already loaded", "d.pdf", "empty.md", "Language: en"):
+        assert part in printed
     assert set(store.sql("SELECT marked, line FROM depstore.examples WHERE relation = 'obj'")) == {
         ("The coach doesn't [drink] [coffee], sadly.", 2),
         ("Workers [repaired] the old [bridge].", 2),
-        ("Dogs [chase] [cats].", 6),
+        ("The dog [chased] a [cat].", 6),
         ("Children [love] [dogs].", 3),
     }
 
