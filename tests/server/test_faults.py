@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import subprocess
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import pytest
 
 from depstore.errors import StoreError
 from depstore.server import Server
+from tests import folders
 from tests.server.helpers import ask, client, has_ended, needs_linux, needs_root, postmaster, wait_for
 
 
@@ -141,12 +141,9 @@ def test_a_server_that_cannot_start_says_why(server):
 
 
 @pytest.fixture
-def small_disk(place):
-    mounted = subprocess.run(["mount", "-t", "tmpfs", "-o", "size=160m,mode=755", "tmpfs", place], capture_output=True)
-    if mounted.returncode != 0:
-        pytest.skip("this machine does not let root mount a small disk")
-    yield place
-    subprocess.run(["umount", "--lazy", place], check=True)
+def small_disk():
+    with folders.small_disk("160m") as folder:
+        yield folder
 
 
 @needs_root
