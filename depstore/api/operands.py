@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, islice, product
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -60,7 +61,7 @@ def listed(items: Iterable[Any]) -> list[Any]:
 
 
 def in_batches(function: Callable[[list[Any]], Iterable[_Result]], items: Iterable[Any]) -> list[_Result]:
-    """Apply `function` to the items, a batch at a time. While one thread waits for the server or sums, another composes."""
+    """Apply `function` to the items in batches. While one thread waits for the server or sums, another composes."""
     items = listed(items)
     if len(items) <= _BATCH:
         return list(function(items)) if items else []
@@ -101,8 +102,13 @@ def with_starts(session: Session, model: Model, phrase: PhraseLike, start: Mappi
     if is_parse(phrase):
         from depstore.ingest.parsed import tokens_of
 
-        start = {token_number(tokens_of(phrase), key): vector for key, vector in start.items()}
+        tokens = tokens_of(phrase)
+        start = {token_number(tokens, key): vector for key, vector in start.items()}
     (reading,) = read_phrases(session, [phrase], {key: vector.word for key, vector in start.items()})
+    if reading.tokens:  # the senses stay under the sentence's own words
+        pairs = zip(reading.terms, reading.tokens, strict=True)
+        terms = (term._replace(lemma=tokens[token - 1].lemma) if token in start else term for term, token in pairs)
+        reading = replace(reading, terms=tuple(terms))
     starts = {reading.node(key): _made(session, model, vector).meaning.starts.get(0) for key, vector in start.items()}
     return Operand(reading, Meaning(reading.phrase, {node: each for node, each in starts.items() if each is not None}))
 

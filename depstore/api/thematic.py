@@ -12,7 +12,6 @@ from depstore.api.session import Session
 from depstore.api.stimuli import HEADINGS, ROLES, Stimulus, StimulusReader
 from depstore.errors import InputError
 from depstore.semantics.composition import prepare
-from depstore.semantics.events import plausibility_given
 from depstore.semantics.fit import plausibility
 from depstore.semantics.model import Model
 from depstore.semantics.phrase import Phrase
@@ -104,7 +103,9 @@ def _of_roles(session: Session, model: Model, stimulus: Stimulus, core: Phrase) 
             found["transitive_count"] = pair.transitive
             found["transitive_fit"] = plausibility(model, transitive, [in_clause])
         for sibling in set(transitive.links) - {in_clause}:
-            found[f"fit_given_{_OTHER[role]}"] = plausibility_given(model, transitive, in_clause, sibling)
+            found[f"fit_given_{_OTHER[role]}"] = plausibility(
+                model, transitive, [in_clause], transitive.entry(sibling.dependent)
+            )
         scores |= {f"{role}_{name}": value for name, value in found.items()}
     return scores
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-import numpy as np
-
 from depstore.ids import DOWN, UP
 from depstore.semantics import parameters
 from depstore.semantics.model import Model, Slot
@@ -103,7 +101,9 @@ def mean_senses(runs: list[Senses]) -> Senses:
     return {node: weighted_sum([(1 / len(runs), run[node].unit()) for run in runs]) for node in runs[0]}
 
 
-def restrict(model: Model, sense: Sparse, preference: Sparse, given: Sparse | None, step: tuple[float, float, float]) -> Sparse:
+def restrict(
+    model: Model, sense: Sparse, preference: Sparse, given: Sparse | None, step: tuple[float, float, float]
+) -> Sparse:
     """The head and dependent functions. `given` contextualizes the preference first, as in equation 8."""
     if model.recipe.operator == "multiply":
         product = sense.times(preference)

@@ -131,7 +131,10 @@ def mix(
     for row in range(len(ids)):
         lent[row + 1] = other * weights[row]
     for place in range(len(own_ids)):
-        mixed_ids[place], mixed[place] = own_ids[place], both * products[place] + own * own_weights[place] + lent[rows[place]]
+        mixed_ids[place], mixed[place] = (
+            own_ids[place],
+            both * products[place] + own * own_weights[place] + lent[rows[place]],
+        )
         lent[rows[place]] = 0
     size = np.uint64(len(own_ids))
     for row in range(len(ids)):

@@ -103,7 +103,9 @@ class Model(Directs):
 
     def wide_class(self, slot: Slot, share: float) -> Sparse:
         """A slot's class, and in that share all the associates of its other word."""
-        return self.classes([slot])[0].members.mixed(self.associates(slot.other, slot.space, self.top), (0.0, 1.0, share))
+        return self.classes([slot])[0].members.mixed(
+            self.associates(slot.other, slot.space, self.top), (0.0, 1.0, share)
+        )
 
     def preference_given(self, slot: Slot, given: int, like: Entry | None = None) -> Sparse:
         """Equation 8 for "blend": the class, with the words that also go with `given` first.

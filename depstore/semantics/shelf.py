@@ -22,7 +22,8 @@ class Shelf:
     """
 
     def __init__(self, dtype: type) -> None:
-        self._columns, self._weights, self._size = np.zeros(0, np.uint32), np.zeros(0, dtype), 1
+        self._columns, self._size = np.zeros(0, np.uint32), 1
+        self._weights: Array = np.zeros(0, dtype)
         self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
         """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
         self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), 0
@@ -63,7 +64,9 @@ class Shelf:
             with self._lock:
                 columns, weights, ids = self._columns, self._weights, self._ids
             rows = (columns, weights, starts, ends, factors, bounds[first : some.stop + 1])
-            results += (_Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids))))
+            results += (
+                _Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids)))
+            )
         return results
 
     def likeness(self, words: Array, vector: Sparse, fetch: Fetch) -> Array:
@@ -219,7 +222,9 @@ def _sums(
                 sums[column] += scale * extra_weights[cell]
         for place in range(size):
             totals[place], sums[np.uint64(met[place])] = sums[np.uint64(met[place])], 0
-        kept, kept_weights = trim(met[:size], totals[:size], keep) if keep else (met[:size].copy(), totals[:size].copy())
+        kept, kept_weights = (
+            trim(met[:size], totals[:size], keep) if keep else (met[:size].copy(), totals[:size].copy())
+        )
         kept_columns = np.empty(len(kept), np.uint32)
         for place in range(len(kept)):
             kept_columns[place], kept[place] = kept[place], ids[kept[place]]

@@ -1,0 +1,87 @@
+"""Composition and neighbours against dense models, and whole commands."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import conllu
+import numpy as np
+from xopen import xopen
+
+from benchmarks.run import LARGE, RACE, Run, each, print_table, race, seconds, typical
+
+_PHRASES, _QUERIES = 10_000, 300
+_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+
+
+def measure(run: Run) -> None:
+    print_table("Composition, neighbours and commands", RACE, (*_commands(run), *_neighbours(run), *_phrases(run)))
+
+
+def _clauses(run: Run) -> list[tuple[str, str, str]]:
+    """Distinct subjects, verbs and objects: pairs that the corpus has, drawn as often as it has them."""
+    run.ensure(LARGE)
+    statement = """SELECT head, dependent, count FROM depstore.preferences WHERE corpus = %s AND relation = %s
+        AND head_pos = 'VERB' AND dependent_pos = 'NOUN' AND head || dependent ~ '^[a-z]+$' ORDER BY 1, 2"""
+    subjects: dict[str, list[str]] = {}
+    for verb, noun, count in run.store.sql(statement, [LARGE, "nsubj"]):
+        subjects.setdefault(verb, []).extend([noun] * count)
+    objects = [row for row in run.store.sql(statement, [LARGE, "obj"]) if row[0] in subjects]
+    drawn = run.random.choices(objects, [count for *_, count in objects], k=2 * _PHRASES)
+    clauses = dict.fromkeys((run.random.choice(subjects[verb]), verb, noun) for verb, noun, _ in drawn)
+    return [clause for clause in clauses if len(set(clause)) == 3][:_PHRASES]
+
+
+def _phrases(run: Run) -> Iterator[tuple[str, ...]]:
+    from sentence_transformers import SentenceTransformer
+
+    clauses, model = _clauses(run), SentenceTransformer(_MODEL, device="cpu")
+    phrases = [f"nsubj({verb}, {subject}) obj({verb}, {object})" for subject, verb, object in clauses]
+    with xopen(run.sentences, "rt", threads=0) as file:
+        sentences = conllu.parse(file.read())
+    texts = [" ".join(word["form"] for word in sentence if isinstance(word["id"], int)) for sentence in sentences]
+    with run.fresh() as corpus:  # both sides load their code first
+        corpus.similarity(phrases[0], sentences[0])
+    model.encode(texts[:50])
+
+    def encode_and_compare() -> None:
+        vectors = model.encode(list(map(" ".join, clauses)), batch_size=128, normalize_embeddings=True)
+        np.einsum("ij,ij->i", vectors[::2][: len(vectors) // 2], vectors[1::2])
+
+    peer, pairs = "all-MiniLM-L6-v2, batched", list(zip(phrases[::2], phrases[1::2], strict=False))
+    for job, ours, theirs in (
+        (f"Compose and compare {len(phrases):,} phrases", lambda: corpus.similarities(pairs), encode_and_compare),
+        (f"Compose {len(sentences):,} sentences", lambda: corpus.compositions(sentences), lambda: model.encode(texts)),
+    ):
+        with run.fresh() as corpus:
+            cold, warm = seconds(ours), seconds(ours)
+        duration = seconds(theirs)
+        yield race(f"{job}, empty caches", cold, peer, duration)
+        yield race("The same again", warm, peer, duration)
+
+
+def _neighbours(run: Run) -> Iterator[tuple[str, ...]]:
+    from gensim.models import KeyedVectors
+
+    with run.fresh() as corpus:
+        # Every word that shares a context with one of these is a possible neighbour: nearly the whole vocabulary.
+        common = run.words("NOUN", 10, by_tokens=True) + run.words("VERB", 10, by_tokens=True)
+        common += run.words("ADJ", 10, by_tokens=True)
+        vocabulary = sorted({str(word) for lemma in common for word, _ in corpus.most_similar(lemma, None)})
+        dense = KeyedVectors(300)
+        dense.add_vectors(vocabulary, np.random.default_rng(0).standard_normal((len(vocabulary), 300), np.float32))
+        words = run.random.choices(vocabulary, k=_QUERIES)
+        for _ in range(2):  # the first round warms both up
+            ours, theirs = (median(each(model.most_similar, words)) for model in (corpus, dense))
+    yield race("Ten nearest words, warm", ours, f"gensim, {len(vocabulary):,} words of 300 dimensions", theirs)
+
+
+def _commands(run: Run) -> Iterator[tuple[str, ...]]:
+    run.ensure(LARGE)
+    ours = typical(lambda: run.command("preferences", "drink", "obj"), 7)
+    theirs = typical(lambda: run.python("-c", "import sqlalchemy, psycopg"), 7)
+    yield race("`depstore preferences`, a whole process", ours, "`import sqlalchemy, psycopg`", theirs)
+    if run.evaluation:
+        script = Path(__file__).parent.parent / "reproduce_papers.py"
+        ours = typical(lambda: run.python(script, run.evaluation, "--table", "6", "--corpus", LARGE), 3)
+        yield race("gs2011 in the twelve configurations of 2019, a whole process", ours, "the same imports", theirs)

@@ -1,0 +1,58 @@
+"""Reading, validating and counting, with no database."""
+
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from xopen import xopen
+
+from benchmarks.run import RACE, Run, print_table, race, seconds
+from depstore.ingest.budget import Budget
+from depstore.ingest.counting import Options, count_source
+from depstore.ingest.ledger import Ledger
+from depstore.ingest.rules import read_rules
+from depstore.ingest.sources import find_sources
+from depstore.parallel import run_all
+
+_REPEATS = 10
+"""Treebanks are small, so each is written out so many times over."""
+
+
+def measure(run: Run) -> None:
+    print_table("Read, validate and count", RACE, _races(run))
+
+
+def _races(run: Run) -> Iterator[tuple[str, ...]]:
+    expanded = [run.scratch / f"ud-{number}.conllu" for number in range(len(run.treebanks))]
+    for treebank, path in zip(run.treebanks, expanded, strict=True):
+        with path.open("wb") as plain:
+            for _ in range(_REPEATS):
+                with xopen(treebank, "rb", threads=0) as packed:
+                    shutil.copyfileobj(packed, plain)
+    _count(expanded[:1], run.scratch)  # loads the compiled loops
+    for name, files in (("The corpus", run.files), ("Full UD files", expanded)):
+        ours, theirs = seconds(partial(_count, files, run.scratch)), seconds(partial(_peer, files))
+        yield race(name, ours, "treesearch-ud, verb-noun pairs only", theirs)
+
+
+def _count(files: list[Path], scratch: Path) -> None:
+    budget, options = Budget.of(None), Options(read_rules(), examples=False)
+    ledger, rivals = Ledger(scratch, budget, examples=False), min(len(files), budget.threads)
+    run_all(
+        lambda source: count_source(source, options, budget, ledger.add, rivals=lambda: rivals),
+        find_sources(files)[0],
+        rivals,
+    )
+    sum(ledger.dependencies(lambda part: len(part.head)))
+
+
+def _peer(files: list[Path]) -> None:
+    import treesearch
+
+    pattern = treesearch.compile_query('MATCH { V [upos="VERB"]; N [upos="NOUN"]; V -> N; }')
+    counts = Counter[tuple[str, str, str]]()
+    for tree, match in treesearch.Treebank.from_files(list(map(str, files))).search(pattern, ordered=False):
+        noun = tree.word(match["N"])
+        counts[noun.deprel, tree.word(match["V"]).lemma, noun.lemma] += 1
