@@ -110,7 +110,7 @@ def observed_tables(half: Corpus, held_out: str, numbers: list[str]) -> list[Tab
 def main(
     data: Path, tables: tuple[str, ...], db: str | None, corpus: str | None, half: str | None, held_out: str | None
 ) -> None:
-    """Print Tables 3 to 6 of Gamallo (2019) and the English column of Table 1 of Gamallo et al. (2021).
+    """Print Tables 3 to 6 of Gamallo (2019) and the English column of Table 1 of Gamallo (2021).
 
     DATA is a folder that holds the folders gs2011 and ml2008.
     """
