@@ -42,7 +42,7 @@ def _has_no_space(data: Array, start: int, end: int) -> bool:
         offset = 0
         while offset < len(_NO_SPACE) and data[position + offset] == _NO_SPACE[offset]:
             offset += 1
-        if offset == len(_NO_SPACE):
+        if offset == len(_NO_SPACE) and (position == start or data[position - 1] == ord("|")):
             return True
     return False
 

@@ -67,7 +67,8 @@ def _explain(columns: tuple[str, ...], fault: Fault, raw: bytes, number: int) ->
     if fault is Fault.HEAD:
         return f"HEAD {shown['HEAD']} is not the number of a word", _MEND
     if fault is Fault.HEAD_RANGE:
-        return f"HEAD {row['HEAD']} is past the last word of the sentence", _MEND
+        cause = f"HEAD {row['HEAD']} is past the last word of the sentence"
+        return cause, f"Look for a stray blank line, or a file cut short. {_MEND}"
     if fault is Fault.CYCLE:
         return f"word {row['ID']} is its own head or ancestor, so the heads form a cycle", _MEND
     if fault is Fault.UPOS:

@@ -12,7 +12,7 @@ from depstore.ingest import limits
 from depstore.ingest.blocks import STANDARD_COLUMNS, Block
 from depstore.ingest.faults import describe
 from depstore.ingest.interner import intern, texts
-from depstore.ingest.scanner import DEPREL, FIELDS, FORM, LEMMA, PAST_LIMITS, UPOS, Fault, scan
+from depstore.ingest.scanner import DEPREL, FIELDS, FORM, LEMMA, PAST_LIMITS, UPOS, Fault, find_line_ends, scan
 from depstore.words import CONTENT_TAGS
 
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
@@ -68,7 +68,7 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
     data = block.data
     positions = np.array([block.columns.index(name) if name in block.columns else -1 for name in FIELDS])
     fewest = 8 if block.columns == STANDARD_COLUMNS else len(block.columns)
-    line_ends = np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
+    line_ends = find_line_ends(data)
     spoilt = _byte_faults(data, line_ends)
     while True:  # a second scan drops the sentences in which the first found a bad tag or label
         fields, heads, lines, ranges, sentences, faults = scan(
@@ -76,7 +76,7 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
         )
         upos = _column(data, *fields[UPOS])
         tags = upos.mapped([_TAG_NUMBERS.get(tag.strip().upper(), -1) for tag in upos.texts], np.int8)
-        labels = _column(data, *fields[DEPREL], tags)
+        labels = _column(data, fields[DEPREL, 0], fields[DEPREL, 1], tags)
         unlabelled = [label.split() != [label.strip()] or label.strip() == "_" for label in labels.texts]
         if not any(unlabelled) and tags.min(initial=0) >= 0:
             break

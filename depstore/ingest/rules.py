@@ -8,14 +8,17 @@ from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, auto
 from fnmatch import fnmatchcase
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from depstore.errors import InputError, UsageError
 
 OTHER_LANGUAGE = "other"
-_CUE_SHARE, _ONE_CUE_SHARE = 0.06, 0.04
-"""How much of a text a language's cues must make up, and how much of that one cue may: Hungarian too has *a*."""
+_CUE_SHARE = 0.06
+"""How much of a text its language's cues must make up."""
+_VAGUE_CUE_SHARE = 0.04
+"""How much of that may come from one cue that many languages have. Hungarian too is full of *a*."""
 _LONGEST_LABEL = 100
 RELATION_NAME = re.compile(r"[^\s(),;\0]+")
 
@@ -111,9 +114,10 @@ class Rules:
         return next(found, None)
 
     def language_of(self, lemmas: Counter[str], tokens: int) -> str:
-        hits = {name: [lemmas[cue] for cue in language.cues] for name, language in self.languages.items()}
-        best = max(hits, key=lambda name: sum(hits[name]))
-        evidence = sum(min(count, max(1, _ONE_CUE_SHARE * tokens)) for count in hits[best])
+        cues = {name: language.cues for name, language in self.languages.items()}
+        best = max(cues, key=lambda name: sum(lemmas[cue] for cue in cues[name]))
+        owners, most = Counter(chain(*cues.values())), max(1, _VAGUE_CUE_SHARE * tokens)
+        evidence = sum(min(lemmas[cue], most) if owners[cue] > 2 else lemmas[cue] for cue in cues[best])
         return best if evidence > _CUE_SHARE * tokens else OTHER_LANGUAGE
 
     def check_language(self, name: str) -> None:

@@ -12,7 +12,7 @@ from depstore.ingest.limits import LINE_BYTES, SENTENCE_BYTES, SENTENCE_LINES, S
 FIELDS = ("FORM", "LEMMA", "UPOS", "FEATS", "DEPREL", "MISC", "ID", "HEAD")
 FORM, LEMMA, UPOS, FEATS, DEPREL, MISC, _ID, _HEAD = range(len(FIELDS))
 _KEPT = MISC + 1
-_TAB, _RETURN, _SPACE = 9, 13, 32
+_TAB, _NEWLINE, _RETURN, _SPACE = 9, 10, 13, 32
 _BITS = 56
 """How much of the bitmap of tabs one read yields, wherever in a byte it starts."""
 
@@ -66,6 +66,29 @@ def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int
     return Fault.NONE.value, first
 
 
+def find_line_ends(block: bytes) -> Array:
+    """Like `np.flatnonzero` on the newlines, in half the time."""
+    is_end = np.frombuffer(block, np.uint8) == _NEWLINE
+    ends = np.empty(np.count_nonzero(is_end), np.int32)
+    _list_bits(_bitmap(is_end), ends)
+    return ends
+
+
+def _bitmap(flags: Array) -> Array:
+    return octets(np.packbits(flags, bitorder="little").tobytes() + bytes(8))
+
+
+@kernel
+def _list_bits(bitmap: Array, positions: Array) -> None:
+    count = 0
+    for byte in range(0, len(bitmap), 8):
+        bits = bitmap[np.uint64(byte)]
+        while bits:
+            positions[np.uint64(count)] = 8 * byte + np.int64(trailing_zeros(bits))
+            bits &= bits - np.uint64(1)
+            count += 1
+
+
 def scan(block: bytes, line_ends: Array, spoilt: Array, positions: Array, fewest: int, most: int) -> tuple[Array, ...]:
     """Read a block whose lines have from `fewest` to `most` columns, with each of `FIELDS` at its position.
 
@@ -76,8 +99,8 @@ def scan(block: bytes, line_ends: Array, spoilt: Array, positions: Array, fewest
     """
     data = np.frombuffer(block, np.uint8)
     is_tab = data == _TAB
-    tabs = octets(np.packbits(is_tab, bitorder="little").tobytes() + bytes(8))
-    room = min(len(line_ends), np.count_nonzero(is_tab) // (fewest - 1) + 1)
+    tabs = _bitmap(is_tab)
+    room = min(len(line_ends), int(np.count_nonzero(is_tab)) // (fewest - 1) + 1)
     fields, ranges = np.empty((_KEPT, 2, room), np.int32), np.empty((room, 6), np.int32)
     heads, lines, visited = np.empty((3, room), np.int32)
     sentences, faults = np.zeros(room + 1, np.int64), np.empty((len(line_ends) // 2 + 2, 2), np.int32)
@@ -117,9 +140,10 @@ def _scan(
     """Fill the arrays from `fields` on, and return the numbers of words, ranges, sentences and faults."""
     words = first = range_count = first_range = sentence_count = fault_count = 0
     fault = fault_line = last_width = limit = first_line = first_byte = 0
+    end = -1
 
     for line in range(len(line_ends)):
-        start, end = line_ends[line - 1] + 1 if line else 0, line_ends[line]
+        start, end = end + 1, line_ends[line]
         if data[start] == 0xEF and data[start + 1] == 0xBB and data[start + 2] == 0xBF:
             start += 3
         ink = start
@@ -152,14 +176,14 @@ def _scan(
             fault = last_width = 0
             continue
         if spoilt[line] and not fault:
-            fault, fault_line = np.int64(spoilt[line]), line
+            fault, fault_line = spoilt[line], line
         if fault or data[ink] == ord("#"):
             continue
 
         fault_line = line
         cuts[0], width = start - 1, 1
         for base in range(start, end, _BITS):
-            bits = tabs[base >> 3] >> np.uint64(base & 7) & np.uint64((1 << min(_BITS, end - base)) - 1)
+            bits = tabs[np.uint64(base >> 3)] >> np.uint64(base & 7) & np.uint64((1 << min(_BITS, end - base)) - 1)
             while bits:
                 cuts[np.uint64(width)] = base + np.int64(trailing_zeros(bits))
                 bits &= bits - np.uint64(1)
@@ -172,13 +196,14 @@ def _scan(
             fault = Fault.COLUMNS.value
             continue
         last_width = min(width, fewest + 1)
+        row = np.uint64(words)  # an unsigned index needs no test for a negative one
         for field in range(_KEPT):
-            column = positions[field]
-            present = 0 <= column < width
-            fields[field, 0, words] = cuts[column] + 1 if present else 0
-            fields[field, 1, words] = cuts[column + 1] if present else 0
-        if max(fields[FORM, 1, words] - fields[FORM, 0, words], fields[LEMMA, 1, words] - fields[LEMMA, 0, words]) > (
-            WORD_BYTES
+            column = np.uint64(positions[field])
+            present = column < np.uint64(width)
+            fields[field, 0, row] = cuts[column] + 1 if present else 0
+            fields[field, 1, row] = cuts[column + np.uint64(1)] if present else 0
+        if end - start > WORD_BYTES and (
+            max(fields[FORM, 1, row] - fields[FORM, 0, row], fields[LEMMA, 1, row] - fields[LEMMA, 0, row]) > WORD_BYTES
         ):
             fault = Fault.LONG_WORD.value
             continue
@@ -204,7 +229,7 @@ def _scan(
             if head < 0 or after < field_end:
                 fault = Fault.HEAD.value
             else:
-                heads[words], lines[words] = head, line
+                heads[row], lines[row] = head, line
                 words += 1
 
     return words, range_count, sentence_count, fault_count

@@ -89,9 +89,10 @@ def test_a_bad_file_is_refused_with_its_name_and_line(cases, case):
         BASE.replace(b"\n", b"\t\t\t\n"),
         BASE.replace(b"\n\n", b"\n99-100\tx\t_\t_\t_\t_\t_\t_\t_\t_\n\n"),
         BASE.replace(b"_\n\n", b"_\n10-11\tx\t_\t_\t_\t_\t_\t_\t_\t_\n\n"),
+        BASE.replace(b"\t3:amod\t_", b"\t3:amod\tCorrectSpaceAfter=No"),
         BASE.replace(b"\n\n", b"\n# the end\n\n# between\n\n"),
     ],
-    ids=["twice CRLF", "form feeds", "BOMs", "padded", "lemma", "tabs", "far range", "last range", "comments"],
+    ids=["twice CRLF", "form feeds", "BOMs", "padded", "lemma", "tabs", "far range", "last range", "MISC", "comments"],
 )
 def test_other_harmless_changes(data):
     assert data != BASE

@@ -48,6 +48,7 @@ def test_a_construction(language, words, arcs, expected):
     [
         ("en", "a dog chase a cat"),
         ("en", "a dog be a pet"),
+        ("en", "the coach run the team " * 10),
         ("es", "el perro ver a el gato"),
         ("pt", "o cão dormir em o jardim"),
         ("gl", "o can durmir en o xardín"),
