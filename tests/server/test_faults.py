@@ -157,6 +157,7 @@ def test_a_crash_on_a_full_disk_gives_the_space_back(small_disk, stopped_store):
             os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_disk).free)
         with pytest.raises(psycopg.Error, match="No space left"):
             ask(server, "SELECT pg_logical_emit_message(true, '', repeat('x', 40000000))")
+    wait_for(lambda: not server.running)  # the error reaches the client before the crash reaches the server
     server.acquire(create=False)
     assert ask(server, "UPDATE kept SET answer = answer + 1 RETURNING answer") == 43
     server.release()
