@@ -94,6 +94,14 @@ def test_the_order_of_modifiers_matters(sample):
     assert 0.5 < sample.similarity(a, b) < 0.9999
 
 
+def test_both_directions_give_the_mean_of_their_similarities(sample):
+    forward, backward, both = (
+        sample.similarity(SPORT, SOFTWARE, order=order) for order in ("left-to-right", "right-to-left", "both")
+    )
+    assert forward != pytest.approx(backward)
+    assert both == pytest.approx((forward + backward) / 2)
+
+
 def test_least_ambiguous_words_go_first_wherever_they_stand(sample):
     ambiguous, plain = "nsubj(drink, child)", "obj(drink, coffee)"
     expected = weights(sample.compose(f"{plain} {ambiguous}", order="listed")["drink"])

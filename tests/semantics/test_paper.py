@@ -109,7 +109,7 @@ def test_read_outs_and_partial_compositions(store, tmp_path):
         return corpus.similarity(a, b, recipe="paper", **options)
 
     forward, backward = cosines([0, 1]), cosines([1, 0])
-    assert len({*forward, *backward}) >= 3
+    assert backward[0] != pytest.approx(backward[1])
     assert similarity(readout="head") == pytest.approx(backward[0])
     assert similarity(readout="dependent") == pytest.approx(backward[1])
     assert similarity(order="left-to-right") == pytest.approx(sum(forward) / 2)
