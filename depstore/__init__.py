@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from depstore.api.corpus import Corpus
-from depstore.api.report import LoadReport
+from depstore.api.loading.report import LoadReport
 from depstore.api.store import Store, connect, default_rules
 from depstore.api.vectors import Senses, Vector
 from depstore.errors import (

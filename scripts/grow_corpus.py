@@ -13,13 +13,13 @@ import click
 import numpy as np
 
 from depstore.arrays import Array, Ragged, gather
-from depstore.ingest.blocks import Block, read_blocks
-from depstore.ingest.graphs import Graphs, apply_rules
-from depstore.ingest.ledger import Numbering
-from depstore.ingest.reader import Trees, read_trees
-from depstore.ingest.rules import read_rules
-from depstore.ingest.scanner import FORM, LEMMA
-from depstore.ingest.sources import Source, find_sources, open_source
+from depstore.ingest.merging.ledger import Numbering
+from depstore.ingest.reader.blocks import Block, read_blocks
+from depstore.ingest.reader.scanner import FORM, LEMMA
+from depstore.ingest.reader.trees import Trees, read_trees
+from depstore.ingest.relations.graphs import Graphs, apply_rules
+from depstore.ingest.relations.rules import read_rules
+from depstore.ingest.sources.files import Source, find_sources, open_source
 from depstore.parallel import cores, in_threads, run_all
 
 _BLOCK_BYTES, _RARE, _NEAR = 1 << 23, 4, 200

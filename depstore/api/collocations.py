@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from depstore.api.lexicon import WordLike, as_term, tags_for
+from depstore.api.lookup.lexicon import WordLike, as_term, tags_for
 from depstore.api.session import CorpusBase
 from depstore.api.vectors import checked_count
 from depstore.errors import UsageError

@@ -12,8 +12,8 @@ from depstore.api.session import CorpusBase
 
 if TYPE_CHECKING:
     from depstore.api.explanations import Change, Shared
-    from depstore.api.lexicon import WordLike
-    from depstore.api.phrases import PhraseLike
+    from depstore.api.lookup.lexicon import WordLike
+    from depstore.api.lookup.phrases import PhraseLike
     from depstore.api.scoring import Scored
     from depstore.api.vectors import Senses, Vector
     from depstore.arrays import Array

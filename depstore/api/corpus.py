@@ -2,8 +2,8 @@
 
 from depstore.api.collocations import Collocations, checked_choice
 from depstore.api.composing import Composing
-from depstore.api.exporting import Exporting
-from depstore.api.workbench import Workbench
+from depstore.api.exports.methods import Exporting
+from depstore.api.workbench.methods import Workbench
 from depstore.errors import UsageError
 from depstore.storage import catalog
 
@@ -37,7 +37,7 @@ class Corpus(Collocations, Composing, Exporting, Workbench):
         progress: bool | None = None,
     ) -> None:
         """Rank contexts by another measure ("llr", "ppmi", "lmi", "log_dice", "count"), or keep another number."""
-        from depstore.api.loading import reweigh
+        from depstore.api.loading.load import reweigh
 
         if measure is not None:
             checked_choice("measure", measure, catalog.MEASURES)

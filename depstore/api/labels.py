@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 from weakref import WeakSet
 
-from depstore.api.lexicon import Lexicon
+from depstore.api.lookup.lexicon import Lexicon
 from depstore.errors import DepstoreError, UsageError
 from depstore.ids import context_parts
 from depstore.storage.snapshot import Snapshot, Snapshots

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import chain, islice, product
 from typing import Any, NamedTuple, Self, TypeVar
 
-from depstore.api.lexicon import WordLike
-from depstore.api.phrases import PhraseLike, Reading, is_parse, read_phrases, token_number
+from depstore.api.lookup.lexicon import WordLike
+from depstore.api.lookup.phrases import PhraseLike, Reading, is_parse, read_phrases, token_number
 from depstore.api.session import Session
 from depstore.api.vectors import Origin, Senses, Vector
 from depstore.errors import UsageError
@@ -100,7 +100,7 @@ def with_starts(session: Session, model: Model, phrase: PhraseLike, start: Mappi
     if isinstance(phrase, str) and session.parser and not is_notation(phrase):
         phrase = session.parse(phrase)
     if is_parse(phrase):
-        from depstore.ingest.parsed import tokens_of
+        from depstore.ingest.relations.parsed import tokens_of
 
         tokens = tokens_of(phrase)
         start = {token_number(tokens, key): vector for key, vector in start.items()}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from depstore.api import operands
-from depstore.api.lexicon import tags_for
+from depstore.api.lookup.lexicon import tags_for
 from depstore.api.operands import Operand
 from depstore.api.session import Session
 from depstore.api.vectors import checked_count

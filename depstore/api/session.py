@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from depstore.api.labels import Labels
-from depstore.api.lexicon import Lexicon
+from depstore.api.lookup.lexicon import Lexicon
 from depstore.errors import UsageError
 from depstore.storage import catalog
 from depstore.storage.database import Database
 from depstore.storage.snapshot import Snapshot, Snapshots
 
 if TYPE_CHECKING:
-    from depstore.ingest.rules import Rules
+    from depstore.ingest.relations.rules import Rules
     from depstore.semantics.model import Model
     from depstore.semantics.recipe import Recipe
 
@@ -35,7 +35,7 @@ class Session:
 
     @property
     def rules(self) -> Rules:
-        from depstore.ingest.rules import parse_rules
+        from depstore.ingest.relations.rules import parse_rules
 
         return parse_rules(self.snapshot.state.rules)
 
@@ -54,10 +54,10 @@ class Session:
     def parse(self, text: str) -> Any:
         """Plain text as a parse, or without a parser as the dependencies of its best-attested reading."""
         if self.parser:
-            from depstore.ingest.pipelines import checked, pipeline_of
+            from depstore.ingest.sources.pipelines import checked, pipeline_of
 
             return checked(pipeline_of(self.parser)(text))
-        from depstore.api.plain import best_reading
+        from depstore.api.lookup.plain import best_reading
 
         return best_reading(self, text)
 

@@ -16,10 +16,10 @@ from depstore.tables import Table
 if TYPE_CHECKING:
     from psycopg.abc import Params
 
-    from depstore.api.loading import Request
-    from depstore.api.report import LoadReport
-    from depstore.ingest.pipelines import Parser
-    from depstore.ingest.sources import Paths
+    from depstore.api.loading.load import Request
+    from depstore.api.loading.report import LoadReport
+    from depstore.ingest.sources.files import Paths
+    from depstore.ingest.sources.pipelines import Parser
     from depstore.server import Server
 
 DEFAULT_CORPUS = "main"
@@ -42,7 +42,7 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
 
 def default_rules() -> str:
     """The built-in relation rules, as the text of a rules file."""
-    from depstore.ingest.rules import read_rules
+    from depstore.ingest.relations.rules import read_rules
 
     return read_rules().text
 
@@ -120,8 +120,8 @@ class Store:
         With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
         Dask scheduler or a `Client`, its workers read and count the files.
         """
-        from depstore.api.loading import Request
-        from depstore.ingest.rules import read_rules
+        from depstore.api.loading.load import Request
+        from depstore.ingest.relations.rules import read_rules
 
         common = (self._writable(corpus), paths, replace, encoding, memory, progress)
         chosen_rules = None if rules is None else read_rules(rules)
@@ -142,12 +142,12 @@ class Store:
         The columns are relation, head, dependent and count. Words are written `run/VERB`, or have their tags in
         head_pos and dependent_pos, or take the one that the relation calls for. `Corpus.export_counts` writes these.
         """
-        from depstore.api.loading import Request
+        from depstore.api.loading.load import Request
 
         return self._add(Request(self._writable(corpus), paths, replace, encoding, memory, progress, ready_counts=True))
 
     def _add(self, request: Request) -> LoadReport:
-        from depstore.api.loading import load
+        from depstore.api.loading.load import load
 
         if request.replace and request.corpus in self._corpora:
             self._corpora[request.corpus]._detach_vectors()

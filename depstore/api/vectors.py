@@ -13,7 +13,7 @@ from depstore.words import Context, Word
 
 if TYPE_CHECKING:
     from depstore.api.labels import Labels
-    from depstore.api.phrases import Reading
+    from depstore.api.lookup.phrases import Reading
     from depstore.semantics.comparison import Meaning
     from depstore.semantics.model import Slot
     from depstore.semantics.phrase import Entry

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from depstore.api.exporting import DEFAULT_DIMENSIONS, VECTOR_FORMATS
+from depstore.api.exports.methods import DEFAULT_DIMENSIONS, VECTOR_FORMATS
 from depstore.cli.options import command, open_corpus, setting, tell
 from depstore.words import SPACES
 

@@ -35,7 +35,7 @@ def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bo
 
 def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
     """Call one of the store's methods that add to a corpus, and print its report."""
-    from depstore.api.inputs import find_inputs
+    from depstore.api.loading.inputs import find_inputs
 
     corpus = setting("corpus")
     if local := [path for path in paths if "://" not in path]:  # a mistyped path must not leave a new store behind

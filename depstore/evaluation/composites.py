@@ -9,12 +9,12 @@ import numpy as np
 
 from depstore.arrays import Array, bounds_of
 from depstore.ids import DOWN, UP, context_id
-from depstore.ingest.blocks import Block, read_blocks
 from depstore.ingest.budget import Budget
-from depstore.ingest.graphs import Graphs, apply_rules
-from depstore.ingest.reader import read_trees
-from depstore.ingest.rules import Rules
-from depstore.ingest.sources import Paths, find_sources, open_source
+from depstore.ingest.reader.blocks import Block, read_blocks
+from depstore.ingest.reader.trees import read_trees
+from depstore.ingest.relations.graphs import Graphs, apply_rules
+from depstore.ingest.relations.rules import Rules
+from depstore.ingest.sources.files import Paths, find_sources, open_source
 from depstore.parallel import in_threads
 from depstore.words import CONTENT_TAGS, SPACE_OF, SPACES, Word
 

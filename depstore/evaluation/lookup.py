@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from depstore.api import operands
 from depstore.api.corpus import Corpus
-from depstore.api.lexicon import Lexicon
-from depstore.api.phrases import Reading, read_phrases
+from depstore.api.lookup.lexicon import Lexicon
+from depstore.api.lookup.phrases import Reading, read_phrases
 from depstore.evaluation.items import Expression, Item
 from depstore.semantics.comparison import Meaning
 from depstore.semantics.notation import Term, is_notation

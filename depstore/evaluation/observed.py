@@ -21,7 +21,7 @@ from depstore.evaluation.lookup import Found, head_senses
 from depstore.evaluation.metrics import mean
 from depstore.evaluation.systems import Outcome, Systems
 from depstore.ids import context_id, context_parts
-from depstore.ingest.sources import Paths, codec_name
+from depstore.ingest.sources.files import Paths, codec_name
 from depstore.semantics.phrase import Entry, Link, Phrase
 from depstore.semantics.sparse import Sparse
 from depstore.storage.binary import fetch_arrays

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from depstore.api.lexicon import Lexicon
+from depstore.api.lookup.lexicon import Lexicon
 from depstore.evaluation.items import Blank
 from depstore.semantics.notation import Term
 from depstore.words import Word

@@ -6,8 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from depstore.cache import cache_folder, system_cache_folder
 from depstore.errors import StoreError
+from depstore.folders import cache_folder, system_cache_folder
 from depstore.server.locks import locked
 
 DEFAULT_VERSION = "18"

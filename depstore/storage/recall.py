@@ -8,8 +8,8 @@ import numpy as np
 from depstore.arrays import Ragged, bounds_of
 from depstore.errors import StoreError
 from depstore.ingest.budget import Budget
-from depstore.ingest.dependencies import EXAMPLE, Dependencies
-from depstore.ingest.ledger import Ledger
+from depstore.ingest.merging.dependencies import EXAMPLE, Dependencies
+from depstore.ingest.merging.ledger import Ledger
 from depstore.parallel import run_all
 from depstore.storage.binary import fetch_arrays
 from depstore.storage.catalog import State

@@ -120,7 +120,7 @@ dependencies = _partitioned(
     _column("dependent", Integer, distinct=-0.02),
     _column("count", BigInteger),
     _column("transitive", BigInteger),
-    _column("examples", LargeBinary, nullable=True),  # 16 bytes each: see EXAMPLE in ingest/dependencies.py
+    _column("examples", LargeBinary, nullable=True),  # 16 bytes each: see EXAMPLE in ingest/merging/dependencies.py
     Index("stored_dependencies_head", "head", "relation", "dependent"),  # preferences, and single counts
     Index("stored_dependencies_dependent", "dependent", "relation"),  # inverse preferences
 )

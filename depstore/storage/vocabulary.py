@@ -6,7 +6,7 @@ import numpy as np
 
 from depstore.arrays import Array, Ragged
 from depstore.ids import spelling_id
-from depstore.ingest.ledger import Ledger
+from depstore.ingest.merging.ledger import Ledger
 from depstore.storage.binary import copy_rows
 from depstore.words import SPACE_OF, SPACES, fold
 

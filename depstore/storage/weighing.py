@@ -14,9 +14,9 @@ import numpy as np
 from depstore.arrays import Array, Ragged, run_bounds, sort_order
 from depstore.ids import CLASS_SIZE, DETAIL, DOWN, STORED_TOP, UP, context_id, context_parts
 from depstore.ingest.budget import Budget
-from depstore.ingest.dependencies import Dependencies
-from depstore.ingest.ledger import Ledger
-from depstore.ingest.spool import Spool, by_word
+from depstore.ingest.merging.dependencies import Dependencies
+from depstore.ingest.merging.ledger import Ledger
+from depstore.ingest.merging.spool import Spool, by_word
 from depstore.storage.binary import copy_rows, fetch_arrays
 from depstore.storage.database import Database
 from depstore.storage.ranking import best_rows, text_ranks

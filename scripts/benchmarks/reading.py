@@ -10,10 +10,10 @@ from xopen import xopen
 
 from benchmarks.run import RACE, Run, print_table, race, seconds
 from depstore.ingest.budget import Budget
-from depstore.ingest.counting import Options, count_source
-from depstore.ingest.ledger import Ledger
-from depstore.ingest.rules import read_rules
-from depstore.ingest.sources import find_sources
+from depstore.ingest.counting.source import Options, count_source
+from depstore.ingest.merging.ledger import Ledger
+from depstore.ingest.relations.rules import read_rules
+from depstore.ingest.sources.files import find_sources
 from depstore.parallel import run_all
 
 _REPEATS = 10

@@ -10,8 +10,8 @@ from depstore import Context, UsageError, Word, evaluate
 from depstore.evaluation.composites import KINDS, HeldOut
 from depstore.evaluation.observed import Experiment
 from depstore.ids import context_parts
-from depstore.ingest.parsed import graphs_of, tokens_of
-from depstore.ingest.rules import read_rules
+from depstore.ingest.relations.parsed import graphs_of, tokens_of
+from depstore.ingest.relations.rules import read_rules
 from depstore.semantics.sparse import cosine
 from depstore.words import DIRECTIONS
 from tests.paths import SAMPLE

@@ -7,10 +7,11 @@ from importlib.util import find_spec
 import pytest
 
 from depstore import InputError, UsageError
-from depstore.ingest import paragraphs, raw_text
-from depstore.ingest.digests import Digest
-from depstore.ingest.pipelines import pipeline_of
-from depstore.ingest.sources import Source
+from depstore.ingest.counting import raw_text
+from depstore.ingest.sources import paragraphs
+from depstore.ingest.sources.digests import Digest
+from depstore.ingest.sources.files import Source
+from depstore.ingest.sources.pipelines import pipeline_of
 from tests.exchange.helpers import invoke
 
 MODEL = "en_core_web_sm"

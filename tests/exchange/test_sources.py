@@ -18,9 +18,9 @@ import pytest
 
 from depstore import InputError
 from depstore.ingest.budget import Budget
-from depstore.ingest.counting import Options, digest_source
-from depstore.ingest.rules import read_rules
-from depstore.ingest.sources import Source
+from depstore.ingest.counting.source import Options, digest_source
+from depstore.ingest.relations.rules import read_rules
+from depstore.ingest.sources.files import Source
 from tests.exchange.helpers import contents, invoke
 from tests.paths import SAMPLE
 

@@ -4,10 +4,10 @@ import io
 from collections import Counter
 from typing import NamedTuple
 
-from depstore.ingest.blocks import read_blocks
-from depstore.ingest.rules import read_rules
-from depstore.ingest.sources import Source
-from depstore.ingest.tally import Statistics, tally_block
+from depstore.ingest.counting.tally import Statistics, tally_block
+from depstore.ingest.reader.blocks import read_blocks
+from depstore.ingest.relations.rules import read_rules
+from depstore.ingest.sources.files import Source
 
 RULES = read_rules()
 

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from depstore.ingest.reader import TAGS, read_trees
-from depstore.ingest.scanner import FORM
+from depstore.ingest.reader.scanner import FORM
+from depstore.ingest.reader.trees import TAGS, read_trees
 from tests.ingest.helpers import blocks_of
 
 BOM = b"\xef\xbb\xbf"

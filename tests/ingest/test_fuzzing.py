@@ -5,8 +5,8 @@ import random
 import pytest
 
 from depstore.errors import InputError
-from depstore.ingest.reader import TAGS
-from depstore.ingest.rules import parse_rules
+from depstore.ingest.reader.trees import TAGS
+from depstore.ingest.relations.rules import parse_rules
 from depstore.semantics.notation import read_notation
 from tests.ingest.helpers import RULES, count, sentence
 from tests.ingest.reference import fast_sentences, plain_sentences

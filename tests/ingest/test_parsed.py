@@ -4,7 +4,7 @@ import conllu
 import pytest
 
 from depstore.errors import UsageError
-from depstore.ingest.parsed import Token, graphs_of, tokens_of
+from depstore.ingest.relations.parsed import Token, graphs_of, tokens_of
 from tests.ingest.helpers import RULES, relations
 from tests.paths import CASES
 

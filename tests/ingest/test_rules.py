@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from depstore.cli import depstore as command
 from depstore.errors import InputError, UsageError
-from depstore.ingest.rules import parse_rules, read_rules
+from depstore.ingest.relations.rules import parse_rules, read_rules
 from tests.ingest.helpers import RULES, count, relations, sentence
 from tests.paths import CASES, ROOT
 

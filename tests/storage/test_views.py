@@ -8,10 +8,10 @@ import psycopg
 import pytest
 from scipy.stats import chi2_contingency
 
-from depstore.api.loading import publisher_of
-from depstore.api.progress import Progress
+from depstore.api.loading.load import publisher_of
+from depstore.api.loading.progress import Progress
 from depstore.ingest.budget import Budget
-from depstore.ingest.tally import ROW, Tally
+from depstore.ingest.counting.tally import ROW, Tally
 from depstore.storage import catalog
 from depstore.storage.publishing import Addition, Settings
 from tests.storage.helpers import CELL, assert_top_contexts_are_right, rows, stored_counts

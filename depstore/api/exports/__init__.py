@@ -1,0 +1,1 @@
+"""Taking counts and vectors out of a corpus."""

@@ -1,0 +1,1 @@
+"""From what users type to the words and phrases of a corpus."""

@@ -1,0 +1,1 @@
+"""A linguist's daily questions."""

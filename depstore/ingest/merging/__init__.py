@@ -1,0 +1,1 @@
+"""From many sources' tallies to distinct dependencies, here or on a cluster."""

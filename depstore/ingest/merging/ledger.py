@@ -1,0 +1,75 @@
+"""Merging tallies under one numbering of words and relations."""
+
+import itertools
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from depstore.arrays import Array
+from depstore.ingest.budget import Budget
+from depstore.ingest.counting.tally import ROW, ROW_WITH_EXAMPLE, Tally
+from depstore.ingest.merging.dependencies import Dependencies, blank_rows, compact, summed
+from depstore.ingest.merging.spool import Spool
+
+_Result = TypeVar("_Result")
+
+
+class Numbering:
+    """Numbers texts from 0 in the order met, and sums a count for each."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+        self._counts = np.zeros(0, np.int64)
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    @property
+    def texts(self) -> list[str]:
+        return list(self._numbers)
+
+    @property
+    def counts(self) -> Array:
+        return self._counts[: len(self)]
+
+    def add(self, texts: list[str], counts: Array | int = 0) -> Array:
+        with self._lock:
+            numbers = np.fromiter(map(self._numbers.__getitem__, texts), np.int32, len(texts))
+            if len(self) > len(self._counts):
+                self._counts = np.concatenate([self._counts, np.zeros(len(self), np.int64)])
+            np.add.at(self._counts, numbers, counts)
+        return numbers
+
+
+class Ledger:
+    """The sum of many tallies. The vocabulary stays in memory, and the rows go to disk. Threads may add at once."""
+
+    def __init__(self, folder: Path, budget: Budget, examples: bool) -> None:
+        self.words, self.relations, self.forms = Numbering(), Numbering(), Numbering()
+        self.rows = Spool(ROW_WITH_EXAMPLE if examples else ROW, folder, budget, compact)
+
+    def add(self, tally: Tally) -> None:
+        words = self.words.add(tally.words, tally.word_counts)
+        relations = self.relations.add(tally.relations)
+        self.forms.add(tally.forms, tally.form_counts)
+        if tally.rows.dtype == self.rows.dtype:
+            rows = tally.rows.view(np.uint8).copy().view(self.rows.dtype)
+        else:
+            rows = blank_rows(len(tally.rows), self.rows.dtype)
+            rows[list(ROW.names or ())] = tally.rows
+        rows["word"], rows["other"] = words[rows["word"]], words[rows["other"]]
+        rows["relation"] = 2 * relations[rows["relation"] >> 1] + (rows["relation"] & 1)
+        self.rows.add(rows)
+
+    def add_stored(self, part: Dependencies) -> None:
+        """Add dependencies that are already in the ledger's numbering."""
+        self.rows.add(part.as_rows(self.rows.dtype))
+
+    def dependencies(self, function: Callable[[Dependencies], _Result]) -> Iterator[_Result]:
+        """Apply `function` to the distinct dependencies, in order and a part at a time. This uses the rows up."""
+        return self.rows.parts(lambda rows: function(summed(rows)))

@@ -1,0 +1,1 @@
+"""From CoNLL-U bytes to validated trees."""

@@ -1,0 +1,1 @@
+"""From trees to graphs of content words, by the relation rules."""
