@@ -7,7 +7,7 @@ import tracemalloc
 import pytest
 
 from depstore.errors import InputError
-from depstore.ingest.reader import limits
+from depstore.ingest import limits
 from tests.ingest.helpers import count, relations, sentence
 
 GOOD = sentence("dog/NOUN bark/VERB", "2.nsubj 0.root")

@@ -16,8 +16,8 @@ import xxhash
 
 from depstore.arrays import Array
 from depstore.errors import InputError
+from depstore.ingest import limits
 from depstore.ingest.counting.tally import ROW, Tally
-from depstore.ingest.reader import limits
 from depstore.ingest.reader.trees import TAGS
 from depstore.ingest.sources.files import Source, open_source, reading
 from depstore.tables import TableFile, open_table

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from depstore.errors import InputError
-from depstore.ingest.reader import limits
+from depstore.ingest import limits
 from depstore.ingest.sources.files import Source, reading
 
 PADDING = b"\n" * 8

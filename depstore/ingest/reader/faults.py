@@ -2,7 +2,7 @@
 
 from depstore.arrays import Array
 from depstore.errors import InputError
-from depstore.ingest.reader import limits
+from depstore.ingest import limits
 from depstore.ingest.reader.blocks import STANDARD_COLUMNS, Block
 from depstore.ingest.reader.scanner import Fault
 from depstore.ingest.sources.files import ENCODING_REMEDY

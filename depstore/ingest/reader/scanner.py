@@ -6,8 +6,8 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from depstore.arrays import Array, inlined, kernel
+from depstore.ingest.limits import LINE_BYTES, SENTENCE_BYTES, SENTENCE_LINES, SENTENCE_WORDS, WORD_BYTES
 from depstore.ingest.reader.interner import octets
-from depstore.ingest.reader.limits import LINE_BYTES, SENTENCE_BYTES, SENTENCE_LINES, SENTENCE_WORDS, WORD_BYTES
 
 FIELDS = ("FORM", "LEMMA", "UPOS", "FEATS", "DEPREL", "MISC", "ID", "HEAD")
 FORM, LEMMA, UPOS, FEATS, DEPREL, MISC, _ID, _HEAD = range(len(FIELDS))

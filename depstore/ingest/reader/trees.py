@@ -8,7 +8,7 @@ import numpy as np
 
 from depstore.arrays import Array
 from depstore.errors import InputError
-from depstore.ingest.reader import limits
+from depstore.ingest import limits
 from depstore.ingest.reader.blocks import STANDARD_COLUMNS, Block
 from depstore.ingest.reader.faults import describe
 from depstore.ingest.reader.interner import intern, texts

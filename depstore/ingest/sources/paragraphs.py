@@ -7,7 +7,7 @@ from functools import partial
 from typing import BinaryIO, NamedTuple
 
 from depstore.errors import InputError
-from depstore.ingest.reader import limits
+from depstore.ingest import limits
 from depstore.ingest.sources.digests import Digest
 from depstore.ingest.sources.files import ENCODING_REMEDY, Source, reading
 
