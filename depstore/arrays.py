@@ -1,6 +1,6 @@
 """Array tools that the loader and the composition engine share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -32,11 +32,6 @@ class Ragged(NamedTuple):
     bounds: Array
     values: Array
 
-    @classmethod
-    def of_texts(cls, texts: Iterable[str]) -> "Ragged":
-        encoded = list(map(str.encode, texts))
-        return cls(bounds_of(np.fromiter(map(len, encoded), np.int64)), np.frombuffer(b"".join(encoded), np.uint8))
-
     @property
     def lengths(self) -> Array:
         return np.diff(self.bounds)
@@ -49,6 +44,15 @@ def bounds_of(lengths: Array | Sequence[int]) -> Array:
     bounds = np.zeros(len(lengths) + 1, np.int64)
     np.cumsum(lengths, out=bounds[1:])
     return bounds
+
+
+def grown(array: Array, size: int) -> Array:
+    """The array, or if it has fewer rows a copy with room to spare, filled up with zeros."""
+    if size <= len(array):
+        return array
+    larger = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
+    larger[: len(array)] = array
+    return larger
 
 
 def run_bounds(*columns: Array) -> Array:

@@ -13,9 +13,9 @@ import click
 import numpy as np
 
 from depstore.arrays import Array, Ragged, gather
-from depstore.ingest.merging.ledger import Numbering
 from depstore.ingest.reader.blocks import Block, read_blocks
 from depstore.ingest.reader.scanner import FORM, LEMMA
+from depstore.ingest.reader.texts import Numbering, Texts
 from depstore.ingest.reader.trees import Trees, read_trees
 from depstore.ingest.relations.graphs import Graphs, apply_rules
 from depstore.ingest.relations.rules import read_rules
@@ -84,7 +84,7 @@ def main(corpus: str, folder: Path, times: int, seed: int) -> None:
 
     lemmas, tags = zip(*(text.split("\0") for text in words.texts), strict=True)
     order = np.lexsort((-counts, np.array(tags)))  # neighbours here have one tag and like frequencies
-    places, spellings = np.argsort(order), Ragged.of_texts(f"{lemma}\t" for lemma in lemmas)
+    places, spellings = np.argsort(order), Texts.of(lemmas).followed_by(ord("\t")).packed()
     folder.mkdir(parents=True, exist_ok=True)
 
     def write(number: int) -> None:

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from depstore.arrays import Array, bounds_of, kernel
+from depstore.arrays import Array, bounds_of, grown, kernel
 from depstore.semantics.loops import new_table, slot_in, trim
 from depstore.semantics.sparse import EMPTY, Sparse
 
@@ -94,7 +94,7 @@ class Shelf:
     def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
         with self._lock:
             room = int(words.max(initial=0)) + 1
-            self._starts, self._ends = _grown(self._starts, room), _grown(self._ends, room)
+            self._starts, self._ends = grown(self._starts, room), grown(self._ends, room)
             missing = words[self._starts[words] == 0]
             missing = np.unique(missing) if len(missing) else missing
             for first in range(0, len(missing), _BATCH):
@@ -104,7 +104,7 @@ class Shelf:
     def _add(self, words: Array, fetch: Fetch) -> None:
         bounds, ids, weights = fetch(words)
         start, end = self._size, self._size + len(ids)
-        self._columns, self._weights = _grown(self._columns, end), _grown(self._weights, end)
+        self._columns, self._weights = grown(self._columns, end), grown(self._weights, end)
         self._columns[start:end], self._weights[start:end] = self._number(ids), weights
         self._starts[words], self._ends[words], self._size = start + bounds[:-1], start + bounds[1:], end
 
@@ -125,14 +125,6 @@ class _Sum(Sparse):
 
 def _joined(keys: list[Array], weights: list[Array]) -> tuple[Array, Array, Array]:
     return bounds_of([len(each) for each in keys]), np.concatenate(keys), np.concatenate(weights)
-
-
-def _grown(array: Array, size: int) -> Array:
-    if size <= len(array):
-        return array
-    larger = np.zeros(2 * size, array.dtype)
-    larger[: len(array)] = array
-    return larger
 
 
 @kernel

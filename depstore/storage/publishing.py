@@ -122,7 +122,11 @@ class Publisher:
                 catalog.drop(connection, name)
             connection.execute(query("put_state"), state)
             connection.cursor().executemany(query("put_source"), [(state.id, *source) for source in addition.sources])
-            relations = {"id": state.id, "names": ledger.relations.texts, "totals": weigher.relation_totals.tolist()}
+            relations = {
+                "id": state.id,
+                "names": list(ledger.relations.texts),
+                "totals": weigher.relation_totals.tolist(),
+            }
             connection.execute(query("put_relations"), relations)
             connection.execute("ANALYZE (SKIP_LOCKED) depstore.stored_corpora, depstore.stored_relations")
         return state

@@ -1,12 +1,15 @@
 """The one ordering of weighted cells: by weight, then by count, then by text."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from depstore.arrays import Array, Ragged, inlined, kernel
 
 
-def text_ranks(texts: list[str]) -> Array:
+def text_ranks(texts: Iterable[str]) -> Array:
     """Each text's place in code point order, which is the order of COLLATE "C"."""
+    texts = list(texts)
     ranks = np.empty(len(texts), np.int64)
     ranks[sorted(range(len(texts)), key=texts.__getitem__)] = np.arange(len(texts))
     return ranks

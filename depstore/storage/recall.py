@@ -10,6 +10,7 @@ from depstore.errors import StoreError
 from depstore.ingest.budget import Budget
 from depstore.ingest.merging.dependencies import EXAMPLE, Dependencies
 from depstore.ingest.merging.ledger import Ledger
+from depstore.ingest.reader.texts import Texts
 from depstore.parallel import run_all
 from depstore.storage.binary import fetch_arrays
 from depstore.storage.catalog import State
@@ -81,5 +82,5 @@ def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
     )
 
 
-def _texts(joined: bytes) -> list[str]:
-    return joined.decode(errors="surrogateescape").split("\udcff")
+def _texts(joined: bytes) -> Texts:
+    return Texts.of_lines(joined + b"\n")

@@ -1,6 +1,6 @@
 """Reading, validating and counting, with no database."""
 
-import shutil
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -18,6 +18,8 @@ from depstore.parallel import run_all
 
 _REPEATS = 10
 """Treebanks are small, so each is written out so many times over."""
+_DEPS, _EMPTY_NODE = re.compile(rb"(?m)^((?:[^\t\n]*\t){8})[^\t\n]*"), re.compile(rb"(?m)^\d+\.\d+\t.*\n")
+"""The peer refuses enhanced dependencies, so both sides get the files without them."""
 
 
 def measure(run: Run) -> None:
@@ -27,10 +29,8 @@ def measure(run: Run) -> None:
 def _races(run: Run) -> Iterator[tuple[str, ...]]:
     expanded = [run.scratch / f"ud-{number}.conllu" for number in range(len(run.treebanks))]
     for treebank, path in zip(run.treebanks, expanded, strict=True):
-        with path.open("wb") as plain:
-            for _ in range(_REPEATS):
-                with xopen(treebank, "rb", threads=0) as packed:
-                    shutil.copyfileobj(packed, plain)
+        with xopen(treebank, "rb", threads=0) as packed:
+            path.write_bytes(_REPEATS * _DEPS.sub(rb"\1_", _EMPTY_NODE.sub(b"", packed.read())))
     _count(expanded[:1], run.scratch)  # loads the compiled loops
     for name, files in (("The corpus", run.files), ("Full UD files", expanded)):
         ours, theirs = seconds(partial(_count, files, run.scratch)), seconds(partial(_peer, files))

@@ -5,8 +5,8 @@ SELECT ARRAY(
 );
 
 -- name: recall_words
--- A range of words in the order of their ids, as the loader spells them. No UTF-8 text holds the byte FF.
-SELECT string_agg(convert_to(lemma, 'UTF8') || '\x00' || convert_to(pos, 'UTF8'), '\xff'), array_agg(count)
+-- A range of words in the order of their ids, a line each, as the loader spells them.
+SELECT string_agg(convert_to(lemma, 'UTF8') || '\x00' || convert_to(pos, 'UTF8'), '\x0a'), array_agg(count)
 FROM (
     SELECT * FROM depstore.stored_words WHERE part = %(part)s AND id >= %(start)s AND id < %(end)s ORDER BY id
 ) words;
@@ -14,7 +14,7 @@ FROM (
 -- name: recall_forms
 -- A range of their checksums, since a value holds at most 1 GB.
 SELECT string_agg(
-    convert_to(f.form, 'UTF8') || '\x00' || convert_to(w.lemma, 'UTF8') || '\x00' || convert_to(w.pos, 'UTF8'), '\xff'
+    convert_to(f.form, 'UTF8') || '\x00' || convert_to(w.lemma, 'UTF8') || '\x00' || convert_to(w.pos, 'UTF8'), '\x0a'
 ), array_agg(f.count)
 FROM depstore.stored_forms f
 JOIN depstore.stored_words w ON w.part = %(part)s AND w.id = f.word

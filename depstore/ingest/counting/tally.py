@@ -1,6 +1,7 @@
 """What one piece of input adds to a corpus. A tally numbers its own words, so tallies are made independently."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,8 +11,9 @@ from depstore.arrays import Array, Ragged
 from depstore.errors import InputError
 from depstore.ingest.counting.excerpts import NO_EXAMPLE, excerpt
 from depstore.ingest.reader.blocks import Block
-from depstore.ingest.reader.interner import differ, intern, octets, texts
+from depstore.ingest.reader.interner import differ, intern, octets
 from depstore.ingest.reader.scanner import FORM, LEMMA
+from depstore.ingest.reader.texts import CAPITAL, WIDE, Texts
 from depstore.ingest.reader.trees import FAULTS_LISTED, TAGS, Column, Trees, read_trees
 from depstore.ingest.relations.graphs import Graphs, apply_rules
 from depstore.ingest.relations.naming import with_particle
@@ -56,12 +58,12 @@ class Statistics:
 
 @dataclass(frozen=True)
 class Tally:
-    words: list[str]
+    words: Sequence[str]
     """A lemma, a NUL, and a tag, so that they sort by lemma. Like relations and forms, they may repeat."""
     word_counts: Array
-    relations: list[str]
+    relations: Sequence[str]
     rows: Array
-    forms: list[str] = field(default_factory=list)
+    forms: Sequence[str] = ()
     """A folded inflected form, a NUL, and its word."""
     form_counts: Array = field(default_factory=lambda: np.zeros(0, np.int64))
     sentences: Sentences | None = None
@@ -102,11 +104,11 @@ def tally_block(
     return Tally(words, word_counts, relations, rows, *forms, sentences), statistics
 
 
-def _in_use(column: Column, rows: Array | slice) -> tuple[list[str], Array, Array]:
+def _in_use(column: Column, rows: Array | slice) -> tuple[Texts, Array, Array]:
     """The texts that occur in those rows, their counts, and each old number's new one."""
     counts = np.bincount(column.numbers[rows], minlength=len(column.texts))
     used = counts > 0
-    return np.array(column.texts, object)[used].tolist(), counts[used], np.cumsum(used, dtype=np.int32) - 1
+    return column.texts[used], counts[used], np.cumsum(used, dtype=np.int32) - 1
 
 
 def _add_examples(trees: Trees, graphs: Graphs, rows: Array) -> Sentences:
@@ -119,7 +121,7 @@ def _add_examples(trees: Trees, graphs: Graphs, rows: Array) -> Sentences:
     return Sentences(keys[firsts], lines, sentence_texts.select(firsts))
 
 
-def _inflected_forms(trees: Trees, graphs: Graphs, tokens: Array, settings: Language) -> tuple[list[str], Array]:
+def _inflected_forms(trees: Trees, graphs: Graphs, tokens: Array, settings: Language) -> tuple[Texts, Array]:
     data = trees.block.data
     bounds = (bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field])
     tokens = tokens.compress(differ(octets(data), *bounds) & ~trees.lacks_lemma.take(tokens))
@@ -127,10 +129,11 @@ def _inflected_forms(trees: Trees, graphs: Graphs, tokens: Array, settings: Lang
     starts, ends = (bound.take(tokens) for bound in trees.fields[FORM])
     numbers, firsts = intern(data, starts, ends, words)
     counts = np.bincount(numbers)
-    forms = fold("\n".join(texts(data, starts[firsts], ends[firsts]))).split("\n")[: len(firsts)]
+    forms = Texts(np.frombuffer(data, np.uint8), starts[firsts], ends[firsts])
     particles = graphs.particles[tokens[firsts]]
-    for index in np.flatnonzero(particles >= 0).tolist():
-        particle = fold(trees.lemmas.texts[trees.lemmas.numbers[particles[index]]])
-        forms[index] = with_particle(forms[index], particle, settings)
-    names = graphs.words.texts
-    return [f"{form}\0{names[word]}" for form, word in zip(forms, words[firsts].tolist(), strict=True)], counts
+    rows = np.flatnonzero(forms.kinds() & (WIDE | CAPITAL))
+    forms = forms.replaced(rows, fold(forms[rows].lines()).split("\n")[:-1])
+    rows = np.flatnonzero(particles >= 0)
+    parts = zip(forms[rows], trees.lemmas.texts[trees.lemmas.numbers[particles[rows]]], strict=True)
+    forms = forms.replaced(rows, (with_particle(form, fold(particle), settings) for form, particle in parts))
+    return forms.followed_by(0, graphs.words.texts[words[firsts]]), counts

@@ -1,49 +1,18 @@
 """Merging tallies under one numbering of words and relations."""
 
-import itertools
-import threading
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
-from depstore.arrays import Array
 from depstore.ingest.budget import Budget
 from depstore.ingest.counting.tally import ROW, ROW_WITH_EXAMPLE, Tally
 from depstore.ingest.merging.dependencies import Dependencies, blank_rows, compact, summed
 from depstore.ingest.merging.spool import Spool
+from depstore.ingest.reader.texts import Numbering
 
 _Result = TypeVar("_Result")
-
-
-class Numbering:
-    """Numbers texts from 0 in the order met, and sums a count for each."""
-
-    def __init__(self) -> None:
-        self._numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
-        self._counts = np.zeros(0, np.int64)
-        self._lock = threading.Lock()
-
-    def __len__(self) -> int:
-        return len(self._numbers)
-
-    @property
-    def texts(self) -> list[str]:
-        return list(self._numbers)
-
-    @property
-    def counts(self) -> Array:
-        return self._counts[: len(self)]
-
-    def add(self, texts: list[str], counts: Array | int = 0) -> Array:
-        with self._lock:
-            numbers = np.fromiter(map(self._numbers.__getitem__, texts), np.int32, len(texts))
-            if len(self) > len(self._counts):
-                self._counts = np.concatenate([self._counts, np.zeros(len(self), np.int64)])
-            np.add.at(self._counts, numbers, counts)
-        return numbers
 
 
 class Ledger:

@@ -10,11 +10,12 @@ from depstore.ingest.counting.tally import Tally
 from depstore.ingest.merging.dependencies import compact
 from depstore.ingest.merging.ledger import Ledger
 from depstore.ingest.merging.spool import joined
+from depstore.ingest.reader.texts import Texts
 
 
 def shards_of(ledger: Ledger, count: int) -> Iterator[Tally]:
     """Tallies whose sum is the ledger, which this uses up. A dependency goes with its head."""
-    words, forms = (np.array(numbering.texts, object) for numbering in (ledger.words, ledger.forms))
+    words, forms = ledger.words.texts, ledger.forms.texts
     word_homes, form_homes = _homes(words, count), _homes(forms, count)
     pieces: list[list[Array]] = [[] for _ in range(count)]
     for rows in ledger.rows.parts(compact):
@@ -28,10 +29,10 @@ def shards_of(ledger: Ledger, count: int) -> Iterator[Tally]:
         rows["word"], rows["other"] = used.searchsorted(rows["word"]), used.searchsorted(rows["other"])
         tokens = np.where(word_homes[used] == number, ledger.words.counts[used], 0)
         form_counts = ledger.forms.counts[own_forms]
-        yield Tally(words[used].tolist(), tokens, ledger.relations.texts, rows, forms[own_forms].tolist(), form_counts)
+        yield Tally(words[used], tokens, ledger.relations.texts, rows, forms[own_forms], form_counts)
 
 
-def _homes(texts: Array, count: int) -> Array:
+def _homes(texts: Texts, count: int) -> Array:
     """Each text's shard, which is the same in every process, as Python's own hash is not."""
     return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.int64, len(texts)) % count
 

@@ -2,27 +2,48 @@
 
 import numpy as np
 
-from depstore.arrays import Array, gather, inlined, kernel
+from depstore.arrays import Array, grown, inlined, kernel
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def octets(data: bytes) -> Array:
+def octets(data: bytes | Array) -> Array:
     """The 64-bit number that starts at each byte."""
-    return np.ndarray((len(data) - 7,), "<u8", data, strides=(1,))
+    return np.ndarray((len(data) - 7,), "<u8", memoryview(data).toreadonly(), strides=(1,))  # type: ignore[arg-type]
 
 
-def texts(data: bytes, starts: Array, ends: Array) -> list[str]:
-    """Decode fields, all in one call."""
-    bounds, joined = gather(np.frombuffer(data, np.uint8), starts, ends + 1)
-    joined[bounds[1:] - 1] = ord("\n")
-    return joined.tobytes().decode().split("\n")[:-1]
+class Interner:
+    """Numbers the distinct pairs of a slice of bytes and a kind, from 0 in the order met."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._table = np.full(1 << 10, -1, np.int32)
+        self._digests, self._known = np.zeros(0, np.uint64), np.zeros((0, 3), np.int32)
+
+    @property
+    def places(self) -> Array:
+        """Each number's start and length in the data. Whoever moves the bytes must change the start."""
+        return self._known[: self.count, :2]
+
+    def add(self, data: bytes | Array, starts: Array, ends: Array, kinds: Array | None = None) -> tuple[Array, Array]:
+        """Returns each row's number, and the first row of each new number. The data needs 8 bytes to spare."""
+        kinds = np.zeros(len(starts), np.int32) if kinds is None else kinds
+        starts, ends, kinds = (np.ascontiguousarray(column, np.int32) for column in (starts, ends, kinds))
+        if self.count:
+            self._digests, self._known = (
+                grown(each, self.count + len(starts)) for each in (self._digests, self._known)
+            )
+        else:  # most of it is never touched
+            self._digests, self._known = np.empty(len(starts), np.uint64), np.empty((len(starts), 3), np.int32)
+        numbers, firsts, self._table = _intern(
+            octets(data), starts, ends, kinds, self._table, self._digests, self._known, self.count
+        )
+        self.count += len(firsts)
+        return numbers, firsts
 
 
 def intern(data: bytes, starts: Array, ends: Array, kinds: Array | None = None) -> tuple[Array, Array]:
-    """Number the distinct pairs of `data[start:end]` and kind. Returns the numbers and the first row of each."""
-    kinds = np.zeros(len(starts), np.int32) if kinds is None else kinds
-    return _intern(octets(data), *(np.ascontiguousarray(column, np.int32) for column in (starts, ends, kinds)))
+    return Interner().add(data, starts, ends, kinds)
 
 
 def intern_numbers(numbers: Array) -> tuple[Array, Array]:
@@ -46,12 +67,13 @@ def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
 
 
 @kernel
-def _intern(words: Array, starts: Array, ends: Array, kinds: Array) -> tuple[Array, Array]:
+def _intern(
+    words: Array, starts: Array, ends: Array, kinds: Array, table: Array, digests: Array, known: Array, before: int
+) -> tuple[Array, Array, Array]:
     numbers, firsts = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
-    digests = np.empty(len(starts), np.uint64)
-    known = np.empty((len(starts), 3), np.int32)
-    bits, count = 10, 0
-    table = np.full(1 << bits, -1, np.int32)
+    bits, count = 0, before
+    while 1 << bits < len(table):
+        bits += 1
     for row in range(len(starts)):
         start, end, kind = starts[row], ends[row], kinds[row]
         value = digest(words, start, end, kind)
@@ -69,18 +91,18 @@ def _intern(words: Array, starts: Array, ends: Array, kinds: Array) -> tuple[Arr
         numbers[row] = table[slot]
         if table[slot] < 0:
             table[slot] = numbers[row] = count
-            firsts[count], digests[count] = row, value
+            firsts[count - before], digests[count] = row, value
             known[count, 0], known[count, 1], known[count, 2] = start, end - start, kind
             count += 1
             if 4 * count > len(table):
-                bits += 2
+                bits += 2 if bits < 20 else 1
                 table = np.full(1 << bits, -1, np.int32)
                 for old in range(count):
                     slot = np.int64(digests[old] >> np.uint64(64 - bits))
                     while table[slot] >= 0:
                         slot = (slot + 1) & (len(table) - 1)
                     table[slot] = old
-    return numbers, firsts[:count]
+    return numbers, firsts[: count - before], table
 
 
 @kernel

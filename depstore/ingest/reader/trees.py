@@ -11,8 +11,9 @@ from depstore.errors import InputError
 from depstore.ingest import limits
 from depstore.ingest.reader.blocks import STANDARD_COLUMNS, Block
 from depstore.ingest.reader.faults import describe
-from depstore.ingest.reader.interner import intern, texts
+from depstore.ingest.reader.interner import intern
 from depstore.ingest.reader.scanner import DEPREL, FIELDS, FORM, LEMMA, PAST_LIMITS, UPOS, Fault, find_line_ends, scan
+from depstore.ingest.reader.texts import Texts
 from depstore.words import CONTENT_TAGS
 
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
@@ -20,14 +21,13 @@ TAGS = (*CONTENT_TAGS, *_FUNCTION_TAGS, "SPACE", "_")
 """UD v2's tags, content words first; also v1's CONJ, spaCy's SPACE, and no tag."""
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)} | {"": TAGS.index("_")}
 FAULTS_LISTED = 100
-_ENCODING_STEP = 1 << 14
 
 
 class Column(NamedTuple):
     """A text for each word: `texts[numbers[word]]`."""
 
     numbers: Array
-    texts: list[str]
+    texts: Texts
 
     def mapped(self, values: Sequence[int] | Array, dtype: type) -> Array:
         """Spread one value for each distinct text over the words."""
@@ -100,7 +100,7 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
 
 def _column(data: bytes, starts: Array, ends: Array, kinds: Array | None = None) -> Column:
     numbers, firsts = intern(data, starts, ends, kinds)
-    return Column(numbers, texts(data, starts[firsts], ends[firsts]))
+    return Column(numbers, Texts(np.frombuffer(data, np.uint8), starts[firsts], ends[firsts]))
 
 
 def _byte_faults(data: bytes, line_ends: Array) -> Array:
@@ -116,14 +116,12 @@ def _byte_faults(data: bytes, line_ends: Array) -> Array:
 
 
 def _is_text(data: bytes) -> bool:
-    start = 0
-    while start < len(data):
-        end = data.find(b"\n", start + _ENCODING_STEP) + 1 or len(data)  # small pieces stay in the CPU's cache
-        piece, start = data[start:end], end
-        try:
-            piece.decode()
-        except UnicodeDecodeError:
-            return False
-        if 0 in piece:
-            return False
-    return True
+    """Only the runs of bytes beyond ASCII need decoding, each with the byte after it."""
+    written = np.frombuffer(data, np.int8)
+    is_odd = written < 0
+    is_odd[1:] |= is_odd[:-1].copy()
+    try:
+        written.take(np.flatnonzero(is_odd)).tobytes().decode()
+    except UnicodeDecodeError:
+        return False
+    return 0 not in data

@@ -54,7 +54,7 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None, scheme:
     is_word = spaces != NO_SPACE
     marking = np.flatnonzero((roles == Role.MARKER.value) | (roles == Role.MARKER_PART.value))
     spellings = spell_markers(lemmas, marking, settings)
-    is_spelt = np.array(spellings.texts, object).astype(bool)
+    is_spelt = spellings.texts.ends > spellings.texts.starts
     spaces[marking] = NO_SPACE
     roles[marking[~is_spelt.take(lemmas.numbers.take(marking))]] = Role.IGNORE
 

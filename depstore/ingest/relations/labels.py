@@ -1,6 +1,7 @@
 """Giving each word the role of its label, by the scheme of its sentence, and refusing schemes that have no rules."""
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from depstore.arrays import Array, gather
 from depstore.errors import InputError
 from depstore.ingest.reader.trees import TAGS, Trees
 from depstore.ingest.relations.reshape import FIXED_RELATIONS
-from depstore.ingest.relations.rules import Role, Rules, role_of
+from depstore.ingest.relations.rules import Role, Rules, parse_rules, role_of
 
 OPENING = 10_000
 """How many words at the start of a source settle its usual scheme and its language."""
@@ -33,7 +34,7 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
     """`scheme` is the source's usual one, or None for its first block. Joined files may hold others as well."""
     labels, schemes = trees.labels, list(rules.schemes)
     tags = labels.distinct(trees.tags).tolist()
-    table = [rules.actions(label, TAGS[tag]) for label, tag in zip(labels.texts, tags, strict=True)]
+    table = [_actions(rules.text, label, tag) for label, tag in zip(labels.texts, tags, strict=True)]
     knows = np.array(table, object).reshape(-1, len(schemes)).astype(bool).T
     is_known = knows.any(0)
     if not is_known.all():
@@ -55,10 +56,15 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
     roles = [role_of(action) for action in actions]
     names = [
         action if role is Role.PLAIN else label.strip()
-        for action, role, label in zip(actions, roles, labels.texts * len(in_use), strict=True)
+        for action, role, label in zip(actions, roles, list(labels.texts) * len(in_use), strict=True)
     ]
     role_of_slot = np.array([Role.PLAIN] * len(FIXED_RELATIONS) + roles, np.int8)
     return Labelling(counts, role_of_slot.take(slots), slots, [*FIXED_RELATIONS, *names])
+
+
+@lru_cache(1 << 14)
+def _actions(rules: str, label: str, tag: int) -> list[str | None]:
+    return parse_rules(rules).actions(label, TAGS[tag])
 
 
 def _choose_schemes(trees: Trees, knows: Array, usual: int, strangers: Array) -> tuple[Array, Array]:
@@ -72,7 +78,7 @@ def _choose_schemes(trees: Trees, knows: Array, usual: int, strangers: Array) ->
 
 def _refuse_other_schemes(trees: Trees, rules: Rules, is_unknown: Array, is_opening: bool) -> None:
     """A stray label is let through. A start, or any one sentence, that is full of them is not."""
-    texts, words = trees.labels.texts, np.flatnonzero(is_unknown.take(trees.labels.numbers))
+    texts, words = list(trees.labels.texts), np.flatnonzero(is_unknown.take(trees.labels.numbers))
     labels = [texts[number] for number in trees.labels.numbers[words].tolist()]
     foreign = {label: rules.foreign_scheme(label) for label in set(labels)}
 

@@ -6,11 +6,13 @@ import numpy as np
 
 from depstore.arrays import Array
 from depstore.ingest.reader.interner import intern_numbers
+from depstore.ingest.reader.texts import Texts
 from depstore.ingest.reader.trees import TAGS, Column
 from depstore.ingest.relations.edges import MARKED, RELATION
 from depstore.ingest.relations.rules import RELATION_NAME, Language
 from depstore.words import fold
 
+_TAGS = Texts.of(TAGS)
 _MOST_MARKERS = 5
 _LONGEST_MARKER = 40
 _VOWEL_POINTS = re.compile("[\u05b0-\u05bd\u064b-\u0652\u0670]")
@@ -24,26 +26,27 @@ def with_particle(verb: str, particle: str, language: Language) -> str:
 
 
 def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Array, language: Language) -> Column:
-    suffixes = np.array([f"\0{tag}" for tag in TAGS], object)
-    names = (np.array(lemmas.texts, object) + suffixes[tags]).tolist()
     numbers = np.where(is_word, lemmas.numbers, np.int32(-1))
     verbs = np.flatnonzero(is_word & (particles >= 0))
     pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | lemmas.numbers[particles[verbs]])
-    numbers[verbs] = len(names) + pairs
-    for verb, particle in zip(lemmas.numbers[verbs[firsts]], lemmas.numbers[particles[verbs[firsts]]], strict=True):
-        names.append(with_particle(lemmas.texts[verb], fold(lemmas.texts[particle]), language) + "\0VERB")
-    return Column(numbers, names)
+    numbers[verbs] = len(tags) + pairs
+    parts = zip(
+        *(lemmas.texts[lemmas.numbers[each]] for each in (verbs[firsts], particles[verbs[firsts]])), strict=True
+    )
+    joined = Texts.of(with_particle(verb, fold(particle), language) + "\0VERB" for verb, particle in parts)
+    return Column(numbers, lemmas.texts.followed_by(0, _TAGS[tags]) + joined)
 
 
 def spell_markers(lemmas: Column, markers: Array, language: Language) -> Column:
     """What those tokens add to a relation's name. Punctuation, and what the language passes over, adds ""."""
-    spellings = [""] * len(lemmas.texts)
-    for number in np.flatnonzero(np.bincount(lemmas.numbers.take(markers))).tolist():
-        marker = _VOWEL_POINTS.sub("", fold(lemmas.texts[number]))
+    used, spellings = np.flatnonzero(np.bincount(lemmas.numbers.take(markers))), [""]
+    for lemma in lemmas.texts[used]:
+        marker = _VOWEL_POINTS.sub("", fold(lemma))
         marker = "_".join(RELATION_NAME.findall(language.marker_spellings.get(marker, marker)))
-        if len(marker) <= _LONGEST_MARKER and any(map(str.isalpha, marker)):
-            spellings[number] = marker
-    return Column(lemmas.numbers, spellings)
+        spellings.append(marker if len(marker) <= _LONGEST_MARKER and any(map(str.isalpha, marker)) else "")
+    places = np.zeros(len(lemmas.texts), np.int64)
+    places[used] = np.arange(1, len(spellings))
+    return Column(lemmas.numbers, Texts.of(spellings)[places])
 
 
 def name_relations(
@@ -66,8 +69,10 @@ def name_relations(
         stems = numbers[rows].astype(np.int64) if length else np.zeros(len(rows), np.int64)
         chains, firsts = intern_numbers(stems << 32 | spellings.numbers[tokens])
         numbers[rows] = len(names) + chains
-        for stem, marker in zip(stems[firsts].tolist(), spellings.numbers[tokens[firsts]].tolist(), strict=True):
-            name, ending = names[stem] if length else "prep", f"_{spellings.texts[marker]}"
+        for stem, marker in zip(
+            stems[firsts].tolist(), spellings.texts[spellings.numbers[tokens[firsts]]], strict=True
+        ):
+            name, ending = names[stem] if length else "prep", f"_{marker}"
             names.append(name.removesuffix(ending) + ending)  # a doubled marker counts once
         tokens = next_markers[tokens]
-    return Column(numbers, names)
+    return Column(numbers, Texts.of(names))

@@ -87,14 +87,15 @@ def graphs_of(sentences: Sequence[Sequence[Token]], rules: Rules, language: str 
 
     owners = np.repeat(np.arange(len(sentences)), np.diff(trees.sentences)).tolist()
     numbers = (np.arange(len(owners)) - trees.sentences[owners] + 1).tolist()
+    words, relations = list(graphs.words.texts), list(graphs.relations.texts)
     results = [Graph({}, [], None) for _ in sentences]
     for token, (word, is_top) in enumerate(zip(graphs.words.numbers.tolist(), graphs.is_top.tolist(), strict=True)):
         if word >= 0:
             graph = results[owners[token]]
-            graph.words[numbers[token]] = Word(*graphs.words.texts[word].split("\0"))
+            graph.words[numbers[token]] = Word(*words[word].split("\0"))
             if is_top and graph.top is None:
                 results[owners[token]] = graph._replace(top=numbers[token])
     edges = zip(graphs.relations.numbers.tolist(), graphs.heads.tolist(), graphs.dependents.tolist(), strict=True)
     for relation, head, dependent in edges:
-        results[owners[head]].dependencies.append((graphs.relations.texts[relation], numbers[head], numbers[dependent]))
+        results[owners[head]].dependencies.append((relations[relation], numbers[head], numbers[dependent]))
     return results

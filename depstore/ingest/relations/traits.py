@@ -1,12 +1,12 @@
 """What a word's lemma, tag and features say of it, in the language of its text."""
 
 from collections import Counter
-from itertools import repeat
 
 import numpy as np
 
 from depstore.arrays import Array
 from depstore.ingest.reader.scanner import FEATS
+from depstore.ingest.reader.texts import BLANK, CAPITAL, WIDE, Texts
 from depstore.ingest.reader.trees import TAGS, Column, Trees
 from depstore.ingest.relations.labels import OPENING
 from depstore.ingest.relations.reshape import NO_SPACE, Trait
@@ -20,18 +20,18 @@ _LONGEST_CASE = 10
 
 
 def stored_lemmas(lemmas: Column, tags: Array) -> Column:
-    """`stored_lemma` for each distinct lemma, given with its tag, in two calls."""
-    stored = np.array(lemmas.texts, object)
-    for pos, chosen in (("PROPN", tags == _PROPN), ("", tags != _PROPN)):
-        if chosen.any():
-            stored[chosen] = list(map(str.strip, stored_lemma("\n".join(stored[chosen]), pos).split("\n")))
-    return Column(lemmas.numbers, stored.tolist())
+    """`stored_lemma` for each distinct lemma, given with its tag. Most are as they should be."""
+    stored, kinds = lemmas.texts, lemmas.texts.kinds()
+    for pos, chosen, suspect in (("PROPN", tags == _PROPN, WIDE | BLANK), ("", tags != _PROPN, WIDE | BLANK | CAPITAL)):
+        if len(rows := np.flatnonzero(chosen & (kinds & suspect > 0))):
+            stored = stored.replaced(rows, map(str.strip, stored_lemma(stored[rows].lines(), pos).split("\n")[:-1]))
+    return Column(lemmas.numbers, stored)
 
 
 def recognise_language(trees: Trees, lemmas: Column, rules: Rules) -> str:
     opening = lemmas.numbers[:OPENING]
-    common = opening[trees.tags[:OPENING] != _PROPN].tolist()
-    return rules.language_of(Counter(map(lemmas.texts.__getitem__, common)), len(opening))
+    common = opening[trees.tags[:OPENING] != _PROPN]
+    return rules.language_of(Counter(lemmas.texts[common]), len(opening))
 
 
 def lexical_traits(lemmas: Column, tags: Array, language: Language) -> tuple[Array, Array]:
@@ -48,7 +48,7 @@ def lexical_traits(lemmas: Column, tags: Array, language: Language) -> tuple[Arr
     ):
         contracted = (short for short, full in language.marker_spellings.items() if full in members)
         known |= {lemma: known.get(lemma, 0) | trait for lemma in (*members, *contracted)}
-    traits = np.fromiter(map(known.get, lemmas.texts, repeat(0)), np.int16, len(lemmas.texts))
+    traits = np.array([*known.values(), 0], np.int16).take(lemmas.texts.places_in(list(known)))
     spaces = np.where(traits & Trait.FUNCTION_WORD.value, np.int8(NO_SPACE), _SPACE_OF_TAG[tags])
     traits[spaces != NO_SPACE] &= ~Trait.RELATIVE.value
     traits[tags == _PROPN] |= Trait.NAME.value
@@ -70,4 +70,4 @@ def read_features(trees: Trees, spaces: Array, traits: Array) -> Column:
     ]
     traits |= column.mapped(found, np.int16)
     traits &= ~(Trait.RELATIVE.value * (spaces != NO_SPACE).astype(np.int16))
-    return Column(column.numbers, cases)
+    return Column(column.numbers, Texts.of(cases))
