@@ -24,7 +24,9 @@ _BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```(python|sql|sh)\n(.*?)^```", re
 )
 def test_examples_run(page, monkeypatch):
     with reachable_folder() as folder, depstore.connect(folder / "depstore-data") as store:
-        shutil.copy(SAMPLE, folder)
+        (folder / "scripts").mkdir()
+        for place in (folder, folder / "scripts"):
+            shutil.copy(SAMPLE, place)
         monkeypatch.chdir(folder)
         monkeypatch.setenv("DEPSTORE_DB", str(folder / "depstore-data"))
         monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")

@@ -27,7 +27,7 @@ class Budget:
         working = max(_bytes(_DEFAULT if memory is None else memory) - _FIXED, _LEAST // 4) // 2
         threads = max(1, min(cores(), working // _PER_THREAD))
         share = working // threads
-        return cls(threads, min(share // 20, 1 << 23), min(share // 400, 1 << 21))
+        return cls(threads, min(share // 20, 1 << 24), min(share // 400, 600_000))
 
 
 def _bytes(memory: int | str) -> int:

@@ -15,7 +15,8 @@ from depstore.storage.database import Connection, Database
 from depstore.storage.resources import query
 from depstore.storage.schema import SCHEMA
 
-_SETTINGS = "SET maintenance_work_mem = '256MB'; SET max_parallel_maintenance_workers = 0"
+_SETTINGS = "SET maintenance_work_mem = '48MB'; SET max_parallel_maintenance_workers = 0"
+"""Sorts that fit the CPU's cache are quicker than larger ones."""
 
 
 def partition_name(table: Table, part: int) -> Identifier:

@@ -49,7 +49,11 @@ def compact(rows: Array) -> Array:
     """The fewest rows that say the same, sorted. A dependency's first row holds its count."""
     rows, bounds = _grouped(rows, rows["relation"])
     counts = np.add.reduceat(rows["count"], bounds[:-1])
-    picks = _picks(rows, bounds) if rows.dtype == ROW_WITH_EXAMPLE else Ragged(np.arange(len(bounds)), bounds[:-1])
+    if rows.dtype != ROW_WITH_EXAMPLE:
+        rows = rows.take(bounds[:-1])
+        rows["count"] = counts
+        return rows
+    picks = _picks(rows, bounds)
     rows = rows.take(picks.values)
     rows["count"] = 0
     rows["count"][picks.bounds[:-1]] = counts

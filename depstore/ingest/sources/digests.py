@@ -12,7 +12,8 @@ class Digest:
 
     def update(self, piece: bytes, padding: int = 0) -> None:
         """Add a piece, less the `padding` of white space at its end."""
-        end = len(piece.rstrip())
+        start = max(0, len(piece) - 64) if piece[-64:].strip() else 0  # stripping it all would copy it all
+        end = start + len(piece[start:].rstrip())
         if end:
             self._running.update(memoryview(piece)[:end])
             self._settled = self._running.copy()
