@@ -2,6 +2,7 @@
 """Rewrite docs/commands.md from the commands' own help."""
 
 import inspect
+from collections.abc import Collection
 from pathlib import Path
 
 import click
@@ -17,7 +18,7 @@ standard error. A command that only reads never creates a store. `scripts/load_c
 _RECIPE = "the options of a [recipe](python.md#recipes)"
 
 
-def _options(command: click.Command, leave_out: set[str | None]) -> str:
+def _options(command: click.Command, leave_out: Collection[str | None]) -> str:
     context = click.Context(command)
     records = filter(None, (each.get_help_record(context) for each in command.params if each.name not in leave_out))
     rows = "".join("| `{}` | {} |\n".format(*(cell.replace("|", "\\|") for cell in record)) for record in records)

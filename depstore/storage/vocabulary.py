@@ -37,7 +37,8 @@ def _batches(texts: Texts) -> Iterator[tuple[Array, Texts, Texts]]:
     """The texts' numbers, and what stands before and after their first NUL."""
     for start in range(0, len(texts), _BATCH):
         ids = np.arange(start, min(start + _BATCH, len(texts)), dtype=np.int32)
-        yield ids, *texts[ids].split_at_nul()
+        before, after = texts[ids].split_at_nul()
+        yield ids, before, after
 
 
 def _spellings(texts: Texts) -> Array:

@@ -36,7 +36,7 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
     tags = labels.distinct(trees.tags).tolist()
     table = [_actions(rules.text, label, tag) for label, tag in zip(labels.texts, tags, strict=True)]
     knows = np.array(table, object).reshape(-1, len(schemes)).astype(bool).T
-    is_known = knows.any(0)
+    is_known = np.asarray(knows.any(0))
     if not is_known.all():
         _refuse_other_schemes(trees, rules, ~is_known, is_opening=scheme is None)
     usual = schemes.index(scheme) if scheme else int(knows[:, labels.numbers[:OPENING]].sum(1).argmax())
