@@ -32,6 +32,10 @@ class ClusterError(DepstoreError):
     """A Dask cluster is unreachable, or failed."""
 
 
+class NoStore(StoreError):
+    """There is no store in that place."""
+
+
 class _NotFound(DepstoreError, KeyError):
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would print the message in quotes

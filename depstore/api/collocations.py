@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from depstore.api.lookup.lexicon import WordLike, as_term, tags_for
 from depstore.api.session import CorpusBase
-from depstore.api.vectors import checked_count
-from depstore.errors import UsageError
+from depstore.checks import checked_choice, checked_count
 from depstore.ids import DOWN, UP
 from depstore.tables import Table
 from depstore.words import DIRECTIONS, SPACE_OF, SPACES, Context, Word
@@ -31,12 +30,6 @@ class Candidate(NamedTuple):
     word: Word
     count: int  # type: ignore[assignment]
     contexts: int
-
-
-def checked_choice(name: str, value: str, choices: tuple[str, ...]) -> str:
-    if value not in choices:
-        raise UsageError(f"There is no {name} {value!r}. Choose from: {', '.join(choices)}.")
-    return value
 
 
 class Collocations(CorpusBase):

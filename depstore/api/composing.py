@@ -66,7 +66,9 @@ class Composing(CorpusBase):
         from depstore.api import operands
 
         with self._session() as session:
-            model = operands.model_for(session, recipe, options, [phrase, *(start or {}).values()])
+            model = operands.model_for(
+                session, recipe, options, [phrase, *(start.values() if isinstance(start, Mapping) else ())]
+            )
             item = (
                 operands.with_starts(session, model, phrase, start) if start else operands.one(session, model, phrase)
             )
@@ -77,7 +79,7 @@ class Composing(CorpusBase):
         from depstore.api import operands
 
         with self._session() as session:
-            return operands.compositions(session, operands.model_for(session, recipe, options, ()), phrases)
+            return operands.compositions(session, phrases, recipe, options)
 
     def similarity(self, a: Comparable, b: Comparable, *, recipe: RecipeLike = None, **options: Any) -> float:
         """From 0 to 1, for words, senses or phrases; NaN if a vector is empty. Senses bring their own recipe."""
@@ -113,11 +115,11 @@ class Composing(CorpusBase):
             return scoring.one_plausibility(model, operands.one(session, model, phrase).checked(session))
 
     def plausibilities(self, phrases: Iterable[PhraseLike], *, recipe: RecipeLike = None, **options: Any) -> Array:
-        """`plausibility` for many phrases; NaN where a word is unknown."""
-        from depstore.api import operands, scoring
+        """`plausibility` for many phrases; NaN where a word or a relation is unknown."""
+        from depstore.api import scoring
 
         with self._session() as session:
-            return scoring.plausibilities(session, operands.model_for(session, recipe, options, ()), phrases)
+            return scoring.plausibilities(session, phrases, recipe, options)
 
     def predict(
         self,

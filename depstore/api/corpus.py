@@ -1,10 +1,10 @@
 """A corpus in a store. Its methods come from one module for each group."""
 
-from depstore.api.collocations import Collocations, checked_choice
+from depstore.api.collocations import Collocations
 from depstore.api.composing import Composing
 from depstore.api.exports.methods import Exporting
 from depstore.api.workbench.methods import Workbench
-from depstore.errors import UsageError
+from depstore.checks import checked_choice, whole_number
 from depstore.storage import catalog
 
 _HIGHEST_TOP = 1_000_000
@@ -41,6 +41,5 @@ class Corpus(Collocations, Composing, Exporting, Workbench):
 
         if measure is not None:
             checked_choice("measure", measure, catalog.MEASURES)
-        if top is not None and (not isinstance(top, int) or not 1 <= top <= _HIGHEST_TOP):
-            raise UsageError(f"top must be a whole number from 1 to {_HIGHEST_TOP:,}, not {top!r}.")
+        top = None if top is None else whole_number("top", top, 1, _HIGHEST_TOP)
         reweigh(self._snapshots.database, self.name, measure, top, memory, progress)

@@ -7,7 +7,8 @@ import numpy as np
 
 from depstore.api import operands, scoring
 from depstore.api.session import Session
-from depstore.api.vectors import Vector, checked_count
+from depstore.api.vectors import Vector
+from depstore.checks import checked_count
 from depstore.errors import UsageError
 from depstore.semantics.model import Model
 from depstore.semantics.sparse import weighted_sum

@@ -1,9 +1,11 @@
 """Bringing words, senses and phrases to one form, in which they are composed and compared."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import chain, islice, product
+from math import prod
 from typing import Any, NamedTuple, Self, TypeVar
 
 from depstore.api.lookup.lexicon import WordLike
@@ -43,10 +45,14 @@ class Operand(NamedTuple):
         return entries[0] if len(entries) == 1 and not self.reading.tokens else None
 
 
-def model_for(session: Session, recipe: str | Recipe | None, options: Mapping[str, Any], items: Sequence[Any]) -> Model:
-    """The model of the recipe asked for, or else of the one that the first sense among the items was made with."""
+def recipe_for(recipe: str | Recipe | None, options: Mapping[str, Any], items: Iterable[Any]) -> Recipe:
+    """The recipe asked for, or else the one that the first sense among the items was made with."""
     made_with = (item.recipe for item in items if isinstance(item, Vector | Senses) and item.recipe)
-    return session.model(Recipe.named(recipe or next(made_with, "default"), **options))
+    return Recipe.named(recipe or next(made_with, "default"), **options)
+
+
+def model_for(session: Session, recipe: str | Recipe | None, options: Mapping[str, Any], items: Sequence[Any]) -> Model:
+    return session.model(recipe_for(recipe, options, items))
 
 
 def origin_of(session: Session, model: Model) -> Origin:
@@ -60,17 +66,35 @@ def listed(items: Iterable[Any]) -> list[Any]:
     return list(items)
 
 
-def in_batches(function: Callable[[list[Any]], Iterable[_Result]], items: Iterable[Any]) -> list[_Result]:
-    """Apply `function` to the items in batches. While one thread waits for the server or sums, another composes."""
-    items = listed(items)
-    if len(items) <= _BATCH:
-        return list(function(items)) if items else []
+def in_batches(
+    session: Session,
+    recipe: str | Recipe | None,
+    options: Mapping[str, Any],
+    groups: Sequence[Sequence[Any]],
+    function: Callable[[Model, list[Any]], Iterable[_Result]],
+) -> list[_Result]:
+    """One result for each group of items. `function` gets the items of many groups that have one recipe.
+
+    While one thread waits for the server or sums classes, another composes.
+    """
+    usual, places = recipe_for(recipe, options, ()), defaultdict(list)
+    for place, group in enumerate(groups):
+        has_senses = any(isinstance(item, Vector | Senses) for item in group)
+        places[recipe_for(recipe, options, group) if has_senses else usual].append(place)
+    jobs = [
+        (each, some[start : start + _BATCH]) for each, some in places.items() for start in range(0, len(some), _BATCH)
+    ]
+
+    def work(job: tuple[Recipe, list[int]]) -> list[tuple[int, _Result]]:
+        items = [item for place in job[1] for item in groups[place]]
+        return list(zip(job[1], function(session.model(job[0]), items), strict=True))
+
     pool = ThreadPoolExecutor(_THREADS)
     try:
-        batches = (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
-        return list(chain.from_iterable(pool.map(lambda batch: list(function(batch)), batches)))
+        results = dict(chain.from_iterable((pool.map if len(jobs) > 1 else map)(work, jobs)))
     finally:
         pool.shutdown(cancel_futures=True)  # and wait, since the threads use this call's connection
+    return [results[place] for place in range(len(groups))]
 
 
 def batches(items: Iterable[Any]) -> Iterator[list[Any]]:
@@ -95,7 +119,7 @@ def of_entry(entry: Entry) -> Operand:
 
 def with_starts(session: Session, model: Model, phrase: PhraseLike, start: Mapping[Any, Vector]) -> Operand:
     """A phrase in which some words start from given senses, whose words also take their places."""
-    if not all(isinstance(vector, Vector) for vector in start.values()):
+    if not isinstance(start, Mapping) or not all(isinstance(vector, Vector) for vector in start.values()):
         raise UsageError("start maps words of the phrase to vectors, such as the senses of an earlier phrase.")
     if isinstance(phrase, str) and session.parser and not is_notation(phrase):
         phrase = session.parse(phrase)
@@ -114,15 +138,20 @@ def with_starts(session: Session, model: Model, phrase: PhraseLike, start: Mappi
 
 
 def in_one_space(session: Session, a: Operand, b: Operand) -> tuple[Operand, Operand] | None:
-    """Two words as words of one space, if their spellings allow it. Phrases are left as they are."""
-    if not a.word or not b.word or a.word.space == b.word.space:
+    """The two in one space, if the spelling of a word allows it. Two phrases are left as they are."""
+    if not (a.word or b.word) or _spaces(a) & _spaces(b) or not (_spaces(a) and _spaces(b)):
         return a, b
-    choices = [session.lexicon.candidates(each.reading.terms[0]) for each in (a, b)]
-    pairs = [pair for pair in product(*choices) if pair[0].space == pair[1].space]
-    if not pairs:
-        return None
-    best = max(pairs, key=lambda pair: pair[0].tokens * pair[1].tokens)
-    return a if best[0] == a.word else of_entry(best[0]), b if best[1] == b.word else of_entry(best[1])
+    choices = [
+        [of_entry(entry) for entry in session.lexicon.candidates(each.reading.terms[0])] if each.word else [each]
+        for each in (a, b)
+    ]
+    pairs = [(x, y) for x, y in product(*choices) if _spaces(x) & _spaces(y)]
+    best = max(pairs, key=lambda pair: prod(each.word.tokens for each in pair if each.word), default=None)
+    return best and (a if best[0].word == a.word else best[0], b if best[1].word == b.word else best[1])
+
+
+def _spaces(item: Operand) -> set[int]:
+    return {entry.space for entry in item.reading.phrase.entries if entry}
 
 
 def direct_vector(session: Session, word: WordLike, recipe: str | Recipe | None, options: Mapping[str, Any]) -> Vector:
@@ -140,11 +169,13 @@ def indirect_vector(
     return Vector(origin_of(session, model), phrase.entry(node), preference.positive())
 
 
-def compositions(session: Session, model: Model, phrases: Iterable[PhraseLike]) -> list[Senses]:
-    def compose_batch(batch: list[PhraseLike]) -> list[Senses]:
+def compositions(
+    session: Session, phrases: Iterable[PhraseLike], recipe: str | Recipe | None, options: Mapping[str, Any]
+) -> list[Senses]:
+    def compose_batch(model: Model, batch: list[PhraseLike]) -> list[Senses]:
         return senses_of(session, model, [item.checked(session) for item in many(session, model, batch)])
 
-    return in_batches(compose_batch, phrases)
+    return in_batches(session, recipe, options, [(phrase,) for phrase in listed(phrases)], compose_batch)
 
 
 def senses_of(session: Session, model: Model, items: Sequence[Operand]) -> list[Senses]:
@@ -184,4 +215,10 @@ def _made(session: Session, model: Model, item: Vector | Senses) -> Operand:
     word = of_entry(item._entry)
     if origin.recipe is None:  # a direct vector as stored stands for its word, under any recipe
         return word
+    made, wanted = (origin.measure, origin.recipe.scaling), (session.snapshot.state.measure, model.recipe.scaling)
+    if made != wanted:
+        raise UsageError(
+            f"The sense of {item.word} has {made[1]} weights by {made[0]}, and this call needs {wanted[1]} weights "
+            f"by {wanted[0]}. Compose it again, with the same recipe."
+        )
     return Operand(word.reading, Meaning(word.meaning.phrase, {0: item._sparse}))

@@ -10,13 +10,13 @@ from depstore.api import operands
 from depstore.api.lookup.lexicon import tags_for
 from depstore.api.operands import Operand
 from depstore.api.session import Session
-from depstore.api.vectors import checked_count
 from depstore.arrays import Array
+from depstore.checks import checked_count
 from depstore.errors import UsageError
 from depstore.ids import DOWN, UP
 from depstore.semantics import comparison, fit, neighbours
 from depstore.semantics.comparison import Match
-from depstore.semantics.composition import prepare
+from depstore.semantics.composition import orders, prepare
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.sparse import Sparse
@@ -50,10 +50,9 @@ def similarities(
     pairs = operands.listed(pairs)
     if not all(isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2 for pair in pairs):
         raise UsageError("similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')].")
-    model = operands.model_for(session, recipe, options, [item for pair in pairs for item in pair])
 
-    def compare_batch(batch: list[Any]) -> Iterator[float]:
-        sides = operands.many(session, model, [item for pair in batch for item in pair], lenient=True)
+    def compare_batch(model: Model, batch: list[Any]) -> Iterator[float]:
+        sides = operands.many(session, model, batch, lenient=True)
         known = [
             operands.in_one_space(session, a, b) if a.is_known and b.is_known else None
             for a, b in zip(sides[::2], sides[1::2], strict=True)
@@ -62,7 +61,7 @@ def similarities(
         for pair in known:
             yield comparison.similarity(model, pair[0].meaning, pair[1].meaning)[0] if pair else math.nan
 
-    return np.array(operands.in_batches(compare_batch, pairs))
+    return np.array(operands.in_batches(session, recipe, options, pairs, compare_batch))
 
 
 def most_similar(session: Session, model: Model, item: Any, topn: int | None) -> Table[Scored]:
@@ -71,10 +70,7 @@ def most_similar(session: Session, model: Model, item: Any, topn: int | None) ->
     if not phrase.nodes:
         raise UsageError("The corpus has none of the sentence's content words.")
     sense = operands.senses_of(session, model, [operand])[0]._vectors[phrase.nodes[0]]
-    count = checked_count(topn)
-    found = neighbours.nearest(
-        model, sense._sparse, sense._entry.space, 1 << 40 if count is None else count, sense._entry.id
-    )
+    found = neighbours.nearest(model, sense._sparse, sense._entry.space, checked_count(topn), sense._entry.id)
     where = "" if operand.word else f" in {operand.reading}"
     return as_table(session, found, f"Nearest to {sense.word}{where}{operand.reading.note()}")
 
@@ -86,22 +82,29 @@ def one_plausibility(model: Model, operand: Operand) -> float:
             f"Plausibility needs a dependency, such as 'obj(drink, coffee)', and {operand.reading} is one word."
         )
     prepare(model, [phrase])
-    return fit.plausibility(model, phrase, phrase.known_links)
+    return fit.plausibility(model, phrase, next(orders(model, phrase)))
 
 
-def plausibilities(session: Session, model: Model, phrases: Iterable[Any]) -> Array:
-    def judge_batch(batch: list[Any]) -> list[float]:
+def plausibilities(
+    session: Session, phrases: Iterable[Any], recipe: str | Recipe | None, options: Mapping[str, Any]
+) -> Array:
+    def judge_batch(model: Model, batch: list[Any]) -> list[float]:
         items = operands.many(session, model, batch, lenient=True)
         known = [item.meaning.phrase if item.is_known else None for item in items]
         prepare(model, filter(None, known))
-        return [fit.plausibility(model, each, each.known_links) if each else math.nan for each in known]
+        return [fit.plausibility(model, each, next(orders(model, each))) if each else math.nan for each in known]
 
-    return np.array(operands.in_batches(judge_batch, phrases))
+    groups = [(phrase,) for phrase in operands.listed(phrases)]
+    return np.array(operands.in_batches(session, recipe, options, groups, judge_batch))
 
 
 def predict(session: Session, model: Model, item: Any, relation: str, head: Any, topn: int | None) -> Table[Scored]:
     lexicon = session.lexicon
     relation, operand = lexicon.relation(relation), operands.one(session, model, item).checked(session)
+    if operand.word and operand.meaning.starts:
+        raise UsageError(
+            "predict needs the phrase, and not one sense of it. Pass the phrase, and name the word as head=."
+        )
     if operand.word:
         operand = operands.of_entry(lexicon.find(operand.reading.terms[0], [tags_for((relation, DOWN))]))
     phrase = operand.meaning.phrase

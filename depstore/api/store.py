@@ -83,8 +83,14 @@ class Store:
         with self._database.borrow() as cursor:
             return iter(catalog.corpus_names(cursor.connection))
 
+    def __len__(self) -> int:
+        return len([*iter(self)])
+
+    def __bool__(self) -> bool:
+        return True
+
     def __contains__(self, name: object) -> bool:
-        return name in list(self)
+        return name in list(iter(self))
 
     def __getitem__(self, name: str) -> Corpus:
         return self.corpus(name)
@@ -155,6 +161,7 @@ class Store:
 
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds."""
+        corpus = self._existing(corpus)
         self.corpus(corpus)._detach_vectors()
         with catalog.writing(self._database, corpus) as connection:
             catalog.drop(connection, corpus)
@@ -170,6 +177,8 @@ class Store:
 
     def sql(self, statement: str, parameters: Params | None = None) -> Table[tuple[Any, ...]]:
         """Run SQL, with psycopg's %s placeholders for any parameters, and return the last statement's rows."""
+        if isinstance(parameters, str):
+            raise UsageError(f"A query's parameters are a list or a dictionary, as in [{parameters!r:.80}].")
         return self._table(statement.encode(errors="replace"), parameters)
 
     def psql(self) -> int:
@@ -201,7 +210,7 @@ class Store:
             return Table(cursor if cursor.description else (), [column.name for column in cursor.description or ()])
 
     def _existing(self, name: str | None) -> str:
-        names = list(self)
+        names = list(iter(self))
         if name in names or (name is None and len(names) == 1):
             return name or names[0]
         if name is not None:
@@ -212,7 +221,7 @@ class Store:
 
     def _writable(self, name: str | None) -> str:
         if name is None:
-            return self._existing(None) if list(self) else DEFAULT_CORPUS
+            return self._existing(None) if list(iter(self)) else DEFAULT_CORPUS
         if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > _LONGEST_NAME:
             raise UsageError(f"A corpus's name is 1 to {_LONGEST_NAME} printable characters, which {name!r} is not.")
         return name

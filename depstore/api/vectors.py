@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from depstore.checks import checked_count
 from depstore.errors import UnknownWord, UsageError
 from depstore.semantics.notation import write_term
 from depstore.tables import Table
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
     from depstore.semantics.sparse import Sparse
 
 _SHOWN = 10
+_PRINTED = re.compile(r".+\((.+/[A-Z]+, _|_, .+/[A-Z]+)\)")
 
 
 class Weighted(NamedTuple):
@@ -42,12 +45,6 @@ class Origin(NamedTuple):
     measure: str
     top: int
     recipe: Recipe | None
-
-
-def checked_count(topn: int | None, name: str = "topn") -> int | None:
-    if topn is not None and (not hasattr(topn, "__index__") or topn < 0):
-        raise UsageError(f"{name} must be a whole number from 0 up, or None for all, not {topn!r}.")
-    return None if topn is None else min(int(topn), 1 << 40)
 
 
 class Vector:
@@ -77,10 +74,14 @@ class Vector:
         return iter(self._weights)
 
     def __contains__(self, context: object) -> bool:
-        return context in self._weights
+        return context in (self._printed if isinstance(context, str) else self._weights)
 
-    def __getitem__(self, context: Context) -> float:
-        """The weight of a context; 0 if the vector lacks it."""
+    def __getitem__(self, context: Context | str) -> float:
+        """The weight of a context, which may be given as it prints; 0 if the vector lacks it."""
+        if isinstance(context, str) and _PRINTED.fullmatch(context):
+            return self._printed.get(context, 0.0)
+        if not isinstance(context, Context):
+            raise UsageError(f"A context is a Context, or a text such as 'obj(drink/VERB, _)', not {context!r:.80}.")
         return self._weights.get(context, 0.0)
 
     def __reduce__(self) -> str:
@@ -123,6 +124,10 @@ class Vector:
     def _weights(self) -> dict[Context, float]:
         return dict(self.top(None))
 
+    @cached_property
+    def _printed(self) -> dict[str, float]:
+        return {str(context): weight for context, weight in self._weights.items()}
+
 
 class Senses(Mapping[Any, Vector]):
     """One vector for each known content word of a phrase.
@@ -146,6 +151,9 @@ class Senses(Mapping[Any, Vector]):
 
     def __len__(self) -> int:
         return len(self._vectors)
+
+    def __reduce__(self) -> str:
+        raise UsageError("Senses cannot be sent to another process. Send their top(None) instead.")
 
     @property
     def reading(self) -> str:

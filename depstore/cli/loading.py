@@ -1,11 +1,13 @@
 """Commands that fill, describe and empty a store."""
 
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import click
 
 from depstore import Store, default_rules
 from depstore.cli.options import combined, command, encoding_option, open_corpus, open_store, setting, show, tell
+from depstore.errors import NoStore
 from depstore.storage.catalog import MEASURES
 
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying a corpus.")
@@ -83,13 +85,15 @@ def info() -> None:
 
 
 @command()
-def rules() -> None:
-    """Print the relation rules: those of --corpus, or else the built-in ones."""
-    if setting("corpus"):
-        with open_store() as store:
-            click.echo(store.rules(setting("corpus")), nl=False)
-    else:
-        click.echo(default_rules(), nl=False)
+@click.option("--built-in", is_flag=True, help="Print the rules that a new corpus gets.")
+def rules(built_in: bool) -> None:
+    """Print the relation rules in force: those of --corpus or of the only corpus, or else the built-in ones."""
+    text, corpus = default_rules(), setting("corpus")
+    if not built_in:
+        with nullcontext() if corpus else suppress(NoStore), open_store() as store:
+            if corpus or len(store) == 1:
+                text = store.rules(corpus)
+    click.echo(text, nl=False)
 
 
 @command()
@@ -100,7 +104,7 @@ def reweigh(**options: Any) -> None:
     """Change a corpus's measure or R, without loading it again."""
     with open_corpus() as corpus:
         corpus.reweigh(**options)
-        click.echo(f"The corpus {corpus.name!r} keeps each word's top {corpus.top} contexts by {corpus.measure}.")
+        tell(f"The corpus {corpus.name!r} keeps each word's top {corpus.top} contexts by {corpus.measure}.")
 
 
 @command()
@@ -112,4 +116,4 @@ def drop(name: str | None, yes: bool) -> None:
         name = store.corpus(name or setting("corpus")).name
         confirm_destruction(store, name, yes)
         store.drop(name)
-    click.echo(f"Dropped {name!r}.")
+    tell(f"Dropped {name!r}.")

@@ -52,6 +52,7 @@ recipe_options = combined(
         for name, choices in CHOICES.items()
     ),
     click.option("--min-contexts", type=click.IntRange(min=0), help="Leave rarer words out of classes and neighbours."),
+    click.option("--top", type=click.IntRange(min=1), help="R: how many of each word's contexts to use."),
     click.option("--steps", type=click.IntRange(min=0), help="Compose only so many dependencies."),
     parse_option,
 )

@@ -23,7 +23,7 @@ class Counts(Protocol):
         """Each context's members of highest positive weight, best first: their ids and weights. Then its total."""
 
     def members(self, contexts: Array) -> tuple[Array, Array]:
-        """All the words that have each context, and perhaps words of other spaces."""
+        """All the words that have each context, in the order of their text."""
 
     def distinct_contexts(self, words: Array) -> Array: ...
 

@@ -1,5 +1,6 @@
 """Nearest words, through an index from each context to the words of a space that have it."""
 
+import threading
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,8 @@ def _index(model: Model, space: int) -> _Index:
         transposed = _transpose(bounds, columns, model.scaled(bounds, weights), column_bounds)
         return _Index(words, numbering, column_bounds, *transposed)
 
-    return model.cache.get(("neighbours", model.vector_kind, floor, space), build)
+    with model.cache.get(("building neighbours", space), threading.Lock):  # it is too large to build twice
+        return model.cache.get(("neighbours", model.vector_kind, floor, space), build)
 
 
 @kernel

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args
 
+from depstore.checks import checked_choice, whole_number
 from depstore.errors import UsageError
 from depstore.ids import STORED_TOP
 
@@ -52,19 +53,15 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for option, choices in CHOICES.items():
-            if getattr(self, option) not in choices:
-                raise UsageError(f"There is no {option} {getattr(self, option)!r}. Choose from: {', '.join(choices)}.")
-        for option, least in (("top", 1), ("min_contexts", 0), ("steps", 0)):
-            value = getattr(self, option)
-            if not (value is None and option != "min_contexts") and (not isinstance(value, int) or value < least):
-                raise UsageError(f"{option} must be a whole number from {least} up, not {value!r}.")
+            checked_choice(option, getattr(self, option), choices)
+        for option, lowest in (("top", 1), ("min_contexts", 0), ("steps", 0)):
+            if getattr(self, option) is not None or option == "min_contexts":
+                object.__setattr__(self, option, whole_number(option, getattr(self, option), lowest))
 
     @classmethod
     def named(cls, recipe: "str | Recipe" = "default", **options: Any) -> "Recipe":
         """The recipe "default" or "paper", or a given one, with any options changed that are not None."""
-        base = recipe if isinstance(recipe, Recipe) else RECIPES.get(recipe)
-        if base is None:
-            raise UsageError(f"There is no recipe {recipe!r}. Choose from: {', '.join(RECIPES)}.")
+        base = recipe if isinstance(recipe, Recipe) else RECIPES[checked_choice("recipe", recipe, RECIPES)]
         return base.varied(**options)
 
     def varied(self, **options: Any) -> Self:

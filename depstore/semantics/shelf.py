@@ -26,14 +26,14 @@ class Shelf:
         self._weights: Array = np.zeros(0, dtype)
         self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
         """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
-        self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), 0
+        self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), np.zeros(1, np.int64)
         """Each column's context id, and the way back."""
         self._lock = threading.Lock()
         self._scratch, self._mark = threading.local(), object()
 
     @property
     def nbytes(self) -> int:
-        return self._size * (4 + self._weights.itemsize) + 20 * self._width
+        return self._size * (4 + self._weights.itemsize) + 20 * int(self._width[0])
 
     def row(self, word: int, fetch: Fetch) -> Sparse:
         (start,), (end,) = self._places(np.array([word]), fetch)
@@ -108,8 +108,15 @@ class Shelf:
         self._columns[start:end], self._weights[start:end] = self._number(ids), weights
         self._starts[words], self._ends[words], self._size = start + bounds[:-1], start + bounds[1:], end
 
-    def _number(self, ids: Array) -> Array:
-        columns, self._ids, self._table, self._width = _number(ids, self._ids, self._table, self._width)
+    def _number(self, wanted: Array) -> Array:
+        """Each id's column. The kernel itself keeps the width, so Ctrl-C cannot leave it behind the table."""
+        columns, done = np.empty(len(wanted), np.uint32), 0
+        while done < len(wanted):
+            if self._width[0] == len(self._ids):
+                self._ids, self._table = _enlarged(self._ids)
+            some = slice(done, done + len(self._ids) - int(self._width[0]))
+            _number(wanted[some], columns[some], self._ids, self._table, self._width)
+            done = some.stop
         return columns
 
 
@@ -128,25 +135,24 @@ def _joined(keys: list[Array], weights: list[Array]) -> tuple[Array, Array, Arra
 
 
 @kernel
-def _number(wanted: Array, ids: Array, table: Array, width: int) -> tuple[Array, Array, Array, int]:
-    columns, done = np.empty(len(wanted), np.uint32), 0
-    while done < len(wanted):
-        if width == len(ids):
-            old, ids = ids, np.empty(4 * width + 1024, np.int64)
-            table = new_table(len(ids))
-            for column in range(width):
-                ids[column] = old[column]
-                table[slot_in(table, ids, old[column])] = column + 1
-        stop = min(len(wanted), done + len(ids) - width)
-        for place in range(done, stop):
-            slot = slot_in(table, ids, wanted[place])
-            if not table[slot]:
-                ids[width] = wanted[place]
-                width += 1
-                table[slot] = width
-            columns[place] = table[slot] - 1
-        done = stop
-    return columns, ids, table, width
+def _enlarged(old: Array) -> tuple[Array, Array]:
+    ids = np.empty(4 * len(old) + 4096, np.int64)
+    table = new_table(len(ids))
+    for column in range(len(old)):
+        ids[column] = old[column]
+        table[slot_in(table, ids, old[column])] = column + 1
+    return ids, table
+
+
+@kernel
+def _number(wanted: Array, columns: Array, ids: Array, table: Array, width: Array) -> None:
+    for place in range(len(wanted)):
+        slot = slot_in(table, ids, wanted[place])
+        if not table[slot]:
+            ids[width[0]] = wanted[place]
+            width[0] += 1
+            table[slot] = width[0]
+        columns[place] = table[slot] - 1
 
 
 @kernel

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from depstore.errors import StoreError
+from depstore.errors import NoStore, StoreError
 from depstore.server import status
 from depstore.server.layout import Layout
 from depstore.server.locks import Lock, locked
@@ -146,7 +146,7 @@ class Server:
             self._use.close()
 
     def _missing(self) -> StoreError:
-        return StoreError(
+        return NoStore(
             f"There is no store in {self.folder}. Make one with `depstore load FILE --corpus NAME`, "
             "or name another with --db or DEPSTORE_DB."
         )

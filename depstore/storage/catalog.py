@@ -7,7 +7,7 @@ from typing import NamedTuple
 from psycopg import Error, errors
 from psycopg.sql import SQL, Identifier
 
-from depstore.errors import StoreError, UnknownCorpus
+from depstore.errors import NoStore, UnknownCorpus
 from depstore.ids import spelling_id
 from depstore.storage.database import Connection, Database
 from depstore.storage.locks import CORPUS_LOCK
@@ -62,7 +62,7 @@ def prepare(database: Database, *, create: bool) -> None:
             _analyze_restored(cursor.connection)
             return
     if revision is None and not create:
-        raise StoreError(f"There is no store in {database.name}. Make one with `depstore load FILE --corpus NAME`.")
+        raise NoStore(f"There is no store in {database.name}. Make one with `depstore load FILE --corpus NAME`.")
     from depstore.storage.migration import upgrade  # Alembic takes longer to import than most commands to run
 
     upgrade(database, revision)

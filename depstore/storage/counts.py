@@ -49,7 +49,7 @@ class StoredCounts:
 
     def members(self, contexts: Array) -> tuple[Array, Array]:
         found = dict(self._fetch("members", contexts=contexts))
-        return _ragged([np.sort(found[context]) for context in contexts.tolist()])
+        return _ragged([found[context] for context in contexts.tolist()])
 
     def distinct_contexts(self, words: Array) -> Array:
         return self._array("distinct_contexts", words=words)

@@ -34,7 +34,7 @@ def _loads(run: Run, peer: float) -> Iterator[tuple[str, ...]]:
     yield timed("A treebank", SMALL, "load", run.sentences, *anew)
     yield timed("The first file, examples off", LARGE, "load", run.files[0], *anew, "--no-examples")
     yield timed("The corpus, examples off", LARGE, "load", *run.files, *anew, "--no-examples")
-    yield timed("The corpus", LARGE, "load", *run.files, *anew)
+    yield timed("The corpus", LARGE, "load", *run.files, *anew, "--examples")
     addition = run.scratch / "addition.conllu"
     with run.files[0].open("rb") as file:
         addition.write_bytes(b"".join(islice(file, _ADDED_TOKENS * 11 // 10)).rpartition(b"\n\n")[0])

@@ -170,3 +170,51 @@ def test_vectors_outlive_their_store_but_not_a_change_of_corpus(url):
         with pytest.raises(depstore.UsageError, match="connect"):
             pickle.dumps(store["a"])
     assert sense.top() == expected
+
+
+def test_each_pair_of_a_batch_has_the_recipe_of_its_own_senses(sample):
+    paper = sample.compose(SPORT, recipe="paper")
+    pairs = [("car", "truck"), (paper["run"], "manage")]
+    assert sample.similarities(pairs).tolist() == [sample.similarity(*pair) for pair in pairs]
+    assert sample.plausibilities([SPORT, paper]).tolist() == [sample.plausibility(SPORT), sample.plausibility(paper)]
+    with pytest.raises(depstore.UsageError, match="same recipe"):
+        sample.similarity(paper["run"], sample.compose(SPORT)["run"])
+
+
+def test_a_phrase_that_the_corpus_cannot_read_is_nan_in_a_batch(sample):
+    scores = sample.plausibilities(["prep_under(drink, tea)", "hot fast", "obj(drink, tea)"])
+    assert np.isnan(scores).tolist() == [True, True, False]
+
+
+def test_a_context_is_found_as_it_prints(sample):
+    vector = sample.vector("coffee")
+    ((context, weight),) = vector.top(np.int64(1))
+    assert vector[str(context)] == vector[context] == weight
+    with pytest.raises(depstore.UsageError, match="A context is"):
+        vector["drink"]
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_no_result_depends_on_the_order_of_loading(store, tmp_path, recipe):
+    sentences = SAMPLE.read_text("utf-8").strip().split("\n\n")
+    halves = [tmp_path / "a.conllu", tmp_path / "b.conllu"]
+    for path, start in zip(halves, (0, 1), strict=True):
+        path.write_text("\n\n".join(sentences[start::2]), "utf-8")
+    results = []
+    for name, files in (("one", halves), ("other", halves[::-1])):
+        store.load(files, name)
+        store[name].reweigh("count")
+        fast, senses = (
+            store[name].indirect_vector("car", "amod", "fast", recipe=recipe),
+            store[name].compose(SPORT, recipe=recipe),
+        )
+        results.append((fast.top(None), senses.top(None), store[name].most_similar("car", None, recipe=recipe)))
+    assert results[0] == results[1]
+
+
+def test_a_replaced_corpus_keeps_its_settings(store):
+    store.load(SAMPLE, "a", examples=False)
+    store["a"].reweigh("ppmi", 50)
+    store.load(SAMPLE, "a", replace=True)
+    assert store.sql("SELECT measure, top, examples FROM depstore.corpora") == [("ppmi", 50, False)]
+    assert not store.sql("SELECT * FROM depstore.examples")

@@ -116,6 +116,8 @@ def test_mistakes_are_named(sample, phrase, error, message):
 def test_words_of_two_spaces_do_not_compare(sample):
     with pytest.raises(depstore.UsageError, match="different spaces"):
         sample.similarity("drink", "coffee")
+    with pytest.raises(depstore.UsageError, match="different spaces"):
+        sample.similarity("obj(drink, coffee)", "hot/ADJ")
     assert [math.isnan(x) for x in sample.similarities([("drink", "coffee"), ("tea", "xyzzy"), ("tea", "coffee")])] == [
         True,
         True,

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from depstore.api.collocations import checked_choice
 from depstore.api.session import CorpusBase
+from depstore.checks import checked_choice, whole_number
 from depstore.errors import UsageError
 from depstore.storage.resources import query
 from depstore.tables import file_format, write_rows
@@ -45,7 +45,7 @@ class Exporting(CorpusBase):
         from depstore.api.exports.matrix import read_matrix
 
         number = SPACES.index(checked_choice("space", space, SPACES))
-        _check_number("min_contexts", min_contexts, 0, (1 << 31) - 1)
+        whole_number("min_contexts", min_contexts, 0, (1 << 31) - 1)
         with self._snapshots.open() as snapshot:
             return read_matrix(snapshot, number, int(min_contexts))
 
@@ -75,8 +75,8 @@ class Exporting(CorpusBase):
         if checked_choice("format", format, VECTOR_FORMATS) != "word2vec" and dimensions is not None:
             raise UsageError(f"Only word2vec's vectors are reduced. Leave out the dimensions for {format}.")
         dimensions = DEFAULT_DIMENSIONS if dimensions is None else dimensions
-        _check_number("dimensions", dimensions, 1, _MOST_DIMENSIONS)
-        _check_number("seed", seed, 0, (1 << 63) - 1)
+        whole_number("dimensions", dimensions, 1, _MOST_DIMENSIONS)
+        whole_number("seed", seed, 0, (1 << 63) - 1)
         matrix = self.matrix(space, min_contexts=min_contexts)
         if not matrix.values.nnz:
             raise UsageError(
@@ -86,8 +86,3 @@ class Exporting(CorpusBase):
         if format == "word2vec":
             return vector_files.write_word2vec(path, matrix, dimensions, seed)
         return (vector_files.write_npz if format == "npz" else vector_files.write_dissect)(path, matrix)
-
-
-def _check_number(name: str, value: int, lowest: int, highest: int) -> None:
-    if not hasattr(value, "__index__") or not lowest <= value <= highest:
-        raise UsageError(f"{name} must be a whole number from {lowest} to {highest:,}, not {value!r}.")

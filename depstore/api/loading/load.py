@@ -96,8 +96,8 @@ def load(database: Database, request: Request) -> LoadReport:
         progress = stack.enter_context(Progress(request.progress))
         publisher = stack.enter_context(publisher_of(database, request.corpus, budget, progress))
 
-        old = None if request.replace else catalog.read_state(publisher.connection, request.corpus)
-        rules, settings = _settle(request, old)
+        present = catalog.read_state(publisher.connection, request.corpus)
+        old, (rules, settings) = None if request.replace else present, _settle(request, present)
         language = request.language or settings.language
         options = Options(
             rules, language, encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
@@ -134,7 +134,8 @@ def reweigh(
 
 def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
     """The rules and settings of this load: those asked for, else the corpus's, else the defaults."""
-    rules = parse_rules(old.rules) if old else request.rules or read_rules()
+    is_fresh = not old or request.replace
+    rules = (is_fresh and request.rules) or (parse_rules(old.rules) if old else read_rules())
     if request.rules and request.rules != rules:
         raise UsageError(
             f"The corpus {request.corpus!r} was loaded with other rules, and counts by two sets must not mix. "
@@ -144,7 +145,10 @@ def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
         rules.check_language(request.language)
     settings = Settings(_DEFAULT_MEASURE, _DEFAULT_TOP, rules.text, request.language, examples=True)
     if old:
-        settings = Settings.of(old)
+        language = request.language if is_fresh and request.language else old.language
+        settings = Settings.of(old)._replace(
+            rules=rules.text, language=language if language in rules.languages else None
+        )
     return rules, settings if request.examples is None else settings._replace(examples=request.examples)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from depstore.api.lookup.lexicon import Lexicon, also_note, as_term, other_lemmas, tags_for
-from depstore.errors import UnknownWord, UsageError
+from depstore.errors import UnknownRelation, UnknownWord, UsageError
 from depstore.ids import DOWN, UP
 from depstore.semantics.notation import LONGEST_PHRASE, Term, is_notation, read_notation, read_term, write_term
 from depstore.semantics.phrase import MOST_DEPENDENCIES, Link, Phrase
@@ -98,14 +98,14 @@ def read_phrases(
 ) -> list[Reading]:
     """Read many at once. An unknown word gets None as its entry.
 
-    `stand_ins` gives other words to take the places of some, such as pronouns. `lenient` lets a plain
-    phrase with an unknown word pass as one unknown word.
+    `stand_ins` gives other words to take the places of some, such as pronouns. `lenient` lets a phrase pass as one
+    unknown word if the corpus lacks one of its relations, or if it is plain words with no reading.
     """
     lexicon, drafts = session.lexicon, [_draft(item) for item in items]
     lexicon.prepare(draft.lemma for draft in drafts if isinstance(draft, Term))
     for index, draft in enumerate(drafts):
         if isinstance(draft, Term) and len(draft.lemma.split()) > 1 and not lexicon.candidates(draft):
-            with suppress(UnknownWord) if lenient else nullcontext():
+            with suppress(UnknownWord, UsageError) if lenient else nullcontext():
                 drafts[index] = _draft(session.parse(items[index]))
 
     parses = {index: draft for index, draft in enumerate(drafts) if isinstance(draft, _Parse)}
@@ -119,7 +119,12 @@ def read_phrases(
         elif isinstance(draft, Term):
             readings.append(_resolved(lexicon, [draft], [], stand_ins or {}))
         else:
-            readings.append(_resolved(lexicon, *_numbered(lexicon, draft), stand_ins or {}))
+            try:
+                readings.append(_resolved(lexicon, *_numbered(lexicon, draft), stand_ins or {}))
+            except UnknownRelation:
+                if not lenient:
+                    raise
+                readings.append(Reading(Phrase((None,)), (Term(str(items[index])),)))
     return readings
 
 

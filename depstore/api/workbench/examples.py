@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from depstore.api.lookup.phrases import PhraseLike, read_phrases
 from depstore.api.session import Session
-from depstore.api.vectors import checked_count
 from depstore.api.workbench.pairs import ids_of, read_pairs
+from depstore.checks import checked_count
 from depstore.errors import UsageError
 from depstore.semantics.notation import Term, write_term
 from depstore.semantics.phrase import Link, Phrase

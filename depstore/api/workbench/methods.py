@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from depstore.api.session import CorpusBase
-from depstore.api.vectors import checked_count
 from depstore.api.workbench import examples, sketches
+from depstore.checks import checked_count
 from depstore.errors import UsageError
 from depstore.tables import Table
 from depstore.words import Word

@@ -5,19 +5,17 @@ from collections.abc import Iterable
 from itertools import zip_longest
 from typing import Literal, NamedTuple
 
-from depstore.api.collocations import RANKINGS, checked_choice
+from depstore.api.collocations import RANKINGS
 from depstore.api.lookup.lexicon import WordLike, also_note, as_term, other_lemmas
 from depstore.api.session import Session
-from depstore.api.vectors import checked_count
 from depstore.api.workbench.pairs import Pair, read_pairs
-from depstore.errors import UsageError
+from depstore.checks import ALL, checked_choice, checked_count, whole_number
 from depstore.semantics.phrase import Entry
 from depstore.tables import Table
 from depstore.words import DIRECTIONS, Context, Direction, Word
 
 _CLEAR_DIFFERENCE = 2
 """In logDice, which makes it four times as strong."""
-_ALL = 1 << 40
 
 
 class Collocate(NamedTuple):
@@ -87,12 +85,14 @@ def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection:
 def _named(sessions: Iterable[Session], selection: Selection) -> Selection:
     """The selection, checked, and with its relations under their stored names."""
     checked_choice("measure", selection.measure, RANKINGS)
-    if not isinstance(selection.min_count, int) or not 0 <= selection.min_count < _ALL:
-        raise UsageError(f"min_count must be a whole number from 0 up, not {selection.min_count!r}.")
     lexicons = [session.lexicon for session in sessions]
     asked = [selection.relations] if isinstance(selection.relations, str) else selection.relations or ()
     names = [next((each for each in lexicons if name in each.relations), lexicons[0]).relation(name) for name in asked]
-    return selection._replace(topn=checked_count(selection.topn), relations=names or None)
+    return selection._replace(
+        topn=checked_count(selection.topn),
+        min_count=whole_number("min_count", selection.min_count, 0, ALL),
+        relations=names or None,
+    )
 
 
 def _collocates(session: Session, entry: Entry, selection: Selection) -> list[Collocate]:
@@ -100,7 +100,7 @@ def _collocates(session: Session, entry: Entry, selection: Selection) -> list[Co
     if topn == 0:
         return []
     rows = session.snapshot.rows(
-        "sketch", word=entry.id, by=measure, limit=topn or _ALL, relations=relations, min_count=min_count
+        "sketch", word=entry.id, by=measure, limit=topn, relations=relations, min_count=min_count
     )
     return [Collocate(name, DIRECTIONS[up], Word(lemma, pos), *rest) for name, up, lemma, pos, *rest in rows]
 

@@ -9,7 +9,7 @@ from depstore.api.lookup.lexicon import WordLike, as_term
 from depstore.api.lookup.phrases import PhraseLike
 from depstore.api.scoring import Scored
 from depstore.api.session import Session
-from depstore.api.vectors import checked_count
+from depstore.checks import checked_count
 from depstore.errors import UsageError
 from depstore.semantics import substitution
 from depstore.semantics.model import Model

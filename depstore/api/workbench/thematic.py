@@ -3,14 +3,15 @@
 import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
+from os import PathLike
 from typing import Any
 
 from depstore.api import operands
-from depstore.api.collocations import checked_choice
 from depstore.api.session import Session
 from depstore.api.workbench.pairs import ids_of, read_pairs
 from depstore.api.workbench.stimuli import HEADINGS, ROLES, Stimulus, StimulusReader
-from depstore.errors import InputError
+from depstore.checks import checked_choice
+from depstore.errors import InputError, UsageError
 from depstore.semantics.composition import prepare
 from depstore.semantics.fit import plausibility
 from depstore.semantics.model import Model
@@ -28,6 +29,10 @@ _DIGITS = 4
 def thematic_fit(
     session: Session, source: FilePath, target: FilePath | None, columns: Mapping[str, str], encoding: str
 ) -> Table[tuple[Any, ...]]:
+    if not isinstance(source, str | PathLike):
+        raise UsageError(
+            "thematic_fit takes the path of a table of stimuli. For a list of phrases, use plausibilities."
+        )
     if target is not None:
         file_format(target)
     named = {checked_choice("role", role, tuple(HEADINGS)): heading for role, heading in columns.items()}

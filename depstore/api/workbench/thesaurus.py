@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from depstore.api.lookup.lexicon import WordLike
 from depstore.api.session import Session
-from depstore.api.vectors import checked_count
+from depstore.checks import checked_count
 from depstore.parallel import cores, in_threads
 from depstore.semantics import neighbours
 from depstore.semantics.model import Model
@@ -28,7 +28,7 @@ class Neighbour(NamedTuple):
 def thesaurus(session: Session, model: Model, word: WordLike, topn: int | None, contexts: int) -> Table[Neighbour]:
     entry, note = session.lexicon.explained(word)
     vector, shown = model.vector(entry), checked_count(contexts, "contexts")
-    nearest = neighbours.nearest(model, vector, entry.space, _limit(topn), entry.id)
+    nearest = neighbours.nearest(model, vector, entry.space, checked_count(topn), entry.id)
     shared = [vector.times(each.scaled).ranked(shown).ids.tolist() for each in model.directs(nearest.ids.tolist())]
     labels = iter(session.labels.contexts([id for ids in shared for id in ids], session.snapshot))
     rows = zip(session.lexicon.entries(nearest.ids.tolist()), nearest.weights.tolist(), shared, strict=True)
@@ -41,14 +41,9 @@ def thesaurus(session: Session, model: Model, word: WordLike, topn: int | None, 
 
 def export(session: Session, model: Model, path: FilePath, topn: int | None) -> int:
     file_format(path)
-    limit, spaces = _limit(topn), range(len(SPACES))
+    limit, spaces = checked_count(topn), range(len(SPACES))
     write_rows(path, _COLUMNS, (rows for space in spaces for rows in _space_rows(session, model, space, limit)))
     return sum(len(neighbours.candidates(model, space)) for space in spaces)
-
-
-def _limit(topn: int | None) -> int:
-    count = checked_count(topn)
-    return 1 << 40 if count is None else count
 
 
 def _space_rows(session: Session, model: Model, space: int, limit: int) -> Iterator[list[tuple[object, ...]]]:
