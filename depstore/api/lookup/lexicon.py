@@ -97,6 +97,9 @@ class Lexicon:
 
         First come those that the places call for, then exact lemmas, and then the commoner.
         """
+        return self._cache.get(("candidates", term, *map(tuple, roles)), lambda: self._ranked(term, roles))
+
+    def _ranked(self, term: Term, roles: Collection[Sequence[str]]) -> list[Entry]:
         found = self.evidence(term.lemma)
         if term.meant and all(each.entry.word != (term.meant, term.pos) for each in found):
             found = self.evidence(term.meant)
