@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -47,7 +48,26 @@ class Origin(NamedTuple):
     recipe: Recipe | None
 
 
-class Vector:
+class _Shown(ABC):
+    """Prints as its top rows, and converts to a data frame of all of them."""
+
+    @abstractmethod
+    def top(self, n: int | None = None) -> Table[Any]: ...
+
+    def __repr__(self) -> str:
+        return repr(self.top())
+
+    def _repr_html_(self) -> str:
+        return self.top()._repr_html_()
+
+    def to_pandas(self) -> Any:
+        return self.top(None).to_pandas()
+
+    def to_polars(self) -> Any:
+        return self.top(None).to_polars()
+
+
+class Vector(_Shown):
     """Weights on contexts. `measure`, `top_r` and `recipe` record how they were made."""
 
     def __init__(
@@ -93,18 +113,6 @@ class Vector:
         rows = map(Weighted, self._origin.labels.contexts(best.ids.tolist()), best.weights.tolist())
         return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts")
 
-    def __repr__(self) -> str:
-        return repr(self.top())
-
-    def _repr_html_(self) -> str:
-        return self.top()._repr_html_()
-
-    def to_pandas(self) -> Any:
-        return self.top(None).to_pandas()
-
-    def to_polars(self) -> Any:
-        return self.top(None).to_polars()
-
     def to_scipy(self) -> Any:
         """A `csr_array` of one row, with a column for each context of the space.
 
@@ -129,7 +137,7 @@ class Vector:
         return {str(context): weight for context, weight in self._weights.items()}
 
 
-class Senses(Mapping[Any, Vector]):
+class Senses(_Shown, Mapping[Any, Vector]):
     """One vector for each known content word of a phrase.
 
     A key is a word as the phrase had it, or its lemma, with `/POS` or `#2` where one is needed. For a parsed
@@ -182,18 +190,6 @@ class Senses(Mapping[Any, Vector]):
         unknown = f"; unknown: {', '.join(map(str, self.unknown))}" * bool(self.unknown)
         rows = [(vector.word, *row) for vector in self.values() for row in vector.top(n)]
         return Table(rows, ("word", *Weighted._fields), self.reading + self._reading.note() + unknown)
-
-    def __repr__(self) -> str:
-        return repr(self.top())
-
-    def _repr_html_(self) -> str:
-        return self.top()._repr_html_()
-
-    def to_pandas(self) -> Any:
-        return self.top(None).to_pandas()
-
-    def to_polars(self) -> Any:
-        return self.top(None).to_polars()
 
     @cached_property
     def _keys(self) -> list[str]:

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from depstore.semantics import parameters
@@ -12,6 +13,8 @@ from depstore.semantics.fit import link_fit
 from depstore.semantics.model import Model
 from depstore.semantics.phrase import Branch, Link, Phrase
 from depstore.semantics.sparse import Sparse, cosine
+
+_MOST_COMPARED = 36
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def _aligned(model: Model, a: _Side, b: _Side) -> tuple[float, list[Match]]:
         below, room = [], 0.0
         for role in sorted(ours.keys() | theirs.keys()):
             room += _importance(role[0]) * max(len(ours[role]), len(theirs[role]))
-            for pair in zip(ours[role], theirs[role], strict=False):
+            for pair in _paired(a, b, ours[role], theirs[role]):
                 below.append((_importance(role[0]), len(pairs)))
                 pairs.append(pair)
         plans.append((below, room))
@@ -133,6 +136,18 @@ def _aligned(model: Model, a: _Side, b: _Side) -> tuple[float, list[Match]]:
             mean = (scores[index] + shared) / 2
             scores[index] = mean / (mean + (1 - mean) * (1 + doubt**2))
     return scores[0], [Match(one, other, a.senses[one], b.senses[other]) for one, other in pairs]
+
+
+def _paired(a: _Side, b: _Side, ours: list[int], theirs: list[int]) -> list[tuple[int, int]]:
+    """Dependents in one relation pair off by likeness, the most alike first; in a long list, by their order."""
+    if not 1 < len(ours) * len(theirs) <= _MOST_COMPARED:
+        return list(zip(ours, theirs, strict=False))
+    likeness = {(x, y): a.senses[x].unit().dot(b.senses[y].unit()) for x, y in product(ours, theirs)}
+    pairs: list[tuple[int, int]] = []
+    for x, y in sorted(likeness, key=lambda pair: -likeness[pair]):
+        if all(x != one and y != other for one, other in pairs):
+            pairs.append((x, y))
+    return pairs
 
 
 def _by_role(branches: list[Branch]) -> dict[tuple[str, int], list[int]]:

@@ -92,6 +92,7 @@ def test_syntax_matters(sample):
 def test_the_order_of_modifiers_matters(sample):
     a, b = (sample.compose(f"amod(car, {x}) amod(car, {y})")["car"] for x, y in (("fast", "red"), ("red", "fast")))
     assert 0.5 < sample.similarity(a, b) < 0.9999
+    assert 0.8 < sample.similarity("fast red car", "red fast car") < 0.9999
 
 
 def test_both_directions_give_the_mean_of_their_similarities(sample):
