@@ -141,3 +141,8 @@ def test_the_sentences_of_every_treebank_compose(store, shared):
         composed = store["bank"].compositions(sentences)
         assert sum(map(len, composed)) > 2 * len(composed), path
         assert all(len(sense) for senses in composed for sense in senses.values()), path
+
+
+def test_a_lemma_with_brackets_is_a_word(store):
+    store.load(CASES / "odd-formula.conllu", "odd")
+    assert store["odd"].similarity("=SUM(A1)", "=sum(a1)/NOUN") == 1

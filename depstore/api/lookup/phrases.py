@@ -101,12 +101,12 @@ def read_phrases(
     `stand_ins` gives other words to take the places of some, such as pronouns. `lenient` lets a phrase pass as one
     unknown word if the corpus lacks one of its relations, or if it is plain words with no reading.
     """
-    lexicon, drafts = session.lexicon, [_draft(item) for item in items]
+    lexicon, drafts = session.lexicon, [_draft(session.lexicon, item) for item in items]
     lexicon.prepare(draft.lemma for draft in drafts if isinstance(draft, Term))
     for index, draft in enumerate(drafts):
         if isinstance(draft, Term) and len(draft.lemma.split()) > 1 and not lexicon.candidates(draft):
             with suppress(UnknownWord, UsageError) if lenient else nullcontext():
-                drafts[index] = _draft(session.parse(items[index]))
+                drafts[index] = _draft(lexicon, session.parse(items[index]))
 
     parses = {index: draft for index, draft in enumerate(drafts) if isinstance(draft, _Parse)}
     graphs = dict(zip(parses, _graphs(session, parses.values(), stand_ins or {}), strict=True)) if parses else {}
@@ -128,14 +128,19 @@ def read_phrases(
     return readings
 
 
-def _draft(item: PhraseLike) -> Term | Dependencies | _Parse:
+def _draft(lexicon: Lexicon, item: PhraseLike) -> Term | Dependencies | _Parse:
     draft: Dependencies | _Parse
     if isinstance(item, str) and len(item) > LONGEST_PHRASE:
         raise UsageError(f"The phrase is longer than the limit of {LONGEST_PHRASE:,} characters. Split it.")
     if isinstance(item, Word | Term) or (isinstance(item, str) and not is_notation(item)):
         return as_term(item)
     if isinstance(item, str):
-        draft = read_notation(item)
+        try:
+            draft = read_notation(item)
+        except UsageError:
+            if lexicon.candidates(as_term(item)):  # a lemma such as f(x)
+                return as_term(item)
+            raise
     elif is_parse(item):
         from depstore.ingest.relations.parsed import tokens_of
 
