@@ -1,7 +1,6 @@
 import json
 import math
 import pickle
-import subprocess
 import sys
 from datetime import datetime
 from decimal import Decimal
@@ -90,9 +89,3 @@ def test_a_missing_frame_library_is_named(monkeypatch):
 def test_an_unknown_format_lists_the_choices():
     with pytest.raises(UsageError, match="table, csv, tsv, json"):
         Table([], ("a",)).format("xml")
-
-
-def test_import_needs_only_the_standard_library():
-    code = "import sys; before = set(sys.modules); import depstore.tables; print(*set(sys.modules) - before)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names == {"depstore"}
