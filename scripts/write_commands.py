@@ -20,7 +20,8 @@ _RECIPE = "the options of a [recipe](python.md#recipes)"
 
 def _options(command: click.Command, leave_out: Collection[str | None]) -> str:
     context = click.Context(command)
-    records = filter(None, (each.get_help_record(context) for each in command.params if each.name not in leave_out))
+    options = [each for each in command.params if isinstance(each, click.Option) and each.name not in leave_out]
+    records = filter(None, (each.get_help_record(context) for each in options))
     rows = "".join("| `{}` | {} |\n".format(*(cell.replace("|", "\\|") for cell in record)) for record in records)
     return f"\n| Option | Meaning |\n| --- | --- |\n{rows}" if rows else ""
 
