@@ -16,7 +16,7 @@ from depstore.errors import UsageError
 from depstore.ids import DOWN, UP
 from depstore.semantics import comparison, fit, neighbours
 from depstore.semantics.comparison import Match
-from depstore.semantics.composition import orders, prepare
+from depstore.semantics.composition import compose, mean_senses, orders, prepare
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.sparse import Sparse
@@ -69,10 +69,13 @@ def most_similar(session: Session, model: Model, item: Any, topn: int | None) ->
     phrase = operand.meaning.phrase
     if not phrase.nodes:
         raise UsageError("The corpus has none of the sentence's content words.")
-    sense = operands.senses_of(session, model, [operand])[0]._vectors[phrase.nodes[0]]
-    found = neighbours.nearest(model, sense._sparse, sense._entry.space, checked_count(topn), sense._entry.id)
+    head = phrase.entry(phrase.nodes[0])
+    if phrase.links:
+        prepare(model, [phrase])
+    runs = [compose(model, phrase, links, operand.meaning.starts) for links in orders(model, phrase)]
+    found = neighbours.nearest(model, mean_senses(runs)[phrase.nodes[0]], head.space, checked_count(topn), head.id)
     where = "" if operand.word else f" in {operand.reading}"
-    return as_table(session, found, f"Nearest to {sense.word}{where}{operand.reading.note()}")
+    return as_table(session, found, f"Nearest to {head.word}{where}{operand.reading.note()}")
 
 
 def one_plausibility(model: Model, operand: Operand) -> float:

@@ -57,13 +57,15 @@ class _ArrayLoader(Loader):
         return array_elements(memoryview(data)[_ARRAY_HEADER.size :], _ELEMENTS[struct.unpack_from(">i", data, 8)[0]])
 
 
-def fetch_arrays(connection: Connection, statement: bytes, parameters: Params) -> list[tuple[Any, ...]]:
+def fetch_arrays(
+    connection: Connection, statement: bytes, parameters: Params, *, prepare: bool | None = False
+) -> list[tuple[Any, ...]]:
     """Run a query whose parameters and results may be numpy arrays of one dimension."""
     cursor = connection.cursor(binary=True)
     cursor.adapters.register_dumper(np.ndarray, _ArrayDumper)
     for name in _TYPES.values():
         cursor.adapters.register_loader(psycopg.postgres.types[name].array_oid, _ArrayLoader)
-    return cursor.execute(statement, parameters, prepare=False).fetchall()
+    return cursor.execute(statement, parameters, prepare=prepare).fetchall()
 
 
 def array_elements(data: Buffer, dtype: DTypeLike) -> Array:

@@ -10,7 +10,7 @@ from depstore.errors import UsageError
 from depstore.ids import DETAIL, STORED_TOP
 from depstore.storage.binary import array_elements, fetch_arrays
 from depstore.storage.resources import query
-from depstore.storage.snapshot import Snapshot
+from depstore.storage.snapshot import Snapshot, prepares
 
 _CELLS_AT_ONCE = 1 << 22
 _NO_WORDS = np.zeros(0, np.int64)
@@ -70,7 +70,9 @@ class StoredCounts:
         return np.asarray(self._fetch(name, **parameters)[0][0], np.int64)
 
     def _fetch(self, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
-        return fetch_arrays(self._snapshot.connection, query(name), self._snapshot.parameters(**parameters))
+        return fetch_arrays(
+            self._snapshot.connection, query(name), self._snapshot.parameters(**parameters), prepare=prepares(name)
+        )
 
 
 def _ragged(rows: Sequence[Array | None]) -> tuple[Array, Array]:

@@ -1,9 +1,10 @@
 """Reading one consistent state of a corpus."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
+from psycopg import OperationalError
 from psycopg.sql import SQL
 
 from depstore.caching import Cache
@@ -16,6 +17,11 @@ CACHE_BYTES = 1 << 30
 _OPENING = SQL(
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT generation FROM depstore.stored_corpora WHERE name = {}"
 )
+
+
+def prepares(name: str) -> bool | None:
+    """Probes by id take less time to run than to plan, and have one good plan. Other queries are planned each time."""
+    return None if name in ("spellings", "entries", "top_contexts", "best_members") else False
 
 
 class Snapshot(NamedTuple):
@@ -32,7 +38,7 @@ class Snapshot(NamedTuple):
 
     def rows(self, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
         """Run a query from `sql/queries`."""
-        return self.connection.execute(query(name), self.parameters(**parameters), prepare=False).fetchall()
+        return self.connection.execute(query(name), self.parameters(**parameters), prepare=prepares(name)).fetchall()
 
 
 class Snapshots:
@@ -53,3 +59,5 @@ class Snapshots:
                     raise catalog.unknown_corpus(self.name, catalog.corpus_names(connection))
                 self._latest = latest = state, Cache(CACHE_BYTES)
             yield Snapshot(connection, *latest)
+            with suppress(OperationalError):
+                connection.commit()  # on a rollback, psycopg forgets its prepared statements
