@@ -19,7 +19,9 @@ class Budget:
     block_bytes: int
     """How much text a thread reads at a time."""
     rows: int
-    """How many rows a thread sorts at a time."""
+    """How many rows a thread sorts at a time: as many as the CPU's cache holds, if memory allows."""
+    most_rows: int = 0
+    """How many memory allows."""
 
     @classmethod
     def of(cls, memory: int | str | None) -> "Budget":
@@ -27,7 +29,7 @@ class Budget:
         working = max(_bytes(_DEFAULT if memory is None else memory) - _FIXED, _LEAST // 4) // 2
         threads = max(1, min(cores(), working // _PER_THREAD))
         share = working // threads
-        return cls(threads, min(share // 20, 1 << 24), min(share // 400, 600_000))
+        return cls(threads, min(share // 20, 1 << 24), min(share // 400, 600_000), share // 400)
 
 
 def _bytes(memory: int | str) -> int:

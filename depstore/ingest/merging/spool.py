@@ -64,7 +64,9 @@ class Spool:
             if not self._runs:
                 return
             samples = np.sort(np.concatenate([index for _, _, index in self._runs]))
-            step = max(1, self._budget.rows // 2 // _STRIDE)
+            # Each part reads a slice of every run, so with many runs the parts must grow.
+            size = max(self._budget.rows // 2, min(8 * _STRIDE * len(self._runs), self._budget.most_rows))
+            step = max(1, size // _STRIDE)
             cuts = [*np.unique(samples[::step]).tolist(), np.iinfo(np.int32).max]
             yield from in_threads(lambda span: function(self._read(*span)), pairwise(cuts), self._budget.threads)
 
