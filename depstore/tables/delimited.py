@@ -13,7 +13,7 @@ DELIMITERS = ("\t", ",", ";", "|")
 LONGEST_LINE = 1_000_000
 MOST_LINES_IN_A_TSV_ROW = 100
 BOM = "\ufeff"
-_DECLARATION = re.compile(r'"?sep=(.)"?[,;\t]*[\r\n]*', re.IGNORECASE)
+_DECLARATION = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*[\r\n]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)" *')
 _NAME_THE_ENCODING = (
     "Save it as UTF-8, or name its encoding with --encoding (encoding= in Python): "

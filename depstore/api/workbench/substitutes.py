@@ -33,7 +33,8 @@ def substitutes(
     else:
         if isinstance(given, str):
             raise UsageError(f"candidates is a list of words, such as [{given[:80]!r}].")
-        terms, count = [as_term(each) for each in given], None
+        terms = [as_term(each) for each in given]
+        count = len(terms)
         session.lexicon.prepare(term.lemma for term in terms)
         meant = {term: _in_space(session, term, entry) for term in terms}
         entries = list(dict.fromkeys(filter(None, meant.values())))
