@@ -20,7 +20,7 @@ from depstore.semantics.notation import Term, is_notation
 from depstore.semantics.phrase import Entry, Phrase
 from depstore.semantics.recipe import Recipe
 
-_BATCH, _THREADS = 200, 3
+_BATCH, _THREADS = 100, 2
 _Result = TypeVar("_Result")
 
 

@@ -6,7 +6,8 @@ from itertools import islice
 import numpy as np
 
 from depstore.arrays import Array, bounds_of
-from depstore.semantics.sparse import Sparse, number
+from depstore.semantics.columns import Columns
+from depstore.semantics.sparse import Sparse
 
 _BATCH = 256
 
@@ -15,7 +16,8 @@ def cosines(rows: Sequence[Sparse], columns: Iterable[Sparse]) -> Array:
     """NaN where a vector is empty. Only `rows` are held in memory, so `columns` should have the longer vectors."""
     from scipy.sparse import csr_array
 
-    numbering, numbers = number(np.concatenate([row.ids for row in rows]))
+    numbering = Columns()
+    numbers = numbering.add(np.concatenate([row.ids for row in rows])).astype(np.int32) + 1
     width = len(numbering) + 1  # number 0 gathers the contexts that no row has
 
     def matrix(vectors: Sequence[Sparse], places: Array) -> "csr_array":
@@ -24,7 +26,7 @@ def cosines(rows: Sequence[Sparse], columns: Iterable[Sparse]) -> Array:
 
     by_context, rest, parts = matrix(rows, numbers).T.tocsr(), iter(columns), [np.zeros((0, len(rows)))]
     while batch := list(islice(rest, _BATCH)):
-        places = numbering.at(np.concatenate([each.ids for each in batch])).astype(np.int32)
+        places = numbering.find(np.concatenate([each.ids for each in batch])).astype(np.int32)
         parts.append((matrix(batch, places) @ by_context).toarray())
         parts[-1][[not each.norm for each in batch]] = np.nan
     found = np.concatenate(parts).T

@@ -112,16 +112,12 @@ class Model(Directs):
 
         With `like`, members also count by their likeness to that word.
         """
-
-        def add_up() -> Sparse:
-            members = self.wide_class(slot, 1.0).mixed(self.companions(slot, given), (1.0, 1.0, 1.0), evenly=True)
-            members = members.trimmed(parameters.ASSOCIATES)
-            if like:
-                likeness = self._shelf.likeness(members.ids, self.vector(like).unit(), self._read_rows)
-                members = members.reweighted(members.weights * np.sqrt(likeness + 1e-6))
-            return self._shelf.sums([members], self._read_rows, parameters.SENSE_SIZE)[0]
-
-        return self.cache.get((self._preferences, slot, given, like and like.id), add_up)
+        members = self.wide_class(slot, 1.0).mixed(self.companions(slot, given), (1.0, 1.0, 1.0), evenly=True)
+        members = members.trimmed(parameters.ASSOCIATES)
+        if like:
+            likeness = self._shelf.likeness(members.ids, self.vector(like).unit(), self._read_rows)
+            members = members.reweighted(members.weights * np.sqrt(likeness + 1e-6))
+        return self._shelf.sums([members], self._read_rows, parameters.SENSE_SIZE)[0]
 
     def lent(self, word: int) -> Sparse:
         """What a word adds to a sum."""

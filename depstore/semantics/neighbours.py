@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore.arrays import Array, bounds_of, kernel
+from depstore.semantics.columns import Columns
 from depstore.semantics.model import Model
-from depstore.semantics.sparse import Sparse, number
+from depstore.semantics.sparse import Sparse
 
 _VOCABULARY = 50_000
 _CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR = 1_000_000, 100
@@ -17,7 +18,7 @@ the paper's 100, and must be among the 50,000 with most. In a large corpus the r
 
 class _Index(NamedTuple):
     words: Array
-    numbering: Sparse
+    numbering: Columns
     bounds: Array
     rows: Array
     weights: Array
@@ -35,7 +36,7 @@ def candidates(model: Model, space: int) -> Array:
 def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: int) -> Sparse:
     """The ids of the words with the highest positive cosines, best first, and those cosines."""
     index = _index(model, space)
-    columns = index.numbering.at(vector.ids).astype(np.int64)
+    columns = index.numbering.find(vector.ids).astype(np.int64)
     scores = _scores(index.bounds, index.rows, index.weights, columns, vector.unit().weights, len(index.words))
     found = Sparse(index.words, scores).strongest(count + 1).positive()
     found = found.where(found.ids != leave_out).ranked(count)
@@ -49,7 +50,8 @@ def _index(model: Model, space: int) -> _Index:
         usual = min(sum(model.counts.space_totals) // _CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR)
         words = model.counts.vocabulary(space, floor or usual, None if floor else _VOCABULARY)
         bounds, ids, weights, _ = model.counts.top_contexts(words, model.top)
-        numbering, columns = number(ids)
+        numbering = Columns()
+        columns = numbering.add(ids) + np.uint32(1)  # column 0 stays empty, for contexts that no word has
         column_bounds = bounds_of(np.bincount(columns, minlength=len(numbering) + 1))
         transposed = _transpose(bounds, columns, model.scaled(bounds, weights), column_bounds)
         return _Index(words, numbering, column_bounds, *transposed)

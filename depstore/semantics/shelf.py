@@ -7,7 +7,8 @@ from typing import cast
 import numpy as np
 
 from depstore.arrays import Array, bounds_of, grown, kernel
-from depstore.semantics.loops import new_table, slot_in, trim
+from depstore.semantics.columns import Columns
+from depstore.semantics.loops import trim
 from depstore.semantics.sparse import EMPTY, Sparse
 
 Fetch = Callable[[Array], tuple[Array, Array, Array]]
@@ -16,34 +17,30 @@ _BATCH, _SUMS_AT_ONCE = 5_000, 64
 
 
 class Shelf:
-    """Contexts get dense column numbers as they arrive, so that a sum is an array and needs no hashing.
-
-    A shelf only grows. What a thread has read of it therefore stays valid while others add to it.
-    """
+    """A shelf only grows. What a thread has read of it therefore stays valid while others add to it."""
 
     def __init__(self, dtype: type) -> None:
         self._columns, self._size = np.zeros(0, np.uint32), 1
         self._weights: Array = np.zeros(0, dtype)
         self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
         """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
-        self._ids, self._table, self._width = np.zeros(0, np.int64), np.zeros(8, np.uint32), np.zeros(1, np.int64)
-        """Each column's context id, and the way back."""
-        self._lock = threading.Lock()
+        self._contexts = Columns()
+        self._lock, self._fetching = threading.Lock(), threading.Lock()
         self._scratch, self._mark = threading.local(), object()
 
     @property
     def nbytes(self) -> int:
-        return self._size * (4 + self._weights.itemsize) + 20 * int(self._width[0])
+        return self._size * (4 + self._weights.itemsize) + self._contexts.nbytes
 
     def row(self, word: int, fetch: Fetch) -> Sparse:
         (start,), (end,) = self._places(np.array([word]), fetch)
-        return Sparse(self._ids[self._columns[start:end]], self._weights[start:end].astype(np.float64))
+        return Sparse(self._contexts.ids[self._columns[start:end]], self._weights[start:end].astype(np.float64))
 
     def holders(self, words: Array, contexts: Array, fetch: Fetch) -> Array:
         """Whether each word's vector has the context beside it."""
         starts, ends = self._places(words, fetch)
         with self._lock:
-            wanted = self._number(contexts)
+            wanted = self._contexts.add(contexts)
         return _holds(self._columns, starts, ends, wanted)
 
     def sums(
@@ -62,7 +59,7 @@ class Shelf:
             added = extras[some] or [EMPTY] * len(groups[some])
             extra = _joined([self._columns_of(each) for each in added], [each.weights for each in added])
             with self._lock:
-                columns, weights, ids = self._columns, self._weights, self._ids
+                columns, weights, ids = self._columns, self._weights, self._contexts.ids
             rows = (columns, weights, starts, ends, factors, bounds[first : some.stop + 1])
             results += (
                 _Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids)))
@@ -74,7 +71,7 @@ class Shelf:
         starts, ends = self._places(words, fetch)
         own = self._columns_of(vector)
         with self._lock:
-            columns, weights, width = self._columns, self._weights, len(self._ids)
+            columns, weights, width = self._columns, self._weights, len(self._contexts.ids)
         return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width))
 
     def _columns_of(self, vector: Sparse) -> Array:
@@ -83,7 +80,7 @@ class Shelf:
         if not len(vector):
             return self._columns[:0]
         with self._lock:
-            return self._number(vector.ids)
+            return self._contexts.add(vector.ids)
 
     def _zeros(self, width: int) -> Array:
         """This thread's dense vector, which kernels leave as they found it."""
@@ -92,32 +89,26 @@ class Shelf:
         return cast(Array, self._scratch.zeros)
 
     def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
+        if len(self._missing(words)):
+            with self._fetching:  # threads that have their words go on meanwhile
+                missing = np.unique(self._missing(words))
+                for batch in np.split(missing, range(_BATCH, len(missing), _BATCH)) if len(missing) else ():
+                    self._add(batch, *fetch(batch))
+        with self._lock:
+            return self._starts[words], self._ends[words]
+
+    def _missing(self, words: Array) -> Array:
         with self._lock:
             room = int(words.max(initial=0)) + 1
             self._starts, self._ends = grown(self._starts, room), grown(self._ends, room)
-            missing = words[self._starts[words] == 0]
-            missing = np.unique(missing) if len(missing) else missing
-            for first in range(0, len(missing), _BATCH):
-                self._add(missing[first : first + _BATCH], fetch)
-            return self._starts[words], self._ends[words]
+            return words.compress(self._starts[words] == 0)
 
-    def _add(self, words: Array, fetch: Fetch) -> None:
-        bounds, ids, weights = fetch(words)
-        start, end = self._size, self._size + len(ids)
-        self._columns, self._weights = grown(self._columns, end), grown(self._weights, end)
-        self._columns[start:end], self._weights[start:end] = self._number(ids), weights
-        self._starts[words], self._ends[words], self._size = start + bounds[:-1], start + bounds[1:], end
-
-    def _number(self, wanted: Array) -> Array:
-        """Each id's column. The kernel itself keeps the width, so Ctrl-C cannot leave it behind the table."""
-        columns, done = np.empty(len(wanted), np.uint32), 0
-        while done < len(wanted):
-            if self._width[0] == len(self._ids):
-                self._ids, self._table = _enlarged(self._ids)
-            some = slice(done, done + len(self._ids) - int(self._width[0]))
-            _number(wanted[some], columns[some], self._ids, self._table, self._width)
-            done = some.stop
-        return columns
+    def _add(self, words: Array, bounds: Array, ids: Array, weights: Array) -> None:
+        with self._lock:
+            start, end = self._size, self._size + len(ids)
+            self._columns, self._weights = grown(self._columns, end), grown(self._weights, end)
+            self._columns[start:end], self._weights[start:end], self._size = self._contexts.add(ids), weights, end
+            self._ends[words], self._starts[words] = start + bounds[1:], start + bounds[:-1]
 
 
 class _Sum(Sparse):
@@ -132,27 +123,6 @@ class _Sum(Sparse):
 
 def _joined(keys: list[Array], weights: list[Array]) -> tuple[Array, Array, Array]:
     return bounds_of([len(each) for each in keys]), np.concatenate(keys), np.concatenate(weights)
-
-
-@kernel
-def _enlarged(old: Array) -> tuple[Array, Array]:
-    ids = np.empty(4 * len(old) + 4096, np.int64)
-    table = new_table(len(ids))
-    for column in range(len(old)):
-        ids[column] = old[column]
-        table[slot_in(table, ids, old[column])] = column + 1
-    return ids, table
-
-
-@kernel
-def _number(wanted: Array, columns: Array, ids: Array, table: Array, width: Array) -> None:
-    for place in range(len(wanted)):
-        slot = slot_in(table, ids, wanted[place])
-        if not table[slot]:
-            ids[width[0]] = wanted[place]
-            width[0] += 1
-            table[slot] = width[0]
-        columns[place] = table[slot] - 1
 
 
 @kernel

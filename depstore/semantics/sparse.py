@@ -118,13 +118,6 @@ def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
     return summed(ids, np.concatenate([factor * vector.weights for factor, vector in parts]))
 
 
-def number(ids: Array) -> tuple[Sparse, Array]:
-    """A vector that gives each distinct id a number from 1, and each of the ids' numbers."""
-    distinct = summed(ids, np.ones(len(ids))).ids.copy()
-    numbering = Sparse(distinct, np.arange(1.0, len(distinct) + 1))
-    return numbering, numbering.at(ids).astype(np.int32)
-
-
 def other_words(vectors: Iterable[Sparse]) -> list[int]:
     """The ids of the words that the vectors' contexts name."""
     named = np.zeros(0, bool)

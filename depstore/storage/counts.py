@@ -12,7 +12,7 @@ from depstore.storage.binary import array_elements, fetch_arrays
 from depstore.storage.resources import query
 from depstore.storage.snapshot import Snapshot, prepares
 
-_CELLS_AT_ONCE = 1 << 22
+_CELLS_AT_ONCE = 1 << 19
 _NO_WORDS = np.zeros(0, np.int64)
 
 

@@ -144,6 +144,8 @@ def _remedy(error: psycopg.Error) -> str:
             "Writing needs the role that owns the store; reading needs USAGE on the schema depstore and SELECT on all "
             "its tables. For a new store, the database's owner can run: CREATE SCHEMA depstore AUTHORIZATION your_role"
         )
+    if isinstance(error, errors.UndefinedTable):
+        return "The views are in the schema depstore: words, counts, weights, top_contexts, preferences and examples."
     if isinstance(error, psycopg.OperationalError):
         return "Check that the server is running and that the address and credentials are right, then try again."
     return ""

@@ -1,5 +1,6 @@
 """Composition and neighbours against dense models, and whole commands."""
 
+import gc
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
@@ -8,7 +9,7 @@ import conllu
 import numpy as np
 from xopen import xopen
 
-from benchmarks.run import LARGE, RACE, Run, each, print_table, race, seconds, typical
+from benchmarks.run import LARGE, RACE, Run, each, print_table, race, seconds, shown, typical
 
 _PHRASES, _QUERIES = 10_000, 300
 _MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -43,6 +44,7 @@ def _phrases(run: Run) -> Iterator[tuple[str, ...]]:
     with run.fresh() as corpus:  # both sides load their code first
         corpus.similarity(phrases[0], sentences[0])
     model.encode(texts[:50])
+    gc.freeze()  # or each side would pay for the collector's walks over what this script has loaded
 
     def encode_and_compare() -> None:
         vectors = model.encode(list(map(" ".join, clauses)), batch_size=128, normalize_embeddings=True)
@@ -84,4 +86,4 @@ def _commands(run: Run) -> Iterator[tuple[str, ...]]:
     if run.evaluation:
         script = Path(__file__).parent.parent / "reproduce_papers.py"
         ours = typical(lambda: run.python(script, run.evaluation, "--table", "6", "--corpus", LARGE), 3)
-        yield race("gs2011 in the twelve configurations of 2019, a whole process", ours, "the same imports", theirs)
+        yield "gs2011 in the twelve configurations of 2019, a whole process", shown(ours), "", "", ""
