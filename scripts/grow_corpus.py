@@ -23,6 +23,8 @@ from depstore.ingest.sources.files import Source, find_sources, open_source
 from depstore.parallel import cores, in_threads, run_all
 
 _BLOCK_BYTES, _RARE, _NEAR = 1 << 23, 4, 200
+_NOVEL = 0.55
+"""The share of swaps that make a dependency which no copy has yet, as measured at ten times the size."""
 
 
 class Copy(NamedTuple):
@@ -79,8 +81,8 @@ def main(corpus: str, folder: Path, times: int, seed: int) -> None:
             for size, power in ((vocabulary, word_growth), (distinct, growth))
         )
         renamed = rare & (random.random(len(words)) < new_words / rare.sum())
-        share = (new - renamed[pairs].any(1).sum()) / len(pairs)
-        copies.append(Copy(renamed, 1 - np.sqrt(1 - max(share, 0))))
+        share = (new - renamed[pairs].any(1).sum()) / len(pairs) / _NOVEL
+        copies.append(Copy(renamed, 1 - np.sqrt(1 - np.clip(share, 0, 1))))
 
     lemmas, tags = zip(*(text.split("\0") for text in words.texts), strict=True)
     order = np.lexsort((-counts, np.array(tags)))  # neighbours here have one tag and like frequencies
