@@ -38,7 +38,7 @@ def show(store: depstore.Store) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="depstore-demo-", dir="/var/tmp") as folder:
         Path(folder).chmod(0o755)  # under root, the server is another user
-        print("The first run downloads PostgreSQL and compiles, which takes about half a minute.", file=sys.stderr)
+        print("The first run downloads PostgreSQL and compiles, which takes under a minute.", file=sys.stderr)
         try:
             with depstore.connect(Path(folder) / "store") as store:
                 print(store.load(sys.argv[1:], "demo"))
