@@ -193,9 +193,9 @@ def _summarize(added: list[Counted], report: LoadReport) -> None:
         if field.name in vars(total):
             setattr(report, field.name, getattr(total, field.name))
     report.untaken = dict(total.untaken.most_common())
-    report.schemes, report.languages = (
-        [name for name, _ in seen.most_common()] for seen in (total.schemes, total.languages)
-    )
+    # A few mislabelled sentences can look like another scheme; naming it would suggest mixed files.
+    report.schemes = [name for name, count in total.schemes.most_common() if 100 * count >= total.schemes.total()]
+    report.languages = [name for name, _ in total.languages.most_common()]
     report.loaded = [counted.source.name for counted in added]
 
 

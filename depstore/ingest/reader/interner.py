@@ -9,7 +9,7 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 def octets(data: bytes | Array) -> Array:
     """The 64-bit number that starts at each byte."""
-    return np.ndarray((len(data) - 7,), "<u8", memoryview(data).toreadonly(), strides=(1,))  # type: ignore[arg-type]
+    return np.ndarray((len(data) - 7,), "<u8", memoryview(data).toreadonly(), strides=(1,))  # type: ignore[arg-type, unused-ignore]
 
 
 class Interner:
