@@ -101,14 +101,9 @@ class Experiment:
         cells = np.concatenate([np.arange(*composites.bounds[row : row + 2]) for row in rows])
         lengths = np.diff(composites.bounds)[rows]
         bounds, contexts, counts = bounds_of(lengths), composites.contexts[cells], composites.counts[cells] * 1.0
-        table = {
-            "measure": session.snapshot.state.measure,
-            "counts": counts,
-            "rows": np.add.reduceat(counts, bounds[:-1]).repeat(lengths),
-            "columns": self._text.context_totals(contexts),
-            "total": int(self._text.space_totals[space]),
-        }
-        ((weights,),) = fetch_arrays(session.snapshot.connection, query("association"), table)
+        table = counts, np.add.reduceat(counts, bounds[:-1]).repeat(lengths), self._text.context_totals(contexts)
+        measure, total = session.snapshot.state.measure, float(self._text.space_totals[space])
+        ((weights,),) = fetch_arrays(session.snapshot.connection, query("weigh"), [measure, total, *table])
 
         others, relations, directions, _ = context_parts(contexts)
         word_ids = _UNKNOWN_WORDS + np.arange(len(self._text.words))
