@@ -35,7 +35,7 @@ class Operand(NamedTuple):
     def checked(self, session: Session) -> Self:
         """Refuse unknown words, except in a parse, where the rest composes."""
         if not self.is_known:
-            raise session.lexicon.unknown(self.reading.terms[self.reading.phrase.entries.index(None)])
+            self.reading.refuse_unknown(session.lexicon)
         return self
 
     @property

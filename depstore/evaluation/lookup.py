@@ -11,7 +11,7 @@ from depstore.api.lookup.phrases import Reading, read_phrases
 from depstore.evaluation.items import Expression, Item
 from depstore.semantics.comparison import Meaning
 from depstore.semantics.notation import Term, is_notation
-from depstore.semantics.phrase import Entry, Link, Phrase
+from depstore.semantics.phrase import Entry, Phrase
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.sparse import EMPTY, Sparse
 from depstore.words import SPACE_OF
@@ -88,10 +88,7 @@ def head_senses(corpus: Corpus, recipe: Recipe, phrases: Sequence[Found]) -> Ite
 
 
 def _of_expression(lexicon: Lexicon, expression: Expression) -> Found:
-    relations = lexicon.relations
-    links = tuple(
-        Link(name, relations[name].id if name in relations else -1, *pair) for name, *pair in expression.links
-    )
+    links = tuple(lexicon.link(*link) for link in expression.links)
     entries = tuple(entry_of(lexicon, *word) for word in expression.words)
     return Found(Phrase(entries, links), expression.head, str(expression), None, _unknown(expression.words, entries))
 

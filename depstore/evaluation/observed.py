@@ -22,7 +22,7 @@ from depstore.evaluation.metrics import mean
 from depstore.evaluation.systems import Outcome, Systems
 from depstore.ids import context_id, context_parts
 from depstore.ingest.sources.files import Paths, codec_name
-from depstore.semantics.phrase import Entry, Link, Phrase
+from depstore.semantics.phrase import Entry, Phrase
 from depstore.semantics.sparse import Sparse
 from depstore.storage.binary import fetch_arrays
 from depstore.storage.counts import StoredCounts
@@ -81,7 +81,7 @@ class Experiment:
                     "Give more text, in the corpus's language."
                 )
             drawn = np.sort(np.random.default_rng(seed).permutation(len(usable))[: PAPER_COMPOSITES[part]])
-            links = (Link(kind.relation, session.lexicon.relations[session.lexicon.relation(kind.relation)].id, 0, 1),)
+            links = (session.lexicon.link(session.lexicon.relation(kind.relation), 0, 1),)
             rivals = StoredCounts(session.snapshot).vocabulary(kind.space, self.word_floor + 1, None)
             return Sample(
                 [Found(Phrase(usable[each][3], links), 0, "") for each in drawn],

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
-from depstore.ids import DOWN, UP
+from depstore.ids import UP
 from depstore.semantics import parameters
 from depstore.semantics.model import Model, Slot
 from depstore.semantics.phrase import Branch, Entry, Link, Phrase
@@ -70,10 +70,7 @@ def compose(
     latest: dict[tuple[int, int], int] = {}
     for link in links:
         kin = (link.head, phrase.entry(link.dependent).space)
-        for node, branch in (
-            (link.head, Branch(link, DOWN, link.dependent)),
-            (link.dependent, Branch(link, UP, link.head)),
-        ):
+        for node, branch in link.sides:
             if not applies(node, link):
                 continue
             slot = slot_of(phrase, node, branch)

@@ -2,11 +2,10 @@
 
 import math
 
-from depstore.ids import DOWN, UP
 from depstore.semantics.composition import slot_of
 from depstore.semantics.fit import fit
 from depstore.semantics.model import Model, Slot
-from depstore.semantics.phrase import Branch, Link, Phrase
+from depstore.semantics.phrase import Link, Phrase
 from depstore.semantics.sparse import weighted_sum
 
 _LIFT_POWER = 0.25
@@ -20,8 +19,7 @@ def compositionality(model: Model, phrase: Phrase, link: Link, count: float, exp
 
     *Stone tower* is borne out by *brick tower* and *stone wall*. An idiom has nothing but its own count.
     """
-    sides = ((link.head, Branch(link, DOWN, link.dependent)), (link.dependent, Branch(link, UP, link.head)))
-    fits = (_fit_by_others(model, phrase.entry(node).id, slot_of(phrase, node, branch)) for node, branch in sides)
+    fits = (_fit_by_others(model, phrase.entry(node).id, slot_of(phrase, node, branch)) for node, branch in link.sides)
     support, lift = math.sqrt(math.prod(fits)), max((count + 1) / (expected + 1), 1)
     return support / (support + math.pow(lift, _LIFT_POWER))
 

@@ -4,17 +4,11 @@ import math
 
 import numpy as np
 
-from depstore.ids import DOWN, UP
 from depstore.semantics import parameters
 from depstore.semantics.composition import slot_of
 from depstore.semantics.model import Model, Slot
-from depstore.semantics.phrase import Branch, Entry, Link, Phrase
+from depstore.semantics.phrase import Entry, Link, Phrase
 from depstore.semantics.sparse import Sparse, cosine
-
-
-def expected_in(model: Model, slot: Slot, given: Entry | None = None, leave_out: Entry | None = None) -> Sparse:
-    """A slot's preference, contextualized by another dependent of its head if one is given."""
-    return model.preference(slot, leave_out) if given is None else model.preference_given(slot, given.id)
 
 
 def fit(model: Model, word: int, preference: Sparse) -> float:
@@ -26,10 +20,11 @@ def fit(model: Model, word: int, preference: Sparse) -> float:
 
 
 def link_fit(model: Model, phrase: Phrase, link: Link, given: Entry | None = None) -> float:
-    """The geometric mean of each word's fit to the other's preference."""
+    """The geometric mean of each word's fit to the other's preference. `given` is another dependent of the head."""
     head, dependent = phrase.entry(link.head), phrase.entry(link.dependent)
-    for_head = expected_in(model, slot_of(phrase, link.head, Branch(link, DOWN, link.dependent)), None, head)
-    for_dependent = expected_in(model, slot_of(phrase, link.dependent, Branch(link, UP, link.head)), given, dependent)
+    down, up = (slot_of(phrase, *side) for side in link.sides)
+    for_head = model.preference(down, head)
+    for_dependent = model.preference(up, dependent) if given is None else model.preference_given(up, given.id)
     return math.sqrt(fit(model, head.id, for_head) * fit(model, dependent.id, for_dependent))
 
 
@@ -37,7 +32,7 @@ def plausibility(model: Model, phrase: Phrase, links: list[Link], given: Entry |
     """From 0 to 1. Its odds are the geometric mean, over the links, of their fit times the dependent's usage."""
     if not links:
         return math.nan
-    slots = [slot_of(phrase, link.head, Branch(link, DOWN, link.dependent)) for link in links]
+    slots = [slot_of(phrase, *link.sides[0]) for link in links]
     logs = 0.0
     for link, slot, members in zip(links, slots, model.classes(slots), strict=True):
         per_million = 1e6 * (members.total + 1) / model.counts.space_totals[slot.space]

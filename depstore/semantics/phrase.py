@@ -33,6 +33,11 @@ class Link(NamedTuple):
     head: int
     dependent: int
 
+    @property
+    def sides(self) -> tuple[tuple[int, "Branch"], tuple[int, "Branch"]]:
+        """The head and then the dependent, each with the link as it sees it."""
+        return (self.head, Branch(self, DOWN, self.dependent)), (self.dependent, Branch(self, UP, self.head))
+
 
 class Branch(NamedTuple):
     """A link as one of its two nodes sees it: the context that it gives that node."""
@@ -67,8 +72,8 @@ class Phrase:
     def branches(self) -> dict[int, list[Branch]]:
         branches: dict[int, list[Branch]] = defaultdict(list)
         for link in self.known_links:
-            branches[link.head].append(Branch(link, DOWN, link.dependent))
-            branches[link.dependent].append(Branch(link, UP, link.head))
+            for node, branch in link.sides:
+                branches[node].append(branch)
         return branches
 
     @cached_property

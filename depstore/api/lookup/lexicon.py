@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from depstore.errors import UnknownRelation, UnknownWord, UsageError
 from depstore.ids import DOWN, spelling_id
 from depstore.semantics.notation import Term
-from depstore.semantics.phrase import Entry
+from depstore.semantics.phrase import Entry, Link
 from depstore.storage.snapshot import Snapshot
 from depstore.words import Word, fold, split_word, stored_lemma, tags_called_for
 
@@ -183,6 +183,11 @@ class Lexicon:
             f"The corpus {self._snapshot.state.name!r} has no relation {name[:80]!r}.{_suggestion(near)} "
             f"Its commonest are: {', '.join(known[:12])}."
         )
+
+    def link(self, name: str, head: int, dependent: int) -> Link:
+        """A dependency between two nodes, whether or not the corpus has its relation."""
+        relation = self.relations.get(name)
+        return Link(name, relation.id if relation else -1, head, dependent)
 
     def unknown(self, term: Term) -> UnknownWord:
         shown = term.lemma[:80] + f"/{term.pos}" * bool(term.pos)

@@ -51,6 +51,10 @@ class Reading:
         links = (f"{link.name}({names[link.head]}, {names[link.dependent]})" for link in self.phrase.links)
         return " ".join(links) or " ".join(names)
 
+    def refuse_unknown(self, lexicon: Lexicon) -> None:
+        if None in self.phrase.entries:
+            raise lexicon.unknown(self.terms[self.phrase.entries.index(None)])
+
     def note(self) -> str:
         """For a title: the other lemmas that its words may mean."""
         return "".join(also_note(self.terms[node], words) for node, words in self.alternatives.items())
@@ -185,8 +189,7 @@ def _numbered(lexicon: Lexicon, dependencies: Dependencies) -> tuple[list[Term],
             raise UsageError(
                 f"In {name}, {lemma!r} depends on itself. Write a second one as {lemma}#2, or give both tags."
             )
-        relation = lexicon.relation(name)
-        links.append(Link(relation, lexicon.relations[relation].id, head, dependent))
+        links.append(lexicon.link(lexicon.relation(name), head, dependent))
     return list(nodes), list(dict.fromkeys(links))
 
 
@@ -228,11 +231,7 @@ def token_number(tokens: list[Any], key: object) -> int:
 
 def _of_graph(lexicon: Lexicon, graph: Graph) -> Reading:
     nodes = {token: node for node, token in enumerate(graph.words)}
-    relations = lexicon.relations
-    links = [
-        Link(name, relations[name].id if name in relations else -1, nodes[head], nodes[dependent])
-        for name, head, dependent in graph.dependencies
-    ]
+    links = [lexicon.link(name, nodes[head], nodes[dependent]) for name, head, dependent in graph.dependencies]
     ordered = tuple(sorted(set(links), key=lambda link: (link.dependent, link.head, link.name)))
     phrase = Phrase(tuple(map(lexicon.exactly, graph.words.values())), ordered, nodes.get(graph.top or 0))
     return Reading(phrase, tuple(Term(*word) for word in graph.words.values()), tuple(graph.words) or (0,))

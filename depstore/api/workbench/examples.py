@@ -30,8 +30,8 @@ class Example(NamedTuple):
 def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Example]:
     (reading,) = read_phrases(session, [item])
     phrase, state = reading.phrase, session.snapshot.state
-    if None in phrase.entries and not reading.tokens:
-        raise session.lexicon.unknown(reading.terms[phrase.entries.index(None)])
+    if not reading.tokens:
+        reading.refuse_unknown(session.lexicon)
     links = [link for link in phrase.known_links if link.relation >= 0]
     if not links:
         raise UsageError(

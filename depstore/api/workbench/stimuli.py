@@ -100,8 +100,7 @@ class StimulusReader:
 
     def _known(self, item: object) -> Reading:
         (reading,) = read_phrases(self._session, [item])
-        if None in reading.phrase.entries:
-            raise self._lexicon.unknown(reading.terms[reading.phrase.entries.index(None)])
+        reading.refuse_unknown(self._lexicon)
         if not reading.phrase.entries:
             raise UsageError("It has no content word.")
         return reading
