@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -53,6 +53,11 @@ def grown(array: Array, size: int) -> Array:
     larger = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+def joined(pieces: list[Array], dtype: DTypeLike) -> Array:
+    """`np.concatenate`, which copies records field by field, but as bytes."""
+    return np.concatenate([np.zeros(0, np.uint8), *(piece.view(np.uint8) for piece in pieces)]).view(dtype)
 
 
 def run_bounds(*columns: Array) -> Array:

@@ -7,6 +7,7 @@ Direction = Literal["down", "up"]
 DIRECTIONS: tuple[Direction, ...] = ("down", "up")
 SPACES = ("noun", "verb", "adjective", "adverb")
 SPACE_OF = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+SPACE_NUMBER = {tag: SPACES.index(space) for tag, space in SPACE_OF.items()}
 CONTENT_TAGS = tuple(SPACE_OF)
 _NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB",)
 _CALLED_FOR = {  # the parts of speech of a relation's head and dependent; "prep" stands for every prep_X

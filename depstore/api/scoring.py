@@ -21,7 +21,7 @@ from depstore.semantics.model import Model, Slot
 from depstore.semantics.recipe import Recipe
 from depstore.semantics.sparse import Sparse
 from depstore.tables import Table
-from depstore.words import SPACE_OF, SPACES, Word
+from depstore.words import SPACE_NUMBER, Word
 
 
 class Scored(NamedTuple):
@@ -115,7 +115,7 @@ def predict(session: Session, model: Model, item: Any, relation: str, head: Any,
     if node not in phrase.nodes:
         raise UsageError("The corpus lacks the phrase's head, so it expects nothing of it.")
     tags = tags_for((relation, UP))
-    space = SPACES.index(SPACE_OF[tags[0]]) if tags else phrase.entry(node).space
+    space = SPACE_NUMBER[tags[0]] if tags else phrase.entry(node).space
     slot = Slot(phrase.entry(node).id, lexicon.relations[relation].id, UP, space)
     others = [phrase.entry(branch.other) for branch in phrase.branches[node] if branch.direction == DOWN]
     found = fit.likely_fillers(model, slot, others).ranked(checked_count(topn))

@@ -16,7 +16,7 @@ from depstore.ingest.relations.graphs import Graphs, apply_rules
 from depstore.ingest.relations.rules import Rules
 from depstore.ingest.sources.files import Paths, find_sources, open_source
 from depstore.parallel import in_threads
-from depstore.words import CONTENT_TAGS, SPACE_OF, SPACES, Word
+from depstore.words import CONTENT_TAGS, SPACE_NUMBER, SPACES, Word
 
 
 class Kind(NamedTuple):
@@ -27,11 +27,11 @@ class Kind(NamedTuple):
 
     @property
     def space(self) -> int:
-        return SPACES.index(SPACE_OF[self.head])
+        return SPACE_NUMBER[self.head]
 
 
 KINDS = {"AN": Kind("amod", "NOUN", "ADJ"), "NV": Kind("nsubj", "VERB", "NOUN")}
-_SPACE_OF_TAG = np.array([SPACES.index(SPACE_OF[tag]) for tag in CONTENT_TAGS])
+_SPACE_OF_TAG = np.array([SPACE_NUMBER[tag] for tag in CONTENT_TAGS])
 
 
 class Composites(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from depstore.arrays import Array, bounds_of
+from depstore.arrays import Array, bounds_of, joined
 from depstore.errors import UsageError
 from depstore.ids import DETAIL, STORED_TOP
 from depstore.storage.binary import array_elements, fetch_arrays
@@ -35,9 +35,7 @@ class StoredCounts:
             columns[0].append(array_elements(ids or b"", np.int64))
             columns[1].append(array_elements(weights or b"", np.float64))
             columns[2].append(np.frombuffer(details or b"", DETAIL))
-        ids, weights, details = (
-            np.concatenate([piece.view(np.uint8) for piece in pieces]).view(pieces[0].dtype) for pieces in columns
-        )
+        ids, weights, details = (joined(pieces, pieces[0].dtype) for pieces in columns)
         return bounds_of(lengths), ids, weights, details
 
     def best_members(self, contexts: Array) -> tuple[Array, Array, Array, Array]:

@@ -9,12 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from sqlalchemy import Table
 
-from depstore.arrays import Array
+from depstore.arrays import Array, joined
 from depstore.ingest.budget import Budget
 from depstore.ingest.counting.tally import ROW_WITH_EXAMPLE, Sentences, Tally
 from depstore.ingest.merging.dependencies import Dependencies, summed
 from depstore.ingest.merging.ledger import Ledger
-from depstore.ingest.merging.spool import joined
 from depstore.parallel import run_all
 from depstore.storage import catalog, schema
 from depstore.storage.binary import copy_rows, fetch_arrays

@@ -9,10 +9,10 @@ from depstore.ids import spelling_id
 from depstore.ingest.merging.ledger import Ledger
 from depstore.ingest.reader.texts import Texts
 from depstore.storage.binary import copy_rows
-from depstore.words import CONTENT_TAGS, SPACE_OF, SPACES, fold
+from depstore.words import CONTENT_TAGS, SPACE_NUMBER, fold
 
 _BATCH = 1 << 17
-_SPACES = np.array([SPACES.index(SPACE_OF[tag]) for tag in CONTENT_TAGS], np.int16)
+_SPACES = np.array([SPACE_NUMBER[tag] for tag in CONTENT_TAGS], np.int16)
 
 
 def word_spaces(words: Texts) -> Array:

@@ -8,11 +8,11 @@ from pathlib import Path
 from depstore.errors import UsageError
 
 FilePath = str | os.PathLike[str]
-_COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+COMPRESSIONS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard"}
 
 
 def is_compressed(path: FilePath) -> bool:
-    return Path(path).suffix in _COMPRESSIONS
+    return Path(path).suffix in COMPRESSIONS
 
 
 def extension(path: FilePath) -> str:

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from depstore.arrays import Array, bounds_of
+from depstore.arrays import Array, bounds_of, joined
 from depstore.ingest.counting.tally import Tally
 from depstore.ingest.merging.dependencies import compact
 from depstore.ingest.merging.ledger import Ledger
-from depstore.ingest.merging.spool import joined
 from depstore.ingest.reader.texts import Texts
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from depstore.arrays import Array, sort_order
+from depstore.arrays import Array, joined, sort_order
 from depstore.ingest.budget import Budget
 from depstore.parallel import in_threads
 
@@ -20,11 +20,6 @@ _Result = TypeVar("_Result")
 
 def by_word(rows: Array) -> Array:
     return rows.take(sort_order(rows["word"]))
-
-
-def joined(pieces: list[Array], dtype: np.dtype[np.void]) -> Array:
-    """`np.concatenate`, which copies records field by field, but as bytes."""
-    return np.concatenate([np.zeros(0, np.uint8), *(piece.view(np.uint8) for piece in pieces)]).view(dtype)
 
 
 class Spool:

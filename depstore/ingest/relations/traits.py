@@ -11,9 +11,9 @@ from depstore.ingest.reader.trees import TAGS, Column, Trees
 from depstore.ingest.relations.labels import OPENING
 from depstore.ingest.relations.reshape import NO_SPACE, Trait
 from depstore.ingest.relations.rules import Language, Rules
-from depstore.words import SPACE_OF, SPACES, stored_lemma
+from depstore.words import SPACE_NUMBER, stored_lemma
 
-_SPACE_OF_TAG = np.array([SPACES.index(SPACE_OF[tag]) if tag in SPACE_OF else NO_SPACE for tag in TAGS], np.int8)
+_SPACE_OF_TAG = np.array([SPACE_NUMBER.get(tag, NO_SPACE) for tag in TAGS], np.int8)
 _PROPN = TAGS.index("PROPN")
 _LOCAL_CASES = ("abl", "ade", "all", "ela", "ill", "ine", "loc")
 _LONGEST_CASE = 10

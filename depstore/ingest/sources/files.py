@@ -17,13 +17,13 @@ from xopen import xopen
 
 from depstore.errors import DepstoreError, InputError, UsageError
 from depstore.ingest.sources import remote
+from depstore.tables.files import COMPRESSIONS
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 STANDARD_INPUT = "-"
 CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll")
 TEXT_SUFFIXES = (".txt", ".md")
 TABLE_SUFFIXES = (".tsv", ".csv", ".parquet", ".xlsx")
-_COMPRESSIONS = {".gz": "gzip", ".bz2": "bzip2", ".xz": "xz", ".zst": "Zstandard"}
 _MAGIC_BYTES = 6
 """How much of its start tells a stream's compression."""
 ENCODING_REMEDY = "Name the file's encoding with --encoding (such as latin-1 or utf-16), or save it as UTF-8."
@@ -55,7 +55,7 @@ class Source:
     def suffix(self) -> str:
         """The name's ending, before that of any compression."""
         path = Path((remote.without_secrets(self.location)[0] if self.is_remote else self.location).lower())
-        return (path.with_suffix("") if path.suffix in _COMPRESSIONS else path).suffix
+        return (path.with_suffix("") if path.suffix in COMPRESSIONS else path).suffix
 
     @property
     def is_remote(self) -> bool:
@@ -165,7 +165,7 @@ def reading(source: Source) -> Iterator[None]:
         if source.is_remote:
             remedy = "Check the URL, the network and your credentials."
             raise InputError(source.name, None, f"cannot be read ({remote.reason_of(error)})", remedy) from None
-        compression = _COMPRESSIONS.get(Path(source.name).suffix.lower())
+        compression = COMPRESSIONS.get(Path(source.name).suffix.lower())
         kind = f" as {compression}" if compression else ""
         raise InputError(source.name, None, f"cannot be read{kind} ({reason})", remedy) from error
 
