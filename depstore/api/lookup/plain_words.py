@@ -61,10 +61,11 @@ def language_of(session: Session) -> Language:
 
     An unknown language passes over the grammar words of all known ones, unless its corpus has them as common words.
     """
-    name, built_in = session.language or OTHER_LANGUAGE, read_rules().languages
-    language = session.rules.languages.get(name) or built_in[OTHER_LANGUAGE]
+    name = session.language or OTHER_LANGUAGE
+    language = session.rules.languages.get(name) or read_rules().languages[OTHER_LANGUAGE]
     if language.determiners or language.pronouns:
         return language
+    built_in = read_rules().languages
     if name != OTHER_LANGUAGE and name in built_in:
         return built_in[name]
     borrowed = sorted(

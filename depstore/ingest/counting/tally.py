@@ -40,7 +40,6 @@ class Statistics:
     sentences: int = 0
     tokens: int = 0
     dependencies: int = 0
-    content_words: int = 0
     missing_lemmas: int = 0
     lemmas: int = 0
     tags: int = 0
@@ -91,7 +90,6 @@ def tally_block(
         sentences=len(trees.sentences) - 1,
         tokens=len(trees.heads),
         dependencies=len(rows),
-        content_words=int(np.count_nonzero(is_content)),
         missing_lemmas=int(np.count_nonzero(trees.lacks_lemma & is_content)),
         lemmas=int(np.count_nonzero(~trees.lacks_lemma)),
         tags=int(np.count_nonzero(trees.tags != TAGS.index("_"))),

@@ -28,8 +28,6 @@ class Block:
     """Whole sentences with LF line ends, then `PADDING`."""
     first_line: int = 1
     columns: tuple[str, ...] = STANDARD_COLUMNS
-    is_full: bool = False
-    """Whether the block reached its size, as all but the last of a file do."""
 
 
 def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
@@ -37,8 +35,7 @@ def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
     line, columns = 1, STANDARD_COLUMNS
     with reading(source):
         while chunk := stream.read(size):
-            is_full = len(chunk) == size
-            rest, is_cut = _rest_of_sentence(stream) if is_full else ([], False)
+            rest, is_cut = _rest_of_sentence(stream) if len(chunk) == size else ([], False)
             data = b"".join([chunk, *rest, PADDING])
             if b"\r" in data:
                 data = data[: -len(PADDING)].replace(b"\r\n", b"\n") + PADDING
@@ -48,7 +45,7 @@ def read_blocks(source: Source, stream: BinaryIO, size: int) -> Iterator[Block]:
                     remedy = "Save the file with LF or CRLF line ends."
                     raise InputError(source.name, 1, "lines end in a bare carriage return", remedy)
                 columns = _declared_columns(source, data)
-            yield Block(source.name, data, line, columns, is_full)
+            yield Block(source.name, data, line, columns)
             if is_cut:
                 return
             line += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) - len(PADDING)
