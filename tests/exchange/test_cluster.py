@@ -77,7 +77,8 @@ def test_a_file_that_changes_before_it_is_counted_again_is_refused(store, client
     def announce(_, stage):
         if stage == "Merging":
             parts[0].write_bytes(parts[1].read_bytes())
-            kill_a_holder(client)
+            for pid in client.run(os.getpid).values():  # a survivor could hold the first count, and spare a second
+                os.kill(pid, signal.SIGKILL)
 
     monkeypatch.setattr(Progress, "announce", announce)
     with pytest.raises(InputError, match="changed during the load"):
