@@ -5,8 +5,8 @@ import os
 from alembic import context
 
 from depstore.errors import DepstoreError
-from depstore.storage.database import DEFAULT_TARGET, Database
-from depstore.storage.migration import migrating, run_migrations
+from depstore.storage._database import DEFAULT_TARGET, Database
+from depstore.storage._migration import migrating, run_migrations
 
 if connection := context.config.attributes.get("connection"):
     run_migrations(connection)

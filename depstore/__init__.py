@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
-from depstore.api.corpus import Corpus
-from depstore.api.loading.report import LoadReport
-from depstore.api.store import Store, connect, default_rules
-from depstore.api.vectors import Senses, Vector
+from depstore._tables import Table
+from depstore._words import Context, Word
+from depstore.compose._recipe import Recipe
+from depstore.corpus import Corpus
 from depstore.errors import (
     ClusterError,
     DepstoreError,
@@ -17,9 +17,9 @@ from depstore.errors import (
     UnknownWord,
     UsageError,
 )
-from depstore.semantics.recipe import Recipe
-from depstore.tables import Table
-from depstore.words import Context, Word
+from depstore.load._report import LoadReport
+from depstore.store import Store, connect, default_rules
+from depstore.vectors import Senses, Vector
 
 if TYPE_CHECKING:
     from depstore.evaluation import evaluate

@@ -11,7 +11,7 @@ import click
 from benchmarks.run import Run
 
 import depstore
-from depstore.ingest.sources.files import find_sources
+from depstore.load._sources.files import find_sources
 
 JOBS = ("reading", "loading", "sql", "composing", "features")
 

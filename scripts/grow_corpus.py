@@ -12,15 +12,15 @@ from typing import NamedTuple
 import click
 import numpy as np
 
-from depstore.arrays import Array, Ragged, gather
-from depstore.ingest.reader.blocks import Block, read_blocks
-from depstore.ingest.reader.scanner import FORM, LEMMA
-from depstore.ingest.reader.texts import Numbering, Texts
-from depstore.ingest.reader.trees import Trees, read_trees
-from depstore.ingest.relations.graphs import Graphs, apply_rules
-from depstore.ingest.relations.rules import read_rules
-from depstore.ingest.sources.files import Source, find_sources, open_source
-from depstore.parallel import cores, in_threads, run_all
+from depstore._arrays import Array, Ragged, gather
+from depstore._parallel import cores, in_threads, run_all
+from depstore.load._reader.blocks import Block, read_blocks
+from depstore.load._reader.scanner import FORM, LEMMA
+from depstore.load._reader.texts import Numbering, Texts
+from depstore.load._reader.trees import Trees, read_trees
+from depstore.load._relations.graphs import Graphs, apply_rules
+from depstore.load._relations.rules import read_rules
+from depstore.load._sources.files import Source, find_sources, open_source
 
 _BLOCK_BYTES, _RARE, _NEAR = 1 << 23, 4, 200
 _NOVEL = 0.55

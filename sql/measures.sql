@@ -30,7 +30,7 @@ RETURN CASE
 END;
 
 -- A context's id packs its other word, its relation, its direction (0 is down), and the space of the words that
--- have it. depstore/ids.py packs it the same way.
+-- have it. depstore/_ids.py packs it the same way.
 CREATE OR REPLACE FUNCTION depstore.context_id(other integer, relation integer, direction integer, space integer)
 RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN (other::bigint << 32) + (relation << 3) + (direction << 2) + space;

@@ -6,8 +6,8 @@ from typing import Any
 
 import click
 
-from depstore.cli import composing, evaluation, exporting, loading, server, web, words, workbench
-from depstore.cli.options import shared_options
+from depstore.cli import _composing, _evaluation, _exporting, _loading, _server, _web, _words, _workbench
+from depstore.cli._options import shared_options
 from depstore.errors import DepstoreError
 
 
@@ -26,7 +26,7 @@ def depstore() -> None:
     """A semantic store on PostgreSQL: load parsed corpora, query preferences, compose phrases."""
 
 
-for _module in (loading, exporting, words, workbench, composing, evaluation, server, web):
+for _module in (_loading, _exporting, _words, _workbench, _composing, _evaluation, _server, _web):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             depstore.add_command(_command)

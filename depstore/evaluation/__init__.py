@@ -3,6 +3,6 @@
 Importing this package loads no numerical library.
 """
 
-from depstore.evaluation.suite import BASELINES, SETS, Result, evaluate
+from depstore.evaluation._suite import BASELINES, SETS, Result, evaluate
 
 __all__ = ["BASELINES", "SETS", "Result", "evaluate"]

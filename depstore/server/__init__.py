@@ -10,9 +10,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from depstore.errors import NoStore, StoreError
-from depstore.server import status
-from depstore.server.layout import Layout
-from depstore.server.locks import Lock, locked
+from depstore.server import _status
+from depstore.server._layout import Layout
+from depstore.server._locks import Lock, locked
 
 __all__ = ["Server", "program"]
 
@@ -47,7 +47,7 @@ class Server:
     @property
     def running(self) -> bool:
         with _explained(self.folder):
-            return self.exists and status.is_alive(self._layout)
+            return self.exists and _status.is_alive(self._layout)
 
     def acquire(self, *, create: bool) -> None:
         """Become a user of the server and return once it takes connections. Call it again to revive a dead server."""
@@ -56,18 +56,18 @@ class Server:
             if not self.exists:
                 if not create:
                     raise self._missing()
-                from depstore.server import cluster
+                from depstore.server import _cluster
 
-                cluster.create(layout)
+                _cluster.create(layout)
             layout.make_locks()
             with locked(layout.control_lock), ExitStack() as on_failure:
                 if not self._use:
                     on_failure.callback(self._forget)
                 self._join()
-                if not status.is_ready(layout):
-                    from depstore.server import process
+                if not _status.is_ready(layout):
+                    from depstore.server import _process
 
-                    process.start(layout)
+                    _process.start(layout)
                 on_failure.pop_all()
 
     def release(self) -> None:
@@ -106,10 +106,10 @@ class Server:
 
     def program(self, name: str) -> Path:
         """A client program, such as psql or pg_dump, of this server's version."""
-        from depstore.server import binaries
+        from depstore.server import _binaries
 
         with _explained(self.folder):
-            return binaries.program(name, self._layout.version() if self.exists else None)
+            return _binaries.program(name, self._layout.version() if self.exists else None)
 
     def _join(self) -> None:
         """Hold the users' lock afresh, since the store may have been deleted and made again."""
@@ -122,21 +122,21 @@ class Server:
 
     def _stop_if_unused(self) -> None:
         """Stop the server now, or have it stopped when its present users are gone."""
-        from depstore.server import process
+        from depstore.server import _process
 
         with locked(self._layout.control_lock):
             self._join()
             self._leave()
-            if status.is_alive(self._layout) and not self._layout.keep_up.exists():
-                process.watch(self._layout)
+            if _status.is_alive(self._layout) and not self._layout.keep_up.exists():
+                _process.watch(self._layout)
 
     def _leave(self) -> None:
         """Give up the users' lock, and stop the server if no one else needs it."""
         try:
             if self._use and not self._layout.keep_up.exists() and self._use.try_take():
-                from depstore.server import process
+                from depstore.server import _process
 
-                process.stop(self._layout)
+                _process.stop(self._layout)
         finally:
             self._forget()
 
@@ -156,10 +156,10 @@ def program(name: str) -> Path:
     """A client program for an outside server: the one on PATH, else the embedded server's."""
     import shutil
 
-    from depstore.server import binaries
+    from depstore.server import _binaries
 
     found = shutil.which(name)
-    return Path(found) if found else binaries.program(name, None)
+    return Path(found) if found else _binaries.program(name, None)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from depstore.errors import needs_extra
 
 with needs_extra("web", "The web page"):
-    from depstore.web.app import create_app
-    from depstore.web.serving import serve
+    from depstore.web._app import create_app
+    from depstore.web._serving import serve
 
 __all__ = ["create_app", "serve"]

@@ -9,12 +9,12 @@ from pathlib import Path
 from xopen import xopen
 
 from benchmarks.run import RACE, Run, print_table, race, seconds
-from depstore.ingest.budget import Budget
-from depstore.ingest.counting.source import Options, count_source
-from depstore.ingest.merging.ledger import Ledger
-from depstore.ingest.relations.rules import read_rules
-from depstore.ingest.sources.files import find_sources
-from depstore.parallel import run_all
+from depstore._parallel import run_all
+from depstore.load._budget import Budget
+from depstore.load._counting.source import Options, count_source
+from depstore.load._merging.ledger import Ledger
+from depstore.load._relations.rules import read_rules
+from depstore.load._sources.files import find_sources
 
 _REPEATS = 10
 """Treebanks are small, so each is written out so many times over."""

@@ -13,8 +13,8 @@ from scipy.stats import spearmanr
 
 import depstore
 from depstore import InputError, MissingExtra, UsageError, cli, evaluate
-from depstore.evaluation.lookup import look_up
-from depstore.evaluation.suite import PUBLISHED, read_set
+from depstore.evaluation._lookup import look_up
+from depstore.evaluation._suite import PUBLISHED, read_set
 from tests.evaluation.layouts import FILES, VERB_PAIRS
 from tests.paths import ROOT, SAMPLE
 

@@ -7,31 +7,31 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from depstore.evaluation import metrics
-from depstore.evaluation.cosines import cosines
-from depstore.semantics.sparse import EMPTY, Sparse, cosine
+from depstore.compose._sparse import EMPTY, Sparse, cosine
+from depstore.evaluation import _metrics
+from depstore.evaluation._cosines import cosines
 
 
 def test_rho_equals_scipys_on_every_resample():
     random = np.random.default_rng(1)
     x, y = random.integers(5, size=(2, 30)) / 3
     drawn = random.integers(30, size=(20, 30))
-    found = metrics.spearman(x, y)(np.array([np.bincount(row, minlength=30) for row in drawn]))
+    found = _metrics.spearman(x, y)(np.array([np.bincount(row, minlength=30) for row in drawn]))
     assert found == pytest.approx([stats.spearmanr(x[row], y[row]).statistic for row in drawn])
 
 
 def test_rounding_breaks_no_tie_and_a_constant_has_no_rho():
-    statistic = metrics.spearman(np.array([0.1 + 0.2, 0.3, 0.3]), np.arange(3.0))
-    assert math.isnan(metrics.value_of(statistic, 3))
-    assert np.isnan(metrics.interval(statistic, 3, 0)).all()
+    statistic = _metrics.spearman(np.array([0.1 + 0.2, 0.3, 0.3]), np.arange(3.0))
+    assert math.isnan(_metrics.value_of(statistic, 3))
+    assert np.isnan(_metrics.interval(statistic, 3, 0)).all()
 
 
 def test_the_interval_of_a_mean_is_about_two_standard_errors():
     values = np.random.default_rng(2).normal(size=2500)
-    low, high = metrics.interval(metrics.mean(values), len(values), 0)
+    low, high = _metrics.interval(_metrics.mean(values), len(values), 0)
     assert (low, high) == pytest.approx((values.mean() - 1.96 / 50, values.mean() + 1.96 / 50), abs=0.006)
-    assert metrics.interval(metrics.mean(values), len(values), 0) == (low, high)
-    assert metrics.interval(metrics.mean(values), len(values), 1) != (low, high)
+    assert _metrics.interval(_metrics.mean(values), len(values), 0) == (low, high)
+    assert _metrics.interval(_metrics.mean(values), len(values), 1) != (low, high)
 
 
 def plain_gap(gains, ideal):
@@ -47,11 +47,11 @@ def test_gap_is_the_mean_over_all_orders_of_the_ties(seed):
     ideal = [*gains[gains > 0], 4]
     orders = (sorted(order, key=lambda item: -scores[item]) for order in permutations(range(5)))
     expected = np.mean([plain_gap(gains[order].tolist(), ideal) for order in orders])
-    assert metrics.average_precision(scores, gains, ideal) == pytest.approx(expected)
+    assert _metrics.average_precision(scores, gains, ideal) == pytest.approx(expected)
 
 
 def test_average_precision():
-    found = metrics.average_precision(np.array([0.9, 0.5, 0.7]), np.array([True, True, False]))
+    found = _metrics.average_precision(np.array([0.9, 0.5, 0.7]), np.array([True, True, False]))
     assert found == pytest.approx((1 + 2 / 3) / 2)
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 
 from depstore import Context, UsageError, Word, evaluate
-from depstore.evaluation.composites import KINDS, HeldOut
-from depstore.evaluation.observed import Experiment
-from depstore.ids import context_parts
-from depstore.ingest.relations.parsed import graphs_of, tokens_of
-from depstore.ingest.relations.rules import read_rules
-from depstore.semantics.sparse import cosine
-from depstore.words import DIRECTIONS
+from depstore._ids import context_parts
+from depstore._words import DIRECTIONS
+from depstore.compose._sparse import cosine
+from depstore.evaluation._composites import KINDS, HeldOut
+from depstore.evaluation._observed import Experiment
+from depstore.load._relations.parsed import graphs_of, tokens_of
+from depstore.load._relations.rules import read_rules
 from tests.paths import SAMPLE
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from depstore.evaluation.suite import read_set
+from depstore.evaluation._suite import read_set
 
 RATED = {  # by part: items, ratings
     "gs2011": {"": (199, 2500)},

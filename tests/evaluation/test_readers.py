@@ -3,7 +3,7 @@
 import pytest
 
 from depstore import InputError
-from depstore.evaluation.suite import PUBLISHED, read_set
+from depstore.evaluation._suite import PUBLISHED, read_set
 from tests.evaluation.layouts import FILES
 
 

@@ -10,8 +10,8 @@ import pytest
 from distributed import Client, LocalCluster
 
 from depstore import ClusterError, InputError, UsageError
-from depstore.api.loading.progress import Progress
-from depstore.ingest.merging import cluster as counting
+from depstore.load._merging import cluster as counting
+from depstore.load._progress import Progress
 from tests.exchange.helpers import everything, invoke
 
 

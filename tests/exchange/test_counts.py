@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from depstore import InputError, UsageError
-from depstore.ingest.counting import ready_counts
+from depstore.load._counting import ready_counts
 from tests.exchange.helpers import contents, invoke
 
 

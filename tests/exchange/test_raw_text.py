@@ -7,11 +7,11 @@ from importlib.util import find_spec
 import pytest
 
 from depstore import InputError, UsageError
-from depstore.ingest.counting import raw_text
-from depstore.ingest.sources import paragraphs
-from depstore.ingest.sources.digests import Digest
-from depstore.ingest.sources.files import Source
-from depstore.ingest.sources.pipelines import pipeline_of
+from depstore.load._counting import raw_text
+from depstore.load._sources import paragraphs
+from depstore.load._sources.digests import Digest
+from depstore.load._sources.files import Source
+from depstore.load._sources.pipelines import pipeline_of
 from tests.exchange.helpers import invoke
 
 MODEL = "en_core_web_sm"

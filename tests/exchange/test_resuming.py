@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from depstore import InputError
-from depstore.ingest.counting import source as counting
+from depstore.load._counting import source as counting
 from tests.exchange.helpers import contents, everything
 
 

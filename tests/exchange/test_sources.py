@@ -17,10 +17,10 @@ import fsspec
 import pytest
 
 from depstore import InputError
-from depstore.ingest.budget import Budget
-from depstore.ingest.counting.source import Options, digest_source
-from depstore.ingest.relations.rules import read_rules
-from depstore.ingest.sources.files import Source
+from depstore.load._budget import Budget
+from depstore.load._counting.source import Options, digest_source
+from depstore.load._relations.rules import read_rules
+from depstore.load._sources.files import Source
 from tests.exchange.helpers import contents, invoke
 from tests.paths import SAMPLE
 

@@ -6,7 +6,7 @@ import scipy.sparse
 from gensim.models import KeyedVectors
 
 from depstore import UsageError
-from depstore.api.exports.matrix import reduced
+from depstore.exchange._matrix import reduced
 from tests.exchange.helpers import invoke
 
 

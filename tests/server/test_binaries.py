@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from depstore._folders import cache_folder
 from depstore.errors import StoreError
-from depstore.folders import cache_folder
 from depstore.server import Server, program
 from tests.server.helpers import ask
 

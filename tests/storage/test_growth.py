@@ -6,8 +6,8 @@ from click.testing import CliRunner
 
 from depstore.cli import depstore as cli
 from depstore.errors import InputError, UnknownCorpus, UnknownWord
-from depstore.ingest.budget import Budget
-from depstore.storage import recall
+from depstore.load._budget import Budget
+from depstore.load._writing import recall
 from tests.storage.helpers import VIEWS, leftovers, rows, state, stored_counts
 
 PHRASES = [("nsubj(see, cat) obj(see, zebra)", "nsubj(eat, Zoë) obj(eat, éclair)"), ("amod(cat, big)", "amod(ab, old)")]

@@ -15,7 +15,7 @@ import depstore
 from depstore.cli import depstore as cli
 from depstore.errors import StoreError, UsageError
 from depstore.server import Server
-from depstore.storage.target import server_address
+from depstore.storage._target import server_address
 from tests.folders import reachable_folder
 from tests.server.helpers import wait_for
 from tests.storage.helpers import assert_top_contexts_are_right, leftovers, rows, state

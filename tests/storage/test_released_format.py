@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 import depstore
-from depstore.storage.catalog import REVISION
+from depstore.storage._catalog import REVISION
 from tests.folders import reachable_folder
 from tests.storage.helpers import leftovers, rows
 

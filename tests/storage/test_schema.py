@@ -10,10 +10,10 @@ from alembic.script import ScriptDirectory
 
 import depstore
 from depstore.errors import StoreError
-from depstore.storage import catalog
-from depstore.storage.database import Database
-from depstore.storage.migration import install_definitions, is_ours, migrating
-from depstore.storage.schema import metadata
+from depstore.storage import _catalog
+from depstore.storage._database import Database
+from depstore.storage._migration import install_definitions, is_ours, migrating
+from depstore.storage._schema import metadata
 from tests.folders import reachable_folder
 from tests.paths import ROOT
 from tests.storage.helpers import rows, state
@@ -58,7 +58,7 @@ def test_the_migrations_make_what_the_metadata_and_sql_define(url, new_database)
             metadata.create_all(connection)
             install_definitions(connection)
         assert rows(url, DEFINITIONS) == rows(other, DEFINITIONS)
-    assert ScriptDirectory(str(ROOT / "alembic")).get_heads() == [catalog.REVISION]
+    assert ScriptDirectory(str(ROOT / "alembic")).get_heads() == [_catalog.REVISION]
 
 
 def test_alembic_sees_no_drift_in_a_loaded_store(loaded):

@@ -8,12 +8,12 @@ import psycopg
 import pytest
 from scipy.stats import chi2_contingency
 
-from depstore.api.loading.load import publisher_of
-from depstore.api.loading.progress import Progress
-from depstore.ingest.budget import Budget
-from depstore.ingest.counting.tally import ROW, Tally
-from depstore.storage import catalog
-from depstore.storage.publishing import Addition, Settings
+from depstore.load._budget import Budget
+from depstore.load._counting.tally import ROW, Tally
+from depstore.load._loading import publisher_of
+from depstore.load._progress import Progress
+from depstore.load._writing.publishing import Addition, Settings
+from depstore.storage import _catalog
 from tests.storage.helpers import CELL, assert_top_contexts_are_right, rows, stored_counts
 
 SPACES = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
@@ -85,7 +85,7 @@ def test_tables_with_empty_cells_have_a_value(template, name, values, result):
 
 
 def test_top_contexts_are_the_best_rows_of_weights(loaded):
-    for measure, top in zip(catalog.MEASURES, (7, 3, 2000, 5, 4), strict=True):
+    for measure, top in zip(_catalog.MEASURES, (7, 3, 2000, 5, 4), strict=True):
         loaded["c"].reweigh(measure, top)
         assert_top_contexts_are_right(loaded.url, measure, top)
 
@@ -153,9 +153,9 @@ def test_counts_and_totals_past_32_bits(loaded, texts):
     huge = [(0, 0, 1, 2**31 + 1), (0, 0, 2, 2**32 + 3), (3, 0, 1, 2**40), (3, 0, 2, 2**31 - 1)]
     tally = Tally(["\0".join(word) for word in words], np.full(4, 2**33), ["obj"], np.array(huge, ROW))
     for number in (1, 2):
-        source = catalog.StoredSource(number, "huge", False, str(number), "", "", 0, 2**35, 0)
+        source = _catalog.StoredSource(number, "huge", False, str(number), "", "", 0, 2**35, 0)
         with publisher_of(database, "c", Budget.of(None), Progress(False)) as publisher:
-            old = catalog.read_state(publisher.connection, "c")
+            old = _catalog.read_state(publisher.connection, "c")
             publisher.publish("c", old, Settings.of(old), Addition([source], [tally]))
         counts.update({(words[head], "obj", words[dependent]): count for head, _, dependent, count in huge})
     loaded.load(texts.b.path, "c")

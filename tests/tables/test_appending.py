@@ -4,8 +4,8 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
+from depstore._tables import append_columns, open_table
 from depstore.errors import UsageError
-from depstore.tables import append_columns, open_table
 
 
 def score(source, target, note="=x", **options):

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from depstore._tables import open_table
 from depstore.errors import InputError, UsageError
-from depstore.tables import open_table
 
 COLUMNS = {"head": ("head", "verb"), "dependent": ("word 2",), "count": ("count", "freq")}
 ROWS = [("drink", "café", 12), ("null", "NA", 1000)]

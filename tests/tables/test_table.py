@@ -8,9 +8,9 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
+from depstore._tables import Table
+from depstore._words import Context, Word
 from depstore.errors import MissingExtra, UsageError
-from depstore.tables import Table
-from depstore.words import Context, Word
 
 RUN = Word("run", "VERB")
 

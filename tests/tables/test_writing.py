@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from depstore._tables import Table, open_table, parquet, write_rows, xlsx
 from depstore.errors import MissingExtra, UsageError
-from depstore.tables import Table, open_table, parquet, write_rows, xlsx
 
 COLUMNS = ("head", "dependent", "count")
 AWKWARD = ["=SUM(A1)", "'=x", "'s", "'", "-", "-5", "-ish", "@", "+", '"', '"a"', "null", "NA", "007", "#N/A", "a;b,c"]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from depstore.web.arcs import diagram
+from depstore.web._arcs import diagram
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,6 @@ def test_a_missing_corpus_is_refused_at_the_start(two_corpora, url):
 def test_a_missing_extra_is_named(monkeypatch, url):
     monkeypatch.setitem(sys.modules, "waitress.server", None)
     monkeypatch.delattr(depstore, "web")
-    for name in ("depstore.web", "depstore.web.serving"):
+    for name in ("depstore.web", "depstore.web._serving"):
         monkeypatch.delitem(sys.modules, name)
     assert "pip install '.[web]'" in refusal(url)

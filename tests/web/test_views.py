@@ -3,7 +3,7 @@
 import pytest
 
 from depstore.web import create_app
-from depstore.web.shifts import shift
+from depstore.web._shifts import shift
 from tests.paths import SAMPLE
 from tests.web.pages import ODD_LEMMAS, ODD_MARKER, Page
 

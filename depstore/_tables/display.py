@@ -1,0 +1,91 @@
+"""Tables for people to read: aligned text for terminals, HTML for notebooks."""
+
+import html
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from depstore._tables.cells import as_text, is_number, plain
+
+MOST_ROWS = 60
+ROWS_AT_EACH_END = 15
+_BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+class _Column(NamedTuple):
+    texts: list[str]  # the name, then the cells
+    numeric: bool
+
+
+def as_aligned_text(title: str, names: Sequence[str], rows: Sequence[Sequence[object]], *, cut: bool) -> str:
+    columns, footer = _lay_out(names, rows, cut)
+    lines = ["  ".join(cells).rstrip(" ") for cells in zip(*map(_padded, columns), strict=True)]
+    return "\n".join([*filter(None, [_visible(title)]), *lines, *filter(None, [footer])])
+
+
+def as_html(title: str, names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    columns, footer = _lay_out(names, rows, cut=True)
+    header, *body = [f"<tr>{''.join(cells)}</tr>" for cells in zip(*map(_tagged, columns), strict=True)] or [""]
+    caption = f"<caption>{html.escape(_visible(title))}</caption>" if title else ""
+    table = f"<table>{caption}<thead>{header}</thead><tbody>{''.join(body)}</tbody></table>"
+    # These classes stop Jupyter from typesetting the text between two dollar signs as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{table}{footer and f"<p>{footer}</p>"}</div>'
+
+
+def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) -> tuple[list[_Column], str]:
+    cut = cut and len(rows) > MOST_ROWS
+    shown = [*rows[:ROWS_AT_EACH_END], *rows[-ROWS_AT_EACH_END:]] if cut else rows
+    columns = []
+    for position, name in enumerate(names):
+        values = [plain(row[position]) for row in shown]
+        texts = [_visible(text) for text in (name, *_rounded(values))]
+        if cut:
+            texts.insert(1 + ROWS_AT_EACH_END, "…")
+        columns.append(_Column(texts, any(map(is_number, values))))
+    return columns, f"({len(rows):,} rows)" if cut or not rows else ""
+
+
+def _rounded(values: Sequence[object]) -> list[str]:
+    """Floats share their number of decimals, so the points line up; none that is not zero shows as zero."""
+    largest = max((abs(value) for value in values if isinstance(value, float)), default=0)
+    decimals = 3 if largest < 10 else 2 if largest < 1000 else 1
+
+    def text(value: object) -> str:
+        if isinstance(value, list):
+            return ", ".join(_rounded(value))
+        if isinstance(value, float):
+            return f"{value:.{decimals}f}" if value == 0 or 10**-decimals <= abs(value) < 1e15 else f"{value:.2g}"
+        return as_text(value)
+
+    return [text(value) for value in values]
+
+
+def _visible(text: str) -> str:
+    """Spell out the characters that would move the cursor, recolour the terminal or reorder the line."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1] if char in _BIDI_CONTROLS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
+        for char in text
+    )
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = (char for char in text if unicodedata.category(char) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(char) in ("W", "F") else 1 for char in spacing)
+
+
+def _padded(column: _Column) -> list[str]:
+    widths = [_width(text) for text in column.texts]
+    widest = max(widths)
+    gaps = (" " * (widest - width) for width in widths)
+    name, *cells = (gap + text if column.numeric else text + gap for text, gap in zip(column.texts, gaps, strict=True))
+    return [name, "-" * widest, *cells]
+
+
+def _tagged(column: _Column) -> list[str]:
+    style = f'style="text-align: {"right" if column.numeric else "left"}"'
+    name, *cells = map(html.escape, column.texts)
+    return [f"<th {style}>{name}</th>", *(f"<td {style}>{cell}</td>" for cell in cells)]

@@ -1,1 +1,0 @@
-"""The public objects: a store, its corpora, and their results."""

@@ -1,1 +1,0 @@
-"""Adding to a corpus, and weighing it again."""

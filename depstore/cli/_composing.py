@@ -1,0 +1,85 @@
+"""Commands that compose, compare and judge phrases."""
+
+from typing import Any
+
+import click
+
+from depstore import Table
+from depstore.cli._options import command, open_corpus, recipe_options, show, topn_option
+
+
+@command()
+@click.argument("phrase")
+@topn_option
+@recipe_options
+def compose(phrase: str, topn: int, **recipe: Any) -> None:
+    """List the top contexts of each word's sense in a phrase, such as "nsubj(run, coach) obj(run, team)"."""
+    with open_corpus() as corpus:
+        show(corpus.compose(phrase, **recipe).top(topn))
+
+
+@command()
+@click.argument("a")
+@click.argument("b")
+@recipe_options
+def similarity(a: str, b: str, **recipe: Any) -> None:
+    """Compare two words or phrases, from 0 to 1."""
+    with open_corpus() as corpus:
+        title = corpus.explain_similarity(a, b, 0, **recipe).title
+        show(Table([(a, b, corpus.similarity(a, b, **recipe))], ("a", "b", "similarity"), title))
+
+
+@command()
+@click.argument("item", metavar="WORD_OR_PHRASE")
+@click.option("--word", help="The word of the phrase whose neighbours to list. [default: its head]")
+@topn_option
+@recipe_options
+def most_similar(item: str, word: str | None, topn: int, **recipe: Any) -> None:
+    """List the words nearest to a word, or to a word's sense in a phrase."""
+    with open_corpus() as corpus:
+        show(corpus.most_similar(corpus.compose(item, **recipe)[word] if word else item, topn, **recipe))
+
+
+@command()
+@click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
+@recipe_options
+def plausibility(phrases: tuple[str, ...], **recipe: Any) -> None:
+    """Judge how well the words of each phrase suit each other, from 0 to 1."""
+    with open_corpus() as corpus:
+        composed = zip(phrases, corpus.compositions(phrases, **recipe), strict=True)
+        rows = [(phrase, senses.reading, corpus.plausibility(senses)) for phrase, senses in composed]
+        show(Table(rows, ("phrase", "reading", "plausibility")))
+
+
+@command()
+@click.argument("phrase")
+@click.argument("relation")
+@click.option("--head", help="The word whose dependent comes next. [default: the phrase's head]")
+@topn_option
+@recipe_options
+def predict(**options: Any) -> None:
+    """Rank the words that may come next in a relation, as after "nsubj(chase, cat)" in obj."""
+    with open_corpus() as corpus:
+        show(corpus.predict(**options))
+
+
+@command()
+@click.argument("phrase")
+@click.argument("word")
+@topn_option
+@recipe_options
+def explain_sense(phrase: str, word: str, topn: int, **recipe: Any) -> None:
+    """List the contexts that a word gains and loses in a phrase."""
+    with open_corpus() as corpus:
+        show(corpus.explain_sense(corpus.compose(phrase, **recipe)[word], topn))
+
+
+@command()
+@click.argument("a")
+@click.argument("b")
+@topn_option
+@recipe_options
+def explain_similarity(**options: Any) -> None:
+    """List the shared contexts that make two words or phrases similar."""
+    with open_corpus() as corpus:
+        show(corpus.explain_similarity(**options))

@@ -1,0 +1,29 @@
+"""The command that scores a corpus against people's judgements."""
+
+from typing import Any
+
+import click
+
+from depstore import evaluation
+from depstore.cli._options import command, encoding_option, open_corpus, recipe_options, show
+
+
+@command()
+@click.argument("name", metavar="SET", type=click.Choice(evaluation.SETS, case_sensitive=False))
+@click.argument("path")
+@click.option("--part", "parts", metavar="NAME", multiple=True, help="Score only this part, such as AN. Repeatable.")
+@click.option("--baselines/--no-baselines", default=True, help="Add head, additive and multiplicative. [default: yes]")
+@click.option("--sbert", metavar="MODEL", help="Add this Sentence-BERT model as a baseline (needs the sbert extra).")
+@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seeds the bootstrap.")
+@encoding_option
+@recipe_options
+def evaluate(parts: tuple[str, ...], **options: Any) -> None:
+    """Score the corpus against people's judgements, beside baselines.
+
+    SET is gs2011, gs2012, ml2008, ml2010, ks2014, relpron, sp10k, simlex999, reddy2011, lexsub2007 or gamallo2021,
+    and PATH is its file or folder as published. For the SET "pairs", PATH is your own table with the columns a, b and
+    rating; repeats of a pair are individual ratings. For "observed", PATH is CoNLL-U that the corpus lacks, and
+    composed vectors are ranked against those that the composites have there.
+    """
+    with open_corpus() as corpus:
+        show(evaluation.evaluate(corpus, parts=parts or None, **options))

@@ -1,0 +1,86 @@
+"""What the commands share: the store and corpus to use, the recipe, and the way to print."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import click
+
+from depstore import Corpus, Store, Table, connect
+from depstore.compose._recipe import CHOICES, RECIPES
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def _remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+    if value is not None:
+        context.meta[f"depstore.{option.name}"] = value
+
+
+def setting(name: str) -> Any:
+    """The value of a shared option, whether it came before the subcommand or after it."""
+    return click.get_current_context().meta.get(f"depstore.{name}")
+
+
+def combined(*decorators: Callable[[Any], Any]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def _shared(name: str, **attributes: Any) -> Callable[[Any], Any]:
+    return click.option(name, expose_value=False, callback=_remember, **attributes)
+
+
+shared_options = combined(
+    _shared(
+        "--db", metavar="TARGET", help="A folder or a postgresql:// URL. [default: $DEPSTORE_DB or ./depstore-data]"
+    ),
+    _shared("--corpus", metavar="NAME", help="The corpus. Not needed while there is one."),
+    _shared("--format", type=click.Choice(["table", "json", "csv", "tsv"]), help="How to print. [default: table]"),
+)
+topn_option = click.option("-n", "--topn", type=click.IntRange(min=0), default=10, show_default=True, help="How many.")
+encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the text.")
+parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model.")
+recipe_options = combined(
+    click.option("--recipe", type=click.Choice(list(RECIPES)), help="[default: default]"),
+    *(
+        click.option(f"--{name}", type=click.Choice(choices), help="Vary the recipe.")
+        for name, choices in CHOICES.items()
+    ),
+    click.option("--min-contexts", type=click.IntRange(min=0), help="Leave rarer words out of classes and neighbours."),
+    click.option("--top", type=click.IntRange(min=1), help="R: how many of each word's contexts to use."),
+    click.option("--steps", type=click.IntRange(min=0), help="Compose only so many dependencies."),
+    parse_option,
+)
+
+
+def command(name: str | None = None) -> Callable[[Callable[..., Any]], click.Command]:
+    return lambda function: shared_options(click.command(name or function.__name__.replace("_", "-"))(function))
+
+
+def open_store(*, create: bool = False) -> Store:
+    return connect(setting("db"), create=create)
+
+
+@contextmanager
+def open_corpus() -> Iterator[Corpus]:
+    with open_store() as store:
+        corpus = store.corpus(setting("corpus"))
+        corpus.parser = setting("parse")
+        yield corpus
+
+
+def show(table: Table[Any]) -> None:
+    """Print a result. Where the format has no room for its title, that goes to standard error."""
+    format = setting("format") or "table"
+    if format != "table" and table.title:
+        tell(table.title)
+    click.echo(table.format(format), color=True)  # or click would strip what looks like a colour from users' text
+
+
+def tell(message: object) -> None:
+    click.echo(str(message), err=True)

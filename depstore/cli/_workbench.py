@@ -1,0 +1,139 @@
+"""Commands for a linguist's daily questions."""
+
+from typing import Any
+
+import click
+
+from depstore import Table
+from depstore.cli._options import (
+    combined,
+    command,
+    encoding_option,
+    open_corpus,
+    open_store,
+    parse_option,
+    recipe_options,
+    setting,
+    show,
+    tell,
+    topn_option,
+)
+from depstore.workbench._collocations import RANKINGS
+
+_selection = combined(
+    topn_option,
+    click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
+    click.option("--min-count", type=click.IntRange(min=0), default=1, help="Leave out rarer collocates."),
+)
+
+
+@command()
+@click.argument("word")
+@_selection
+@click.option("--measure", type=click.Choice(RANKINGS), default="log_dice", show_default=True, help="Rank by this.")
+def sketch(**options: Any) -> None:
+    """List a word's best collocates in each relation. "down" means that the collocate is the dependent."""
+    with open_corpus() as corpus:
+        show(corpus.sketch(**options))
+
+
+@command()
+@click.argument("a")
+@click.argument("b", required=False)
+@click.option("--other", metavar="NAME", help="The corpus in which to find B, or A again.")
+@_selection
+def diff(other: str | None, **options: Any) -> None:
+    """Contrast the collocates of two words, or of one word in two corpora."""
+    with open_store() as store:
+        show(store.corpus(setting("corpus")).diff(other=store[other] if other else None, **options))
+
+
+@command()
+@click.argument("phrase")
+@topn_option
+@parse_option
+def examples(phrase: str, topn: int) -> None:
+    """Show real sentences for each dependency of a phrase. Formats other than the table add the words' offsets."""
+    with open_corpus() as corpus:
+        found = corpus.examples(phrase, topn)
+    brief = Table((row[:4] for row in found), found.columns[:4], found.title)
+    show(brief if setting("format") in (None, "table") else found)
+
+
+@command()
+@click.argument("prefix")
+@topn_option
+def completions(prefix: str, topn: int) -> None:
+    """List the commonest words that begin with a prefix."""
+    with open_corpus() as corpus:
+        show(corpus.completions(prefix, topn))
+
+
+@command()
+@click.argument("word")
+@topn_option
+@click.option("--contexts", type=click.IntRange(min=0), default=3, show_default=True, help="Shared contexts to show.")
+@recipe_options
+def thesaurus(**options: Any) -> None:
+    """List a word's nearest words, with the shared contexts that explain each."""
+    with open_corpus() as corpus:
+        show(corpus.thesaurus(**options))
+
+
+@command()
+@click.argument("path", metavar="FILE")
+@topn_option
+@recipe_options
+def export_thesaurus(path: str, **options: Any) -> None:
+    """Write every word's nearest words to a .csv, .tsv, .json, .xlsx or .parquet file."""
+    with open_corpus() as corpus:
+        tell(f"Wrote the neighbours of {corpus.export_thesaurus(path, **options):,} words to {path}.")
+
+
+@command()
+@click.argument("phrase")
+@click.argument("word")
+@click.argument("candidates", metavar="[CANDIDATE]...", nargs=-1)
+@topn_option
+@recipe_options
+def substitutes(candidates: tuple[str, ...], **options: Any) -> None:
+    """List the words that could best replace WORD in a phrase, or rank the candidates given."""
+    with open_corpus() as corpus:
+        show(corpus.substitutes(candidates=candidates or None, **options))
+
+
+@command()
+@click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
+@parse_option
+def compositionality(phrases: tuple[str, ...]) -> None:
+    """Judge how far each pair means what its words do, from 0 for an idiom to 1."""
+    with open_corpus() as corpus:
+        composed = zip(phrases, corpus.compositions(phrases), strict=True)
+        rows = [(phrase, senses.reading, corpus.compositionality(senses)) for phrase, senses in composed]
+        show(Table(rows, ("phrase", "reading", "compositionality")))
+
+
+@command()
+@click.argument("source", metavar="STIMULI")
+@click.argument("target", metavar="[OUTPUT]", required=False)
+@combined(
+    *(
+        click.option(f"--{role}", metavar="HEADING", help=f"The {role}'s column, if it has another heading.")
+        for role in ("subject", "verb", "object", "phrase")
+    )
+)
+@encoding_option
+@parse_option
+def thematic_fit(source: str, target: str | None, encoding: str, **headings: str | None) -> None:
+    """Add counts, association and plausibility to a CSV, TSV or xlsx file of stimuli.
+
+    It has the columns subject, verb and object, or two of them, or phrase. The result is printed, or written to OUTPUT.
+    """
+    columns = {role: heading for role, heading in headings.items() if heading}
+    with open_corpus() as corpus:
+        scored = corpus.thematic_fit(source, target, columns=columns, encoding=encoding)
+    if target:
+        noted = sum(row[-1] is not None for row in scored)
+        tell(f"Wrote {len(scored):,} rows to {target}. {noted:,} have a note in the last column.")
+    else:
+        show(scored)

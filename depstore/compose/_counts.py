@@ -1,0 +1,31 @@
+"""What composition needs to know of a corpus."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from depstore._arrays import Array
+
+
+class Counts(Protocol):
+    """One unchanging state of a corpus. Ragged results are bounds, then columns, with a row for each item asked."""
+
+    @property
+    def top(self) -> int:
+        """The corpus's R."""
+
+    @property
+    def space_totals(self) -> Sequence[int]: ...
+
+    def top_contexts(self, words: Array, top: int) -> tuple[Array, Array, Array, Array]:
+        """Each word's best contexts, best first: their ids, weights and `DETAIL`."""
+
+    def best_members(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
+        """Each context's members of highest positive weight, best first: their ids and weights. Then its total."""
+
+    def members(self, contexts: Array) -> tuple[Array, Array]:
+        """All the words that have each context, in the order of their text."""
+
+    def distinct_contexts(self, words: Array) -> Array: ...
+
+    def vocabulary(self, space: int, min_contexts: int, limit: int | None) -> Array:
+        """The ids of a space's words, those with the most contexts first, and then by text."""

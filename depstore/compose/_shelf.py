@@ -1,0 +1,200 @@
+"""Many words' vectors side by side, so that whole classes are summed in one call."""
+
+import threading
+from collections.abc import Callable, Sequence
+from typing import cast
+
+import numpy as np
+
+from depstore._arrays import Array, bounds_of, grown, kernel
+from depstore.compose._columns import Columns
+from depstore.compose._loops import trim
+from depstore.compose._sparse import EMPTY, Sparse
+
+Fetch = Callable[[Array], tuple[Array, Array, Array]]
+"""From word ids to their vectors: bounds, context ids, weights."""
+_BATCH, _SUMS_AT_ONCE = 5_000, 64
+
+
+class Shelf:
+    """A shelf only grows. What a thread has read of it therefore stays valid while others add to it."""
+
+    def __init__(self, dtype: type) -> None:
+        self._columns, self._size = np.zeros(0, np.uint32), 1
+        self._weights: Array = np.zeros(0, dtype)
+        self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
+        """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
+        self._contexts = Columns()
+        self._lock, self._fetching = threading.Lock(), threading.Lock()
+        self._scratch, self._mark = threading.local(), object()
+
+    @property
+    def nbytes(self) -> int:
+        return self._size * (4 + self._weights.itemsize) + self._contexts.nbytes
+
+    def row(self, word: int, fetch: Fetch) -> Sparse:
+        (start,), (end,) = self._places(np.array([word]), fetch)
+        return Sparse(self._contexts.ids[self._columns[start:end]], self._weights[start:end].astype(np.float64))
+
+    def holders(self, words: Array, contexts: Array, fetch: Fetch) -> Array:
+        """Whether each word's vector has the context beside it."""
+        starts, ends = self._places(words, fetch)
+        with self._lock:
+            wanted = self._contexts.add(contexts)
+        return _holds(self._columns, starts, ends, wanted)
+
+    def sums(
+        self, groups: Sequence[Sparse], fetch: Fetch, keep: int = 0, extras: Sequence[Sparse] = (), share: float = 0
+    ) -> list[Sparse]:
+        """For each group of word ids and factors, the weighted sum of their vectors.
+
+        Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
+        to about that many entries and brought to length 1.
+        """
+        bounds, words, factors = _joined([group.ids for group in groups], [group.weights for group in groups])
+        starts, ends = self._places(words, fetch)
+        results: list[Sparse] = []
+        for first in range(0, len(groups), _SUMS_AT_ONCE):
+            some = slice(first, first + _SUMS_AT_ONCE)
+            added = extras[some] or [EMPTY] * len(groups[some])
+            extra = _joined([self._columns_of(each) for each in added], [each.weights for each in added])
+            with self._lock:
+                columns, weights, ids = self._columns, self._weights, self._contexts.ids
+            rows = (columns, weights, starts, ends, factors, bounds[first : some.stop + 1])
+            results += (
+                _Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids)))
+            )
+        return results
+
+    def likeness(self, words: Array, vector: Sparse, fetch: Fetch) -> Array:
+        """Each word's cosine with a vector of length 1."""
+        starts, ends = self._places(words, fetch)
+        own = self._columns_of(vector)
+        with self._lock:
+            columns, weights, width = self._columns, self._weights, len(self._contexts.ids)
+        return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width))
+
+    def _columns_of(self, vector: Sparse) -> Array:
+        if isinstance(vector, _Sum) and vector.shelf is self._mark:
+            return vector.columns
+        if not len(vector):
+            return self._columns[:0]
+        with self._lock:
+            return self._contexts.add(vector.ids)
+
+    def _zeros(self, width: int) -> Array:
+        """This thread's dense vector, which kernels leave as they found it."""
+        if len(getattr(self._scratch, "zeros", ())) < max(width, 1):
+            self._scratch.zeros = np.zeros(max(width, 1), self._weights.dtype)
+        return cast(Array, self._scratch.zeros)
+
+    def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
+        if len(self._missing(words)):
+            with self._fetching:  # threads that have their words go on meanwhile
+                missing = np.unique(self._missing(words))
+                for batch in np.split(missing, range(_BATCH, len(missing), _BATCH)) if len(missing) else ():
+                    self._add(batch, *fetch(batch))
+        with self._lock:
+            return self._starts[words], self._ends[words]
+
+    def _missing(self, words: Array) -> Array:
+        with self._lock:
+            room = int(words.max(initial=0)) + 1
+            self._starts, self._ends = grown(self._starts, room), grown(self._ends, room)
+            return words.compress(self._starts[words] == 0)
+
+    def _add(self, words: Array, bounds: Array, ids: Array, weights: Array) -> None:
+        with self._lock:
+            start, end = self._size, self._size + len(ids)
+            self._columns, self._weights = grown(self._columns, end), grown(self._weights, end)
+            self._columns[start:end], self._weights[start:end], self._size = self._contexts.add(ids), weights, end
+            self._ends[words], self._starts[words] = start + bounds[1:], start + bounds[:-1]
+
+
+class _Sum(Sparse):
+    """A sum that remembers its columns, for when it is added to another."""
+
+    __slots__ = ("columns", "shelf")
+
+    def __init__(self, shelf: object, columns: Array, ids: Array, weights: Array) -> None:
+        super().__init__(ids, weights)
+        self.shelf, self.columns = shelf, columns
+
+
+def _joined(keys: list[Array], weights: list[Array]) -> tuple[Array, Array, Array]:
+    return bounds_of([len(each) for each in keys]), np.concatenate(keys), np.concatenate(weights)
+
+
+@kernel
+def _holds(columns: Array, starts: Array, ends: Array, wanted: Array) -> Array:
+    found = np.zeros(len(starts), np.bool_)
+    for row in range(len(starts)):
+        for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+            found[row] |= columns[cell] == wanted[row]
+    return found
+
+
+@kernel
+def _cosines(
+    columns: Array, weights: Array, starts: Array, ends: Array, own_columns: Array, own_weights: Array, dense: Array
+) -> Array:
+    for place in range(len(own_columns)):
+        dense[own_columns[place]] = own_weights[place]
+    cosines = np.zeros(len(starts))
+    for row in range(len(starts)):
+        product = square = np.float32(0)
+        for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+            product += weights[cell] * dense[columns[cell]]
+            square += weights[cell] * weights[cell]
+        cosines[row] = product / np.sqrt(square) if square else 0.0
+    for column in own_columns:
+        dense[column] = 0
+    return cosines
+
+
+@kernel
+def _sums(
+    columns: Array,
+    weights: Array,
+    starts: Array,
+    ends: Array,
+    factors: Array,
+    groups: Array,
+    extra_groups: Array,
+    extra_columns: Array,
+    extra_weights: Array,
+    share: float,
+    keep: int,
+    ids: Array,
+    sums: Array,
+) -> list[tuple[Array, Array, Array]]:
+    """`sums` is all zeros, before and after. Weights are positive, so a zero marks a column as not yet met."""
+    met, totals = np.empty(len(ids) + 1, np.int64), np.empty(len(ids) + 1)
+    results = []
+    for group in range(len(groups) - 1):
+        size = np.uint64(0)
+        for row in range(groups[group], groups[group + 1]):
+            factor = weights.dtype.type(factors[row])
+            for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
+                column = met[size] = columns[cell]
+                size += np.uint64(sums[column] == 0)
+                sums[column] += factor * weights[cell]
+        if extra_groups[group + 1] > extra_groups[group]:
+            square = 0.0
+            for place in range(size):
+                square += sums[np.uint64(met[place])] ** 2
+            scale = share * (np.sqrt(square) if square else 1.0)
+            for cell in range(extra_groups[group], extra_groups[group + 1]):
+                column = met[size] = extra_columns[cell]
+                size += np.uint64(sums[column] == 0)
+                sums[column] += scale * extra_weights[cell]
+        for place in range(size):
+            totals[place], sums[np.uint64(met[place])] = sums[np.uint64(met[place])], 0
+        kept, kept_weights = (
+            trim(met[:size], totals[:size], keep) if keep else (met[:size].copy(), totals[:size].copy())
+        )
+        kept_columns = np.empty(len(kept), np.uint32)
+        for place in range(len(kept)):
+            kept_columns[place], kept[place] = kept[place], ids[kept[place]]
+        results.append((kept_columns, kept, kept_weights))
+    return results

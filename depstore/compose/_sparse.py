@@ -1,0 +1,129 @@
+"""Sparse vectors over context ids.
+
+Entries stay in the order in which they arose, and never in that of their ids, which depends on load order. So sums
+add up in the same order, and ties break the same way, however the corpus was loaded.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from depstore._arrays import Array
+from depstore.compose import _loops
+
+
+class Sparse:
+    """Distinct ids and their weights. It is never changed, so vectors may share arrays."""
+
+    __slots__ = ("_norm", "_table", "ids", "weights")
+
+    def __init__(self, ids: Array, weights: Array, table: Array | None = None) -> None:
+        self.ids, self.weights, self._table, self._norm = ids, weights, table, -1.0
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def nbytes(self) -> int:
+        return (20 if len(self.ids) < _loops.SHORT else 32) * len(self.ids)
+
+    @property
+    def norm(self) -> float:
+        if self._norm < 0:
+            self._norm = _loops.length(self.weights)
+        return self._norm
+
+    def at(self, ids: Array) -> Array:
+        """The weights of those ids, with 0 for each that is absent."""
+        return _loops.weights_in(self._rows(ids), self.weights)
+
+    def dot(self, other: "Sparse") -> float:
+        short, long = (other, self) if len(other.ids) <= len(self.ids) else (self, other)
+        return _loops.dot(long._rows(short.ids), long.weights, short.weights)
+
+    def less(self, part: "Sparse") -> "Sparse":
+        """Take away one of the vectors that this one is the sum of. Entries that fall to 0 stay."""
+        rest = self.weights.copy()
+        rest[self._rows(part.ids) - 1] -= part.weights
+        return self.reweighted(rest)
+
+    def times(self, other: "Sparse") -> "Sparse":
+        short, long = (self, other) if len(self) <= len(other) else (other, self)
+        return short.reweighted(short.weights * long.at(short.ids)).positive()
+
+    def mixed(self, other: "Sparse", shares: tuple[float, float, float], evenly: bool = False) -> "Sparse":
+        """A product, `self` and `other`, each at length 1, summed in those shares.
+
+        The product is `self * sqrt(other)`, or `evenly` it is `sqrt(self * other)`.
+        """
+        rows = other._rows(self.ids)
+        return Sparse(*_loops.mix(rows, other.ids, other.weights, self.ids, self.weights, evenly, shares))
+
+    def reweighted(self, weights: Array) -> "Sparse":
+        return Sparse(self.ids, weights, self._table)
+
+    def where(self, kept: Array) -> "Sparse":
+        return Sparse(self.ids.compress(kept), self.weights.compress(kept))
+
+    def positive(self) -> "Sparse":
+        return self.where(self.weights > 0)
+
+    def unit(self) -> "Sparse":
+        return self.reweighted(self.weights / (self.norm or 1))
+
+    def trimmed(self, count: int) -> "Sparse":
+        """About the `count` strongest of positive entries, at length 1. It is quicker than `strongest`."""
+        return Sparse(*_loops.trim(self.ids, self.weights, count))
+
+    def strongest(self, count: int) -> "Sparse":
+        """At most `count` entries: those of highest weight."""
+        if len(self) <= count:
+            return self
+        last = float(np.partition(self.weights, -count)[-count]) if count else math.inf
+        return Sparse(*_loops.above(self.ids, self.weights, last, last, count))
+
+    def ranked(self, count: int | None = None) -> "Sparse":
+        """The same, best first."""
+        kept = self if count is None else self.strongest(count)
+        order = np.argsort(-kept.weights, kind="stable")
+        return Sparse(kept.ids[order], kept.weights[order])
+
+    def _rows(self, ids: Array) -> Array:
+        if len(self.ids) < _loops.SHORT:
+            return _loops.rows_of(self.ids, ids)
+        if self._table is None:
+            self._table = _loops.index(self.ids)
+        return _loops.rows_by_table(self._table, self.ids, ids)
+
+
+EMPTY = Sparse(np.zeros(0, np.int64), np.zeros(0))
+
+
+def cosine(a: Sparse, b: Sparse) -> float:
+    """NaN if either is empty."""
+    norms = a.norm * b.norm
+    if not norms:
+        return math.nan
+    return 1.0 if a is b else min(a.dot(b) / norms, 1.0)
+
+
+def summed(ids: Array, weights: Array) -> Sparse:
+    """The vector of entries whose ids may repeat."""
+    return Sparse(*_loops.total(ids, weights))
+
+
+def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
+    ids = np.concatenate([vector.ids for _, vector in parts])
+    return summed(ids, np.concatenate([factor * vector.weights for factor, vector in parts]))
+
+
+def other_words(vectors: Iterable[Sparse]) -> list[int]:
+    """The ids of the words that the vectors' contexts name."""
+    named = np.zeros(0, bool)
+    for vector in vectors:
+        words = vector.ids >> 32
+        if (room := int(words.max(initial=0)) + 1) > len(named):
+            named = np.pad(named, (0, room))
+        named[words] = True
+    return list(np.flatnonzero(named).tolist())

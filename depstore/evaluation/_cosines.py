@@ -1,0 +1,34 @@
+"""The cosines of every vector of one list with every vector of another."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+import numpy as np
+
+from depstore._arrays import Array, bounds_of
+from depstore.compose._columns import Columns
+from depstore.compose._sparse import Sparse
+
+_BATCH = 256
+
+
+def cosines(rows: Sequence[Sparse], columns: Iterable[Sparse]) -> Array:
+    """NaN where a vector is empty. Only `rows` are held in memory, so `columns` should have the longer vectors."""
+    from scipy.sparse import csr_array
+
+    numbering = Columns()
+    numbers = numbering.add(np.concatenate([row.ids for row in rows])).astype(np.int32) + 1
+    width = len(numbering) + 1  # number 0 gathers the contexts that no row has
+
+    def matrix(vectors: Sequence[Sparse], places: Array) -> "csr_array":
+        weights = np.concatenate([vector.unit().weights for vector in vectors])
+        return csr_array((weights, places, bounds_of([len(each) for each in vectors])), shape=(len(vectors), width))
+
+    by_context, rest, parts = matrix(rows, numbers).T.tocsr(), iter(columns), [np.zeros((0, len(rows)))]
+    while batch := list(islice(rest, _BATCH)):
+        places = numbering.find(np.concatenate([each.ids for each in batch])).astype(np.int32)
+        parts.append((matrix(batch, places) @ by_context).toarray())
+        parts[-1][[not each.norm for each in batch]] = np.nan
+    found = np.concatenate(parts).T
+    found[[not row.norm for row in rows]] = np.nan
+    return found

@@ -1,0 +1,73 @@
+"""Reading the lexical substitution task of SemEval 2007, as Melamud, Levy and Dagan (2015) prepared and parsed it."""
+
+from pathlib import Path
+
+from depstore.errors import InputError
+from depstore.evaluation._files import files_of, rows_of
+from depstore.evaluation._items import Blank, Blanks, Task
+
+_GOLD = {"trial": "lst_trial.gold", "test": "lst_test.gold"}
+_TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+Parse = list[tuple[str, int, str]]
+
+
+def lexsub2007(path: Path) -> dict[str, Task]:
+    """A gold file chooses the part. The sentences, their parses and the candidates must lie beside it."""
+    folder = path.parent if path.is_file() else path
+    golds = files_of(path if path.suffix == ".gold" else folder, _GOLD)
+    candidates = dict(rows_of(folder / "lst.gold.candidates", "lemma.pos a;b", _candidates, "::"))
+    targets = rows_of(folder / "lst_all.preprocessed", "lemma.pos id target_index sentence", _target, "\t")
+    parses = _parses(folder / "lst_all.conll")
+    if len(parses) != len(targets):
+        cause = f"its {len(parses)} sentences are not the {len(targets)} of lst_all.preprocessed"
+        raise InputError(str(folder / "lst_all.conll"), None, cause, "Take both files from the same copy of the set.")
+
+    def blanks(gold: Path) -> Blanks:
+        votes = dict(rows_of(gold, "lemma.pos_id substitutes", _votes, "::"))
+        found = [
+            Blank(key.split(".")[0], pos, _place(parse, form, index), parse, candidates.get(key, []), votes[number])
+            for (number, key, pos, index, form), parse in zip(targets, parses, strict=True)
+            if number in votes
+        ]
+        if not any(blank.votes for blank in found):
+            raise InputError(str(gold), None, "it has substitutes for none of the sentences", "Name the set's folder.")
+        return Blanks(found)
+
+    return {part: blanks(gold) for part, gold in golds.items()}
+
+
+def _is_one_word(substitute: str) -> bool:
+    return bool(substitute) and " " not in substitute and "-" not in substitute
+
+
+def _candidates(key: str, listed: str) -> tuple[str, list[str]]:
+    return key, list(dict.fromkeys(filter(_is_one_word, listed.split(";"))))
+
+
+def _votes(item: str, listed: str) -> tuple[str, dict[str, int]]:
+    _, number = item.split()
+    answers = (each.strip().rpartition(" ") for each in listed.split(";"))
+    return number, {substitute: int(count) for substitute, _, count in answers if _is_one_word(substitute)}
+
+
+def _target(key: str, number: str, index: str, sentence: str) -> tuple[str, str, str, int, str]:
+    """In `bar.n.v` the first tag names the list of candidates, and the last is the word's in this sentence."""
+    pieces = key.split(".")
+    return number, ".".join(pieces[:2]), _TAGS[pieces[-1]], int(index), sentence.split()[int(index)]
+
+
+def _place(parse: Parse, form: str, index: int) -> int:
+    """The parser split some sentences differently, so take the token with the target's form nearest to its index."""
+    return min(range(len(parse)), key=lambda at: (parse[at][0] != form, form not in parse[at][0], abs(at - index)))
+
+
+def _parses(path: Path) -> list[Parse]:
+    def read(*fields: str) -> tuple[int, tuple[str, int, str]]:
+        return int(fields[0]), (fields[1], int(fields[6]), fields[7])
+
+    parses: list[Parse] = []
+    for number, token in rows_of(path, "id form _ _ _ _ head label _ _", read, "\t"):
+        if number == 1 or not parses:
+            parses.append([])
+        parses[-1].append(token)
+    return parses

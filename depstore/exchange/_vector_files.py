@@ -1,0 +1,80 @@
+"""Writing a matrix in the formats of SciPy, DISSECT and word2vec."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import ExitStack
+from itertools import chain, pairwise
+from pathlib import Path
+
+import numpy as np
+from xopen import xopen
+
+from depstore._tables.files import FilePath, is_compressed, replacing
+from depstore.errors import UsageError
+from depstore.exchange._matrix import Matrix, reduced
+
+_SPACE = re.compile(r"\s")
+
+
+def write_npz(path: FilePath, matrix: Matrix) -> list[str]:
+    """What `scipy.sparse.save_npz` writes, and the labels as lines: an array would pad each to the longest."""
+    _refuse_compression(path)
+    values = matrix.values
+    rows, columns = ("\n".join(map(str, labels)) for labels in (matrix.rows, matrix.columns))
+    with replacing(path) as draft, draft.open("wb") as file:
+        arrays = {name: getattr(values, name) for name in ("data", "indices", "indptr", "shape")}
+        np.savez_compressed(file, **arrays, format=b"csr", _is_array=True, rows=rows, columns=columns)
+    return [os.fspath(path)]
+
+
+def write_dissect(path: FilePath, matrix: Matrix) -> list[str]:
+    _refuse_compression(path)
+    values, rows = matrix.values, without_spaces(map(str, matrix.rows))
+    columns = without_spaces(f"{relation}:{direction}:{other}" for relation, direction, other in matrix.columns)
+    cells = (
+        f"{row} {columns[column]} {weight!r}"
+        for row, (start, end) in zip(rows, pairwise(values.indptr.tolist()), strict=True)
+        for column, weight in zip(values.indices[start:end].tolist(), values.data[start:end].tolist(), strict=True)
+    )
+    stem = os.fspath(path).removesuffix(".sm")
+    files: dict[str, Iterable[str]] = {f"{stem}.sm": cells, f"{stem}.rows": rows, f"{stem}.cols": columns}
+    with ExitStack() as stack:
+        for name, lines in files.items():
+            _write_lines(stack.enter_context(replacing(name)), lines)
+    return list(files)
+
+
+def write_word2vec(path: FilePath, matrix: Matrix, dimensions: int, seed: int) -> list[str]:
+    """A word with no context of positive weight has no direction, and is left out."""
+    kept = np.flatnonzero(np.diff(matrix.values.indptr))
+    labels = without_spaces(str(matrix.rows[row]) for row in kept.tolist())
+    with replacing(path) as draft:
+        vectors, numbers = reduced(matrix.values[kept], dimensions, seed), " %.6g" * dimensions
+        lines = (label + numbers % tuple(vector.tolist()) for label, vector in zip(labels, vectors, strict=True))
+        _write_lines(draft, chain([f"{len(labels)} {dimensions}"], lines))
+    return [os.fspath(path)]
+
+
+def without_spaces(labels: Iterable[str]) -> list[str]:
+    """`New York` as `New_York`, or with more underscores if that label is taken."""
+    names = list(labels)
+    taken = set(names)
+    for index, label in enumerate(names):
+        if _SPACE.search(label):
+            joint = "_"
+            while (name := _SPACE.sub(joint, label)) in taken:
+                joint += "_"
+            taken.add(name)
+            names[index] = name
+    return names
+
+
+def _write_lines(path: Path, lines: Iterable[str]) -> None:
+    with xopen(path, "wt", encoding="utf-8", newline="", threads=0) as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def _refuse_compression(path: FilePath) -> None:
+    if is_compressed(path):
+        raise UsageError(f"Cannot write {path}: only word2vec files are compressed. Leave out {Path(path).suffix}.")

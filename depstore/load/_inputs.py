@@ -1,0 +1,39 @@
+"""Finding what a load reads, and pointing to the right command when it is of another kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from depstore.errors import InputError, UsageError
+from depstore.load._sources.files import CONLLU_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Paths, Source, find_sources
+
+_TO_IMPORT = "If it is a table of ready counts, use `depstore import-counts` (store.import_counts in Python)."
+
+
+def find_inputs(paths: Paths, *, raw_text: bool, ready_counts: bool) -> tuple[list[Source], list[str]]:
+    """The sources, and the files that their folders hold besides."""
+    suffixes = TABLE_SUFFIXES if ready_counts else TEXT_SUFFIXES if raw_text else CONLLU_SUFFIXES
+    sources, passed_over = find_sources(paths, suffixes)
+    for source in sources:
+        if suffixes != CONLLU_SUFFIXES and source.suffix in CONLLU_SUFFIXES:
+            remedy = "Use `depstore load`." if ready_counts else "Load it without --parse."
+            raise InputError(source.name, None, "by its name it is parsed text in CoNLL-U", remedy)
+    return sources, passed_over
+
+
+def check_for_workers(sources: list[Source]) -> None:
+    if stream := next((source for source in sources if source.is_stream), None):
+        raise UsageError(
+            f"A cluster's workers read their own files, and cannot read {stream.name}. "
+            "Save it where they all see it, or load without --cluster."
+        )
+
+
+@contextmanager
+def pointing_to_import(sources: list[Source]) -> Iterator[None]:
+    """CoNLL-U may be named .tsv too, so the hint waits until such a file fails."""
+    try:
+        yield
+    except InputError as error:
+        if error.line and any(each.name == error.source and each.suffix in TABLE_SUFFIXES for each in sources):
+            raise InputError(error.source, error.line, error.cause, f"{_TO_IMPORT} If not: {error.remedy}") from None
+        raise

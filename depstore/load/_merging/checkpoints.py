@@ -1,0 +1,105 @@
+"""Keeping each counted source on disk until the load commits, so that an interrupted load resumes."""
+
+import pickle
+import shutil
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from depstore._folders import cache_folder
+from depstore.load._counting.source import Counted, Options
+from depstore.load._counting.tally import Sentences, Tally
+from depstore.load._sources.files import Source
+from depstore.load._sources.pipelines import fingerprint
+
+_FORMAT = 2
+"""Raise it whenever the same text and rules would give other tallies."""
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+@contextmanager
+def workspace(owner: str) -> Iterator[Path]:
+    """A private folder for one corpus of one store. After a failure only its finished checkpoints stay."""
+    root = cache_folder() / "loads"
+    folder = root / xxhash.xxh3_64_hexdigest(owner.encode(errors="surrogatepass"))
+    root.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(exist_ok=True)
+    folder.touch()
+    for other in root.iterdir():
+        with suppress(FileNotFoundError):
+            if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                shutil.rmtree(other)
+    _drop_unfinished(folder)
+    try:
+        yield folder
+    finally:
+        with suppress(OSError):
+            _drop_unfinished(folder)
+            folder.rmdir()
+
+
+def _drop_unfinished(folder: Path) -> None:
+    for path in folder.iterdir():
+        if not path.with_suffix(".done").exists():
+            path.unlink(missing_ok=True)
+
+
+def discard_checkpoints(folder: Path) -> None:
+    for path in folder.glob("*.done"):
+        path.unlink()
+
+
+class Checkpoint:
+    """The tallies of one source, under a name that changes with the file and with the options."""
+
+    def __init__(self, folder: Path, source: Source, options: Options) -> None:
+        self.source = source
+        identity = repr((_FORMAT, vars(source), options, options.parser and fingerprint(options.parser))).encode()
+        stem = folder / (xxhash.xxh3_128_hexdigest(identity) if source.version else uuid.uuid4().hex)
+        self._tallies, self._sentences, self._done = map(stem.with_suffix, (".tallies", ".sentences", ".done"))
+
+    def resume(self) -> Counted | None:
+        """The source's earlier result, if it is whole. Nothing is flushed to disk, so a power cut can spoil it."""
+        with suppress(OSError, EOFError, pickle.UnpicklingError):
+            counted, checksum = pickle.loads(self._done.read_bytes())
+            digest = xxhash.xxh3_64()
+            for pieces in zip(_read(self._tallies), _read(self._sentences), strict=False):
+                for piece in pieces:
+                    digest.update(piece)
+            if digest.digest() == checksum:
+                return replace(counted, source=self.source)  # type: ignore[no-any-return]
+        return None
+
+    def fill(self, count: Callable[[Callable[[Tally], None]], Counted]) -> Counted:
+        """Call `count` with a function that takes the source's tallies."""
+        digest = xxhash.xxh3_64()
+        with self._tallies.open("wb") as tallies, self._sentences.open("wb") as sentences:
+
+            def keep(tally: Tally) -> None:
+                for file, value in ((tallies, replace(tally, sentences=None)), (sentences, tally.sentences)):
+                    data = pickle.dumps(value, protocol=5)
+                    digest.update(data)
+                    file.writelines([len(data).to_bytes(8), data])
+
+            counted = count(keep)
+        if self.source.version:
+            self._done.write_bytes(pickle.dumps((replace(counted, source=Source("")), digest.digest())))
+        return counted
+
+    def tallies(self) -> Iterator[Tally]:
+        return map(pickle.loads, _read(self._tallies))
+
+    def sentences(self) -> Iterator[Sentences]:
+        return filter(None, map(pickle.loads, _read(self._sentences)))
+
+
+def _read(path: Path) -> Iterator[Any]:
+    with path.open("rb") as file:
+        while size := file.read(8):
+            yield file.read(min(int.from_bytes(size), path.stat().st_size))

@@ -1,0 +1,138 @@
+"""Many texts as slices of one array of bytes. Making Python strings of a block's lemmas would hold the GIL."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from depstore._arrays import Array, Ragged, bounds_of, copy_slices, gather, grown, kernel
+from depstore.load._reader.interner import Interner, intern
+
+_MOST_BYTES = (1 << 31) - 16
+WIDE, CAPITAL, BLANK = 1, 2, 4
+"""Bits for the bytes that a text holds: beyond ASCII, A to Z, and spaces or control characters."""
+_KINDS = np.array(
+    [WIDE * (byte > 127) | CAPITAL * (65 <= byte <= 90) | BLANK * (byte < 33) for byte in range(256)], np.uint8
+)
+
+
+class Texts(Sequence[str]):
+    """UTF-8, with no newline in any text."""
+
+    def __init__(self, data: Array, starts: Array, ends: Array) -> None:
+        self.data, self.starts, self.ends = data, starts, ends
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Texts":
+        return texts if isinstance(texts, Texts) else cls.of_lines("".join([text + "\n" for text in texts]).encode())
+
+    @classmethod
+    def of_lines(cls, lines: bytes) -> "Texts":
+        data = np.frombuffer(lines, np.uint8)
+        ends = np.flatnonzero(data == ord("\n"))
+        return cls(data, np.append(0, ends + 1)[:-1], ends)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, index: Any) -> Any:
+        """One text, or for a slice or an array those texts."""
+        if isinstance(index, slice | np.ndarray):
+            return Texts(self.data, self.starts[index], self.ends[index])
+        return self.data[self.starts[index] : self.ends[index]].tobytes().decode()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.lines().split("\n")[:-1])
+
+    def __add__(self, other: "Texts") -> "Texts":
+        (bounds, data), (other_bounds, other_data) = self.packed(), other.packed()
+        bounds = np.concatenate([bounds, other_bounds[1:] + bounds[-1]])
+        return Texts(np.concatenate([data, other_data]), bounds[:-1], bounds[1:])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Texts.of_lines, (self.lines().encode(),)
+
+    def packed(self) -> Ragged:
+        return gather(self.data, self.starts, self.ends)
+
+    def lines(self) -> str:
+        """All the texts, each with a newline after it."""
+        return self.followed_by(ord("\n")).data.tobytes().decode()
+
+    def followed_by(self, byte: int, others: "Texts | None" = None) -> "Texts":
+        """Each text with that byte after it, and then the other text of its row."""
+        lengths = self.ends - self.starts
+        bounds = bounds_of(lengths + 1 if others is None else lengths + 1 + others.ends - others.starts)
+        data = np.full(bounds[-1], byte, np.uint8)
+        copy_slices(self.data, self.starts, data, bounds[:-1], lengths)
+        if others is not None:
+            copy_slices(others.data, others.starts, data, bounds[:-1] + lengths + 1, others.ends - others.starts)
+        return Texts(data, bounds[:-1], bounds[1:])
+
+    def split_at_nul(self) -> tuple["Texts", "Texts"]:
+        """What stands before and after the first NUL, which each text must hold."""
+        bounds, data = self.packed()
+        nuls = np.flatnonzero(data == 0)
+        firsts = nuls[np.searchsorted(nuls, bounds[:-1])]
+        return Texts(data, bounds[:-1], firsts), Texts(data, firsts + 1, bounds[1:])
+
+    def replaced(self, rows: Array, texts: Iterable[str]) -> "Texts":
+        order = np.arange(len(self))
+        order[rows] = len(self) + np.arange(len(rows))
+        return (self + Texts.of(texts))[order]  # type: ignore[no-any-return]
+
+    def places_in(self, known: Sequence[str]) -> Array:
+        """Each text's place among some distinct texts; `len(known)` if it is none of them."""
+        both = Texts.of(known) + self
+        return np.minimum(intern(both.data.tobytes() + bytes(8), both.starts, both.ends)[0][len(known) :], len(known))
+
+    def kinds(self) -> Array:
+        """For each text, the bits `WIDE`, `CAPITAL` and `BLANK`."""
+        return _kinds(*self.packed())
+
+
+@kernel
+def _kinds(bounds: Array, data: Array) -> Array:
+    kinds = np.zeros(len(bounds) - 1, np.uint8)
+    for row in range(len(kinds)):
+        for position in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
+            kinds[row] |= _KINDS[data[position]]
+    return kinds
+
+
+class Numbering:
+    """Numbers texts from 0 in the order met, and sums a count for each. Threads may add at once."""
+
+    def __init__(self) -> None:
+        self._interner, self._data, self._size = Interner(), np.zeros(8, np.uint8), 0
+        self._counts = np.zeros(0, np.int64)
+        self._lock = threading.Lock()
+
+    def __len__(self) -> int:
+        return self._interner.count
+
+    @property
+    def texts(self) -> Texts:
+        starts, lengths = self._interner.places.T
+        return Texts(self._data, starts, starts + lengths)
+
+    @property
+    def counts(self) -> Array:
+        return self._counts[: len(self)]
+
+    def add(self, texts: Iterable[str], counts: Array | int = 0) -> Array:
+        bounds, data = Texts.of(texts).packed()
+        with self._lock:
+            size, before = self._size, len(self)
+            if size + len(data) > _MOST_BYTES:
+                raise MemoryError("the vocabulary is past 2 GB")
+            self._data = grown(self._data, size + len(data) + 8)
+            self._data[size : size + len(data)] = data
+            numbers, firsts = self._interner.add(self._data, size + bounds[:-1], size + bounds[1:])
+            new = gather(data, bounds[firsts], bounds[firsts + 1])  # only these stay
+            self._size += len(new.values)
+            self._data[size : self._size], self._interner.places[before:, 0] = new.values, size + new.bounds[:-1]
+            self._counts = grown(self._counts, len(self))
+            np.add.at(self._counts, numbers, counts)
+        return numbers.astype(np.int32)

@@ -1,0 +1,91 @@
+"""What a load did."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from depstore._tables import Table
+from depstore.errors import InputError
+
+_LISTED = 10
+
+
+@dataclass
+class LoadReport:
+    """The result of `Store.load`. The numbers are those of this load, not of the whole corpus."""
+
+    corpus: str
+    loaded: list[str] = field(default_factory=list)
+    """The sources that were added."""
+    duplicates: dict[str, str] = field(default_factory=dict)
+    """Each source that was skipped, and the earlier one with the same content."""
+    resumed: list[str] = field(default_factory=list)
+    """The sources that an interrupted load had already counted."""
+    passed_over: list[str] = field(default_factory=list)
+    """The files in the given folders whose names have other endings."""
+    empty: list[str] = field(default_factory=list)
+    """The files of raw text that held no sentence."""
+    sentences: int = 0
+    tokens: int = 0
+    dependencies: int = 0
+    missing_lemmas: int = 0
+    """Content words that took their form as their lemma."""
+    skipped: int = 0
+    """Bad sentences left out under `skip_bad`."""
+    faults: list[InputError] = field(default_factory=list)
+    """Where and why, for the first hundred of them."""
+    untaken: dict[str, int] = field(default_factory=dict)
+    """Dependencies between content words that no rule took, by label."""
+    schemes: list[str] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+    seconds: float = 0.0
+
+    def as_table(self) -> Table[tuple[Any, ...]]:
+        """The numbers, as one row."""
+        names = ("corpus", "sentences", "tokens", "dependencies", "missing_lemmas", "skipped", "seconds", "loaded")
+        return Table([tuple(getattr(self, name) for name in names)], names)
+
+    def __repr__(self) -> str:
+        lines = [f"Nothing new to load into {self.corpus!r}."]
+        if self.loaded:
+            amounts = [
+                _amount(number, noun)
+                for number, noun in (
+                    (self.sentences, "sentence"),
+                    (self.tokens, "token"),
+                    (self.dependencies, "dependency"),
+                )
+                if number or self.tokens
+            ]
+            source = _amount(len(self.loaded), "source")
+            lines = [f"Loaded {source} into {self.corpus!r} in {self.seconds:.1f} s: {', '.join(amounts)}."]
+        if self.tokens:
+            lines.append(f"Label scheme: {', '.join(self.schemes)}. Language: {', '.join(self.languages)}.")
+        if self.resumed:
+            lines.append(f"Resumed: {_amount(len(self.resumed), 'source')} had been counted by an interrupted load.")
+        if self.missing_lemmas:
+            lines.append(f"{_amount(self.missing_lemmas, 'content word')} with no lemma took the form instead.")
+        if self.untaken:
+            labels = ", ".join(f"{label} {count:,}" for label, count in self.untaken.items())
+            lines.append(
+                f"No rule took {_amount(sum(self.untaken.values()), 'dependency')} between content words: {labels}."
+            )
+        repeats = [
+            f"{name} is already loaded" + f" as {first}" * (first != name) for name, first in self.duplicates.items()
+        ]
+        lines += _listing(f"Skipped {_amount(len(repeats), 'source')}", repeats, len(repeats))
+        lines += _listing(
+            f"Passed over {_amount(len(self.passed_over), 'file')} by name", self.passed_over, len(self.passed_over)
+        )
+        lines += _listing(f"Found no text in {_amount(len(self.empty), 'file')}", self.empty, len(self.empty))
+        faults = [f"{fault.source}, line {fault.line}: {fault.cause}" for fault in self.faults]
+        lines += _listing(f"Skipped {_amount(self.skipped, 'bad sentence')}", faults, self.skipped, len(faults))
+        return "\n".join(lines)
+
+
+def _amount(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else noun[:-1] + 'ies' if noun.endswith('y') else noun + 's'}"
+
+
+def _listing(heading: str, items: list[str], total: int, most: int = _LISTED) -> list[str]:
+    rest = [f"and {total - most:,} more"] * (total > most)
+    return [f"{heading}:", *(f"  {item}" for item in items[:most] + rest)] if total else []

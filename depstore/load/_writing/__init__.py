@@ -1,0 +1,1 @@
+"""Weighing a corpus's counts, and writing them as its next generation."""

@@ -1,0 +1,130 @@
+"""Building a generation's partitions where no reader sees them, and then attaching them."""
+
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+
+import psycopg
+from psycopg.sql import SQL, Identifier
+from sqlalchemy import Table
+
+from depstore._arrays import Array
+from depstore.storage._binary import COPY_HEADER, COPY_TRAILER
+from depstore.storage._catalog import STATISTICS_TARGET
+from depstore.storage._database import Connection, Database
+from depstore.storage._resources import query
+from depstore.storage._schema import SCHEMA
+
+_SETTINGS = "SET maintenance_work_mem = '48MB'; SET max_parallel_maintenance_workers = 0"
+"""Sorts that fit the CPU's cache are quicker than larger ones."""
+
+
+def partition_name(table: Table, part: int) -> Identifier:
+    return Identifier(SCHEMA, f"{table.name}_{part}")
+
+
+def copy_in(connection: Connection, table: Table, part: int, rows: Array, *, is_new: bool = False) -> None:
+    """COPY rows made by `copy_rows`. FREEZE spares a new table the rewrite that its first readers would cause."""
+    columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
+    statement = SQL("COPY {} ({}) FROM STDIN (FORMAT binary, FREEZE {})")
+    with connection.cursor().copy(statement.format(partition_name(table, part), columns, is_new)) as copy:
+        for data in (COPY_HEADER, rows.data, COPY_TRAILER):
+            copy.write(data)
+
+
+class PartitionBuilder:
+    """Fills one new table on a connection and a thread of its own, so that the server works while Python does."""
+
+    def __init__(self, connection: Connection, table: Table, part: int) -> None:
+        self.table, self._connection, self._part = table, connection, part
+        self._thread = ThreadPoolExecutor(1)
+        self._last: Future[None] = self._thread.submit(self._create)
+
+    def write(self, rows: Array) -> None:
+        self.wait()
+        self._last = self._thread.submit(copy_in, self._connection, self.table, self._part, rows, is_new=True)
+
+    def finish(self) -> None:
+        """Start indexing and committing the table."""
+        self.wait()
+        self._last = self._thread.submit(self._index)
+
+    def wait(self) -> None:
+        self._last.result()
+
+    def close(self) -> None:
+        while not self._last.done():
+            with suppress(psycopg.Error):
+                self._connection.cancel_safe(timeout=1)
+            with suppress(Exception):
+                self._last.result(timeout=0.1)
+        self._thread.shutdown()
+
+    def _create(self) -> None:
+        changes = [SQL("ALTER part SET DEFAULT {}").format(self._part)]
+        changes.append(SQL("ADD CHECK (part = {})").format(self._part))  # spares ATTACH a scan
+        changes += _planner_hints(self.table, "n_distinct")
+        changes += [  # uncompressed arrays are several times as fast to write and to read
+            SQL("ALTER {} SET STORAGE EXTERNAL").format(Identifier(column.name))
+            for column in self.table.columns
+            if column.type.python_type in (list, bytes)
+        ]
+        (owner,) = self._connection.execute(query("owner")).fetchall()[0]
+        changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
+        self._connection.execute(_SETTINGS)
+        self._connection.execute(
+            SQL("BEGIN; CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160); ALTER TABLE {0} {2}").format(
+                partition_name(self.table, self._part), Identifier(SCHEMA, self.table.name), SQL(", ").join(changes)
+            )
+        )
+
+    def _index(self) -> None:
+        for index in self.table.indexes:
+            self._connection.execute(
+                SQL("CREATE INDEX ON {} USING {} ({})").format(
+                    partition_name(self.table, self._part),
+                    Identifier(index.dialect_options["postgresql"]["using"] or "btree"),
+                    SQL(", ").join(Identifier(column.name) for column in index.columns),
+                )
+            )
+        self._connection.execute("COMMIT")
+
+
+class Generation:
+    """The new partitions of one load."""
+
+    def __init__(self, database: Database, number: int, stack: ExitStack) -> None:
+        self.database, self.number, self._stack = database, number, stack
+        self._builders: list[PartitionBuilder] = []
+
+    @contextmanager
+    def building(self, table: Table) -> Iterator[PartitionBuilder]:
+        builder = PartitionBuilder(self._stack.enter_context(self.database.session()), table, self.number)
+        self._stack.callback(builder.close)
+        self._builders.append(builder)
+        yield builder
+        builder.finish()
+
+    def attach(self, connection: Connection) -> None:
+        """Attach the partitions, which blocks no reader. Nothing points to them yet."""
+        connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
+        for builder in self._builders:
+            builder.wait()
+            table, parent = builder.table, Identifier(SCHEMA, builder.table.name)
+            attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(
+                partition_name(table, self.number), self.number
+            )
+            indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
+            with connection.transaction():
+                for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
+                    connection.execute(SQL("ALTER TABLE {} {}").format(parent, change))
+                # Autovacuum never analyzes a partitioned table.
+                connection.execute(SQL("ANALYZE {} ({})").format(parent, SQL(", ").join(map(Identifier, indexed))))
+
+
+def _planner_hints(table: Table, option: str) -> list[psycopg.sql.Composed]:
+    return [
+        SQL("ALTER {} SET ({} = {})").format(Identifier(column.name), Identifier(option), column.info["distinct"])
+        for column in table.columns
+        if column.info["distinct"]
+    ]

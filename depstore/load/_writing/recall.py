@@ -1,0 +1,86 @@
+"""Reading a stored corpus back, to add to it or to weigh it again."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from depstore._arrays import Ragged, bounds_of
+from depstore._parallel import run_all
+from depstore.errors import StoreError
+from depstore.load._budget import Budget
+from depstore.load._merging.dependencies import EXAMPLE, Dependencies
+from depstore.load._merging.ledger import Ledger
+from depstore.load._reader.texts import Texts
+from depstore.storage._binary import fetch_arrays
+from depstore.storage._catalog import State
+from depstore.storage._database import Connection, Database
+from depstore.storage._resources import query
+
+_WORDS_AT_ONCE = 1 << 18
+_ROWS_A_PAGE = 150
+
+
+def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> None:
+    """Give an empty ledger the corpus's words, forms and relations, under their stored ids."""
+    for start in range(0, 1 << 31, _WORDS_AT_ONCE):
+        span = {"part": state.generation, "start": start, "end": start + _WORDS_AT_ONCE}
+        ((words, counts),) = fetch_arrays(connection, query("recall_words"), span)
+        if words is None:
+            break
+        ledger.words.add(_texts(words), counts)
+    step = (1 << 31) // (len(ledger.words) // _WORDS_AT_ONCE + 1) + 1
+    for start in range(0, 1 << 31, step):
+        span = {"part": state.generation, "start": start, "end": start + step}
+        ((forms, counts),) = fetch_arrays(connection, query("recall_forms"), span)
+        if forms is not None:
+            ledger.forms.add(_texts(forms), counts)
+    ledger.relations.add([name for _, name, _ in connection.execute(query("relations"), {"id": state.id})])
+
+
+def recall_dependencies(
+    database: Database, state: State, budget: Budget, take: Callable[[Dependencies], object], *, examples: bool
+) -> None:
+    """Hand all stored dependencies to `take`, in parts and on several threads."""
+    step = max(1, budget.rows // 2 // _ROWS_A_PAGE)
+
+    def recall(page: int) -> None:
+        span = {
+            "part": state.dependency_part,
+            "start": f"({page},0)",
+            "end": f"({page + step},0)",
+            "examples": examples,
+        }
+        with database.borrow() as cursor:
+            (row,) = fetch_arrays(cursor.connection, query("recall_dependencies"), span)
+        if row[0] is not None:
+            take(as_dependencies(row))
+
+    def find_file() -> tuple[int, ...]:
+        with database.borrow() as cursor:
+            return cursor.execute(query("dependency_file"), [state.dependency_part]).fetchall()[0]
+
+    pages, file = find_file()
+    run_all(recall, range(0, pages, step), budget.threads)
+    if find_file()[1] != file:
+        raise StoreError(
+            f"VACUUM FULL or CLUSTER moved the rows of {state.name!r} while they were being read. "
+            "The store is as it was. Run the command again."
+        )
+
+
+def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
+    head, relation, dependent, counts, transitive, sizes, examples = row
+    lengths = np.zeros(len(head), np.int64) if sizes is None else sizes // EXAMPLE.itemsize
+    return Dependencies(
+        head,
+        relation,
+        dependent,
+        counts,
+        transitive,
+        Ragged(bounds_of(lengths), np.frombuffer(examples or b"", EXAMPLE)),
+    )
+
+
+def _texts(joined: bytes) -> Texts:
+    return Texts.of_lines(joined + b"\n")

@@ -1,0 +1,121 @@
+"""From dependencies to what reading needs at once: totals, each class's best members, each word's top contexts.
+
+Every dependency is two cells. Grouped by context they give the totals, go through SQL's measure, and yield the
+classes. Grouped again by word they yield the vectors.
+"""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from pathlib import Path
+
+import numpy as np
+
+from depstore._arrays import Array, Ragged, run_bounds, sort_order
+from depstore._ids import CLASS_SIZE, DETAIL, DOWN, STORED_TOP, UP, context_id, context_parts
+from depstore._words import SPACES
+from depstore.load._budget import Budget
+from depstore.load._merging.dependencies import Dependencies
+from depstore.load._merging.ledger import Ledger
+from depstore.load._merging.spool import Spool, by_word
+from depstore.load._writing.ranking import best_rows, text_ranks
+from depstore.load._writing.vocabulary import word_spaces
+from depstore.storage._binary import copy_rows, fetch_arrays
+from depstore.storage._database import Database
+from depstore.storage._resources import query
+
+_CELL = np.dtype([("word", "i4"), ("slot", "i4"), ("member", "i4"), ("count", "i8")])
+"""`word` and `slot` are the upper and lower half of the id of a context that `member` has."""
+_WEIGHED = np.dtype([("word", "i4"), ("context", "i8"), ("count", "i8"), ("weight", "f8"), ("share", "f4")])
+_LIVE_CLASS = 4
+"""A class of no more members is not worth storing."""
+_BATCH = 1 << 16
+
+
+class Weigher:
+    def __init__(self, ledger: Ledger, folder: Path, budget: Budget, stack: ExitStack) -> None:
+        self.spaces = word_spaces(ledger.words.texts)
+        self.word_totals = np.zeros(len(ledger.words), np.int64)
+        self.word_contexts = np.zeros(len(ledger.words), np.int32)
+        self.relation_totals = np.zeros(len(ledger.relations), np.int64)
+        self._word_ranks, self._relation_ranks = text_ranks(ledger.words.texts), text_ranks(ledger.relations.texts)
+        self._cells = stack.enter_context(closing(Spool(_CELL, folder, budget)))
+        self._weighed = stack.enter_context(closing(Spool(_WEIGHED, folder, budget)))
+        self._lock = threading.Lock()
+
+    @property
+    def space_totals(self) -> Array:
+        return np.array([self.word_totals[self.spaces == space].sum() for space in range(len(SPACES))])
+
+    def add(self, part: Dependencies) -> None:
+        """Take in dependencies. One may come more than once, and threads may add at once."""
+        for member, direction, other in ((part.head, DOWN, part.dependent), (part.dependent, UP, part.head)):
+            cells = np.empty(len(member), _CELL)
+            cells["word"], cells["member"], cells["count"] = other, member, part.counts
+            cells["slot"] = context_id(0, part.relation, direction, self.spaces[member])
+            self._cells.add(cells)
+            with self._lock:
+                np.add.at(self.word_totals, member, part.counts)
+        with self._lock:
+            np.add.at(self.relation_totals, part.relation, part.counts)
+
+    def context_rows(self, database: Database, measure: str) -> Iterator[Array]:
+        space_totals = self.space_totals
+        return self._cells.parts(lambda cells: self._weigh(cells, database, measure, space_totals))
+
+    def vector_rows(self, top: int) -> Iterator[Array]:
+        """Call it once `context_rows` is used up."""
+        return self._weighed.parts(lambda cells: self._select(by_word(cells), max(top, STORED_TOP)))
+
+    def _weigh(self, cells: Array, database: Database, measure: str, space_totals: Array) -> Array:
+        cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
+        starts = run_bounds(cells["word"], cells["slot"], cells["member"])[:-1]
+        counts, members = np.add.reduceat(cells["count"], starts), cells["member"][starts]
+        contexts = cells["word"][starts].astype(np.int64) << 32 | cells["slot"][starts]
+        bounds = run_bounds(contexts)
+        ids, totals = contexts[bounds[:-1]], np.add.reduceat(counts, bounds[:-1])
+        siblings = run_bounds(ids >> 2)  # one context in the four spaces
+        relation_totals = np.repeat(np.add.reduceat(totals, siblings[:-1]), np.diff(siblings))
+
+        table, weights = (counts, self.word_totals[members], np.repeat(totals, np.diff(bounds))), np.empty(len(counts))
+        for space, space_total in enumerate(space_totals):
+            rows = np.flatnonzero(contexts & 3 == space)
+            weights[rows] = _measure(database, measure, space_total, *(column[rows] for column in table))
+        positive = np.flatnonzero(weights > 0)
+        weighed = np.empty(len(positive), _WEIGHED)
+        for name, column in (("word", members), ("context", contexts), ("count", counts), ("weight", weights)):
+            weighed[name] = column[positive]
+        weighed["share"] = table[2][positive] / space_totals[contexts[positive] & 3]
+        self._weighed.add(weighed)
+        with self._lock:
+            np.add.at(self.word_contexts, members, np.int32(1))
+
+        best = best_rows(bounds, weights, counts, self._word_ranks[members], CLASS_SIZE, _LIVE_CLASS)
+        classes = [Ragged(best.bounds, column[best.values]) for column in (members, weights)]
+        return copy_rows([ids, totals, relation_totals], classes)
+
+    def _select(self, cells: Array, top: int) -> Array:
+        other, relation, direction, _ = context_parts(cells["context"])
+        ranks = (self._relation_ranks[relation] * 2 + direction) << 32 | self._word_ranks[other]
+        bounds = run_bounds(cells["word"])
+        best = best_rows(bounds, cells["weight"], cells["count"], ranks, top)
+        columns = [Ragged(best.bounds, cells[name][best.values]) for name in ("context", "weight")]
+        details, other = np.empty(len(best.values), DETAIL), other[best.values]
+        details["share"], details["space"] = cells["share"][best.values], self.spaces[other]
+        return copy_rows([cells["word"][bounds[:-1]]], [*columns, Ragged(best.bounds, details)])
+
+
+def _measure(database: Database, measure: str, space_total: int, *table: Array) -> Array:
+    """SQL's measure for each cell's count, word total and context total. Half of them repeat another's."""
+    order = sort_order(*table)
+    table = tuple(column[order] for column in table)
+    bounds = run_bounds(*table)
+    distinct = np.empty(len(bounds) - 1)
+    with database.borrow() as cursor:
+        for start in range(0, len(distinct), _BATCH):
+            batch = [column[bounds[:-1][start : start + _BATCH]].astype(np.float64) for column in table]
+            rows = fetch_arrays(cursor.connection, query("weigh"), [measure, float(space_total), *batch])
+            distinct[start : start + _BATCH] = rows[0][0]
+    weights = np.empty(len(order))
+    weights[order] = np.repeat(distinct, np.diff(bounds))
+    return weights

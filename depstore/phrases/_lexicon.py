@@ -1,0 +1,239 @@
+"""Finding the word that a user means, and saying what is near when there is none."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import compress, islice, repeat
+from typing import Any, NamedTuple
+
+from depstore._ids import DOWN, spelling_id
+from depstore._words import Word, fold, split_word, stored_lemma, tags_called_for
+from depstore.errors import UnknownRelation, UnknownWord, UsageError
+from depstore.phrases._notation import Term
+from depstore.phrases._phrase import Entry, Link
+from depstore.storage._snapshot import Snapshot
+
+WordLike = str | Word | Term
+Role = tuple[str, int]
+"""A relation, and the direction in which the word sees it: DOWN for a head."""
+
+_OTHER_NAMES = {
+    "dobj": "obj",
+    "subj": "nsubj",
+    "subject": "nsubj",
+    "object": "obj",
+    "nsubjpass": "obj",
+    "nn": "compound",
+}
+_SLIP_RATIO, _SLIP_EVIDENCE = 5, 30
+_STRAY_RATIO, _STRAY_TOKENS = 50, 10
+_WORTH_NAMING = 20
+_NAMES_IN_LOWER_CASE = 0.1
+_COMMONEST = 100_000
+
+
+class Candidate(NamedTuple):
+    entry: Entry
+    tokens: int
+    """How many of the word's tokens speak for it: all if the spelling is its lemma, else those of that form."""
+    is_slip: bool = False
+    """A form that the lemmatizer now and then left as it was (*drank*), rather than a lemma of its own (*saw*)."""
+
+
+class Relation(NamedTuple):
+    id: int
+    total: int
+
+
+class _Lemmas(list[str]):
+    @property
+    def nbytes(self) -> int:
+        return 70 * len(self)
+
+
+def as_term(word: WordLike) -> Term:
+    if isinstance(word, str):
+        return Term(*split_word(word.strip()))
+    if isinstance(word, Term):
+        return word
+    if isinstance(word, tuple) and len(word) == 2 and all(isinstance(part, str) for part in word):
+        return Term(*word)
+    raise UsageError(f"A word is a text such as 'run' or 'run/VERB', or a Word, not {word!r:.80}.")
+
+
+def tags_for(role: Role) -> Sequence[str]:
+    """The parts of speech that a place in a relation calls for; none if it takes any."""
+    return tags_called_for(role[0], of_head=role[1] == DOWN)
+
+
+def other_lemmas(candidates: list[Entry]) -> list[Word]:
+    """The candidates after the first that have another lemma, as *see* for *saw*, and are not far rarer.
+
+    A name is no rival of a common word: whoever means it writes its capital.
+    """
+    first, *others = candidates
+    return [
+        entry.word
+        for entry in others
+        if fold(entry.word.lemma) != fold(first.word.lemma)
+        and entry.tokens * _WORTH_NAMING >= first.tokens
+        and (entry.word.pos != "PROPN" or first.word.pos == "PROPN")
+    ]
+
+
+def also_note(term: Term, others: list[Word]) -> str:
+    return f"; {term.lemma} may also be {', '.join(map(str, others[:3]))}" if others else ""
+
+
+class Lexicon:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot, self._cache = snapshot, snapshot.cache
+
+    def prepare(self, spellings: Iterable[str]) -> None:
+        """Look many up in one query."""
+        self._cache.get_many("spelling", list(set(map(fold, spellings))), self._read_candidates)
+
+    def candidates(self, term: Term, roles: Collection[Sequence[str]] = ()) -> list[Entry]:
+        """The words that a term may mean, the likeliest first. `roles` has the tags that each of its places calls for.
+
+        First come those that the places call for, then exact lemmas, and then the commoner.
+        """
+        return self._cache.get(("candidates", term, *map(tuple, roles)), lambda: self._ranked(term, roles))
+
+    def _ranked(self, term: Term, roles: Collection[Sequence[str]]) -> list[Entry]:
+        found = self.evidence(term.lemma)
+        if term.meant and all(each.entry.word != (term.meant, term.pos) for each in found):
+            found = self.evidence(term.meant)
+        if len(found) == 1:
+            return [found[0].entry] if term.pos in (None, found[0].entry.word.pos) else []
+        exact = stored_lemma(term.lemma, "PROPN")
+
+        def rank(each: Candidate) -> tuple[Any, ...]:
+            lemma, pos = word = each.entry.word
+            is_exact = lemma == (stored_lemma(exact, pos) if term.pos else exact) and not (
+                each.is_slip and not term.pos
+            )
+            tokens = each.tokens * (_NAMES_IN_LOWER_CASE if exact.islower() and not lemma.islower() else 1)
+            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_exact, -tokens, word
+
+        return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
+
+    def evidence(self, spelling: str) -> list[Candidate]:
+        """The words that have a spelling as their lemma or as a form, in no order."""
+        return self._cache.get_many("spelling", [fold(spelling)], self._read_candidates)[0]
+
+    def find(self, word: WordLike, roles: Collection[Sequence[str]] = ()) -> Entry:
+        return self.explained(word, roles)[0]
+
+    def explained(self, word: WordLike, roles: Collection[Sequence[str]] = ()) -> tuple[Entry, str]:
+        """The likeliest word, and for a title a note of the other lemmas that the spelling may mean."""
+        term = as_term(word)
+        if found := self.candidates(term, roles):
+            return found[0], also_note(term, other_lemmas(found))
+        raise self.unknown(term)
+
+    def exactly(self, word: Word) -> Entry | None:
+        """The entry of a parser's word, or else of the likeliest word of its space with that lemma in any case."""
+        kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
+        return min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)
+
+    def entries(self, ids: Sequence[int]) -> list[Entry]:
+        def read(missing: list[int]) -> Iterable[Entry]:
+            found = {row[0]: _entry(*row) for row in self._snapshot.rows("entries", words=missing)}
+            return map(found.__getitem__, missing)
+
+        return self._cache.get_many("entry", ids, read)
+
+    def commonest(self) -> list[str]:
+        """The corpus's commonest lemmas, the commonest first."""
+
+        def read() -> list[str]:
+            return _Lemmas(dict.fromkeys(lemma for (lemma,) in self._snapshot.rows("commonest", limit=_COMMONEST)))
+
+        return self._cache.get("commonest", read)
+
+    def beginning(self, prefix: str, limit: int | None) -> list[Entry]:
+        """The commonest words whose folded lemma begins so."""
+        if not isinstance(prefix, str):
+            raise UsageError(f"A prefix is a text such as 'cha', not {prefix!r:.80}.")
+
+        def read() -> tuple[list[int], list[str]]:
+            ((ids, lemmas),) = self._snapshot.rows("ranked_words")
+            return ids or [], list(map(fold, lemmas or ()))
+
+        start, (ids, lemmas) = fold(prefix.strip()), self._cache.get("ranked words", read)
+        matches = compress(ids, map(str.startswith, lemmas, repeat(start)))
+        return self.entries(list(islice(matches, limit)))
+
+    @property
+    def relations(self) -> dict[str, Relation]:
+        rows = self._snapshot.rows
+        return self._cache.get(
+            "relations", lambda: {name: Relation(id, total) for id, name, total in rows("relations")}
+        )
+
+    def relation(self, name: str) -> str:
+        """The stored name of a relation."""
+        if not isinstance(name, str):
+            raise UsageError(f"A relation is a name such as 'obj', not {name!r:.80}.")
+        if stored := next((each for each in (name, fold(name)) if each in self.relations), None):
+            return stored
+        known = sorted(self.relations, key=lambda each: -self.relations[each].total)
+        near = [_OTHER_NAMES[name]] if name in _OTHER_NAMES else _near(name, known)
+        raise UnknownRelation(
+            f"The corpus {self._snapshot.state.name!r} has no relation {name[:80]!r}.{_suggestion(near)} "
+            f"Its commonest are: {', '.join(known[:12])}."
+        )
+
+    def link(self, name: str, head: int, dependent: int) -> Link:
+        """A dependency between two nodes, whether or not the corpus has its relation."""
+        relation = self.relations.get(name)
+        return Link(name, relation.id if relation else -1, head, dependent)
+
+    def unknown(self, term: Term) -> UnknownWord:
+        shown = term.lemma[:80] + f"/{term.pos}" * bool(term.pos)
+        near = [str(entry.word) for entry in self.candidates(Term(term.lemma))] or _near(term.lemma, self.commonest())
+        message = f"The corpus {self._snapshot.state.name!r} has no word {shown!r}.{_suggestion(near)}"
+        return UnknownWord(message, shown, near)
+
+    def _read_candidates(self, spellings: list[str]) -> Iterable[list[Candidate]]:
+        lemmas: dict[str, list[tuple[Entry, bool]]] = defaultdict(list)
+        forms: dict[str, dict[Entry, int]] = defaultdict(dict)
+        checksums = list(set(map(spelling_id, spellings)))
+        for *columns, inflected, form, tokens in self._snapshot.rows("spellings", spellings=checksums):
+            entry = _entry(*columns)
+            if form is None:
+                lemmas[fold(entry.word.lemma)].append((entry, inflected))
+            else:
+                forms[form][entry] = tokens
+        for spelling in spellings:
+            as_form = {entry: tokens for entry, tokens in forms[spelling].items() if fold(entry.word.lemma) != spelling}
+            evidence = sum(as_form.values())
+            own = [
+                Candidate(entry, entry.tokens, _is_slip(entry, inflected, evidence))
+                for entry, inflected in lemmas[spelling]
+            ]
+            yield own + [Candidate(entry, tokens) for entry, tokens in as_form.items()]
+
+
+def _is_slip(entry: Entry, is_inflected: bool, evidence: int) -> bool:
+    """`evidence` counts the lemma's spelling as a form of other words. A real lemma has forms, unless it is a stray."""
+    if is_inflected:
+        return entry.tokens < _STRAY_TOKENS and evidence >= _STRAY_RATIO * entry.tokens
+    return evidence >= max(_SLIP_EVIDENCE, _SLIP_RATIO * entry.tokens)
+
+
+def _entry(id: int, lemma: str, pos: str, space: int, tokens: int, contexts: int) -> Entry:
+    return Entry(id, Word(lemma, pos), space, tokens, contexts)
+
+
+def _near(spelling: str, known: list[str]) -> list[str]:
+    """The nearest few. Among equals the earlier wins, so `known` has the commonest first."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    found = process.extract(spelling[:80], known, scorer=OSA.distance, processor=str.lower, score_cutoff=2, limit=3)
+    return [match for match, _, _ in found]
+
+
+def _suggestion(near: list[str]) -> str:
+    return f" Did you mean {' or '.join(near)}?" if near else ""

@@ -1,0 +1,84 @@
+"""A phrase as a graph of words and dependencies, whatever it was written or parsed as."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from depstore._ids import DOWN, UP
+from depstore._words import SPACES, Word
+
+MOST_DEPENDENCIES = 10_000
+
+
+class Entry(NamedTuple):
+    """A word as a corpus has it."""
+
+    id: int
+    word: Word
+    space: int
+    tokens: int
+    contexts: int
+
+    @property
+    def space_name(self) -> str:
+        return SPACES[self.space]
+
+
+class Link(NamedTuple):
+    """A dependency between two nodes. `relation` is the corpus's id for `name`, or -1 if it has none."""
+
+    name: str
+    relation: int
+    head: int
+    dependent: int
+
+    @property
+    def sides(self) -> tuple[tuple[int, "Branch"], tuple[int, "Branch"]]:
+        """The head and then the dependent, each with the link as it sees it."""
+        return (self.head, Branch(self, DOWN, self.dependent)), (self.dependent, Branch(self, UP, self.head))
+
+
+class Branch(NamedTuple):
+    """A link as one of its two nodes sees it: the context that it gives that node."""
+
+    link: Link
+    direction: int
+    other: int
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Nodes are numbered from 0. An unknown word's entry is None.
+
+    Links are as notation lists them, or in the order of their dependents in a sentence.
+    """
+
+    entries: tuple[Entry | None, ...]
+    links: tuple[Link, ...] = ()
+    top: int | None = None
+    """The syntactic head, where a parse shows it. The head of a relative clause is a dependent in the graph."""
+
+    def entry(self, node: int) -> Entry:
+        entry = self.entries[node]
+        assert entry is not None, "only known words are composed"
+        return entry
+
+    @cached_property
+    def known_links(self) -> list[Link]:
+        return [link for link in self.links if self.entries[link.head] and self.entries[link.dependent]]
+
+    @cached_property
+    def branches(self) -> dict[int, list[Branch]]:
+        branches: dict[int, list[Branch]] = defaultdict(list)
+        for link in self.known_links:
+            for node, branch in link.sides:
+                branches[node].append(branch)
+        return branches
+
+    @cached_property
+    def nodes(self) -> list[int]:
+        """The known nodes, the phrase's head first and then the other nodes that depend on none."""
+        dependents = {link.dependent for link in self.known_links}
+        known = (node for node, entry in enumerate(self.entries) if entry)
+        return sorted(known, key=lambda node: (node != self.top, node in dependents, not self.branches[node]))

@@ -1,0 +1,73 @@
+"""Creating a store's schema, and bringing an older one up to this release."""
+
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import sqlalchemy
+from alembic import command, context
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+
+from depstore.errors import StoreError
+from depstore.storage._database import Database
+from depstore.storage._locks import MIGRATION_LOCK
+from depstore.storage._resources import ROOT
+from depstore.storage._schema import SCHEMA, metadata
+
+_DEFINITIONS = ("measures.sql", "views.sql", "classes.sql", "comments.sql")
+_ALEMBIC = threading.Lock()
+"""Alembic keeps the running migration in module globals."""
+
+
+def upgrade(database: Database, stored_revision: str | None) -> None:
+    config = Config()
+    config.set_main_option("script_location", str(ROOT / "alembic").replace("%", "%%"))
+    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    if stored_revision is not None and stored_revision not in known:
+        raise StoreError(
+            f"The store in {database.name} has the format {stored_revision!r}, from a newer release of depstore "
+            f"than this one, which reads up to {known[0]!r}. It is unchanged. Upgrade depstore to open it."
+        )
+    with _ALEMBIC, migrating(database) as connection:
+        config.attributes["connection"] = connection
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def migrating(database: Database) -> Iterator[sqlalchemy.Connection]:
+    """A transaction in which the schema exists and no one else migrates."""
+    with database.session() as session:
+        session.autocommit = False
+        engine = sqlalchemy.create_engine("postgresql+psycopg://", creator=lambda: session)
+        try:
+            with engine.begin() as connection:
+                session.execute("SET search_path = ''")  # a role named depstore would make ours the default schema
+                session.execute("SELECT pg_advisory_xact_lock(%s, 0)", [MIGRATION_LOCK])
+                if not sqlalchemy.inspect(connection).has_schema(SCHEMA):  # IF NOT EXISTS would still need the right
+                    connection.execute(sqlalchemy.schema.CreateSchema(SCHEMA))
+                yield connection
+        except sqlalchemy.exc.DBAPIError as error:
+            raise error.orig or error from None
+
+
+def run_migrations(connection: sqlalchemy.Connection) -> None:
+    """The body of Alembic's `env.py`. After any step up, the views and functions in `sql/` are installed anew."""
+    context.configure(
+        connection, target_metadata=metadata, version_table_schema=SCHEMA, include_schemas=True, include_name=is_ours
+    )
+    before = context.get_context().get_current_revision()
+    context.run_migrations()
+    if context.get_context().get_current_revision() not in (before, None):
+        install_definitions(connection)
+
+
+def install_definitions(connection: sqlalchemy.Connection) -> None:
+    for name in _DEFINITIONS:
+        connection.exec_driver_sql((ROOT / "sql" / name).read_text("utf-8"), execution_options={"no_parameters": True})
+
+
+def is_ours(name: str | None, kind: str, _parents: object) -> bool:
+    """Keeps other schemas, and the partitions that loads make, out of Alembic's comparisons."""
+    return name == SCHEMA if kind == "schema" else kind != "table" or bool(re.fullmatch("stored_[a-z]+", name or ""))

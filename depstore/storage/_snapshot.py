@@ -1,0 +1,63 @@
+"""Reading one consistent state of a corpus."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from psycopg import OperationalError
+from psycopg.sql import SQL
+
+from depstore._caching import Cache
+from depstore.storage import _catalog
+from depstore.storage._catalog import State
+from depstore.storage._database import Connection, Database
+from depstore.storage._resources import query
+
+CACHE_BYTES = 1 << 30
+_OPENING = SQL(
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT generation FROM depstore.stored_corpora WHERE name = {}"
+)
+
+
+def prepares(name: str) -> bool | None:
+    """Probes by id take less time to run than to plan, and have one good plan. Other queries are planned each time."""
+    return None if name in ("spellings", "entries", "top_contexts", "best_members") else False
+
+
+class Snapshot(NamedTuple):
+    """A transaction, and the cache of the generation that it sees."""
+
+    connection: Connection
+    state: State
+    cache: Cache
+
+    def parameters(self, **others: Any) -> dict[str, Any]:
+        state = self.state
+        ids = {"id": state.id, "generation": state.generation, "dependency_part": state.dependency_part}
+        return {"name": state.name, **ids, **others}
+
+    def rows(self, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
+        """Run a query from `sql/queries`."""
+        return self.connection.execute(query(name), self.parameters(**parameters), prepare=prepares(name)).fetchall()
+
+
+class Snapshots:
+    """Opens snapshots of a corpus by name. Each asks which generation is current, so no cache is ever stale."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self.database, self.name = database, name
+        self._opening = _OPENING.format(name).as_bytes()
+        self._latest: tuple[State, Cache] | None = None
+
+    @contextmanager
+    def open(self) -> Iterator[Snapshot]:
+        with self.database.borrow(self._opening) as cursor:
+            cursor.nextset()
+            connection, row, latest = cursor.connection, cursor.fetchone(), self._latest
+            if not latest or row != (latest[0].generation,):
+                if not (state := _catalog.read_state(connection, self.name)):
+                    raise _catalog.unknown_corpus(self.name, _catalog.corpus_names(connection))
+                self._latest = latest = state, Cache(CACHE_BYTES)
+            yield Snapshot(connection, *latest)
+            with suppress(OperationalError):
+                connection.commit()  # on a rollback, psycopg forgets its prepared statements

@@ -1,0 +1,227 @@
+"""A store: a database that holds named corpora."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+from depstore._tables import Table
+from depstore.corpus import Corpus
+from depstore.errors import UnknownCorpus, UsageError
+from depstore.storage import _catalog
+from depstore.storage._database import DEFAULT_TARGET, Database
+from depstore.storage._resources import query
+
+if TYPE_CHECKING:
+    from psycopg.abc import Params
+
+    from depstore.load._loading import Request
+    from depstore.load._report import LoadReport
+    from depstore.load._sources.files import Paths
+    from depstore.load._sources.pipelines import Parser
+    from depstore.server import Server
+
+DEFAULT_CORPUS = "main"
+_LONGEST_NAME = 200
+
+
+def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True) -> Store:
+    """Open the store in a folder or at a postgresql:// URL: by default DEPSTORE_DB, or else `./depstore-data`.
+
+    A missing store is made, unless `create` is false.
+    """
+    database = Database(target or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET, create=create)
+    try:
+        _catalog.prepare(database, create=create)
+    except BaseException:
+        database.close()
+        raise
+    return Store(database)
+
+
+def default_rules() -> str:
+    """The built-in relation rules, as the text of a rules file."""
+    from depstore.load._relations.rules import read_rules
+
+    return read_rules().text
+
+
+class Store:
+    """A mapping from names to corpora. Threads may share it; each process needs its own, from `connect`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._corpora: dict[str, Corpus] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<depstore.Store in {self._database.name}>"
+
+    def __reduce__(self) -> str:
+        raise UsageError("A store cannot be sent to another process. Call depstore.connect() in each process.")
+
+    def close(self) -> None:
+        """Release the connections. An embedded server stops when its last user has left."""
+        try:
+            while self._corpora:
+                self._corpora.popitem()[1]._detach_vectors()
+        finally:
+            self._database.close()
+
+    @property
+    def url(self) -> str:
+        """The address for psycopg, psql and other SQL clients."""
+        return self._database.url
+
+    def __iter__(self) -> Iterator[str]:
+        with self._database.borrow() as cursor:
+            return iter(_catalog.corpus_names(cursor.connection))
+
+    def __len__(self) -> int:
+        return len([*iter(self)])
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, name: object) -> bool:
+        return name in list(iter(self))
+
+    def __getitem__(self, name: str) -> Corpus:
+        return self.corpus(name)
+
+    def corpus(self, name: str | None = None) -> Corpus:
+        """The corpus of that name; without a name, the only one."""
+        name = self._existing(name)
+        return self._corpora.setdefault(name, Corpus(self._database, name))
+
+    def load(
+        self,
+        paths: Paths,
+        corpus: str | None = None,
+        *,
+        skip_bad: bool = False,
+        replace: bool = False,
+        examples: bool | None = None,
+        encoding: str = "utf-8",
+        rules: str | os.PathLike[str] | None = None,
+        language: str | None = None,
+        parse: Parser | None = None,
+        cluster: Any = None,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Add CoNLL-U files, folders, globs or URLs to a corpus, all or nothing. "-" is standard input.
+
+        `corpus` defaults to the only one, or to "main" in an empty store. Content that the corpus already holds is
+        skipped. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
+        out of the store. A corpus remembers `examples`, `rules` (a file) and `language`. `memory` bounds the loader,
+        as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
+
+        With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
+        Dask scheduler or a `Client`, its workers read and count the files.
+        """
+        from depstore.load._loading import Request
+        from depstore.load._relations.rules import read_rules
+
+        common = (self._writable(corpus), paths, replace, encoding, memory, progress)
+        chosen_rules = None if rules is None else read_rules(rules)
+        return self._add(Request(*common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster))
+
+    def import_counts(
+        self,
+        paths: Paths,
+        corpus: str | None = None,
+        *,
+        replace: bool = False,
+        encoding: str = "utf-8",
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Add tables of ready counts to a corpus, as `load` adds text: TSV, CSV, xlsx or Parquet.
+
+        The columns are relation, head, dependent and count. Words are written `run/VERB`, or have their tags in
+        head_pos and dependent_pos, or take the one that the relation calls for. `Corpus.export_counts` writes these.
+        """
+        from depstore.load._loading import Request
+
+        return self._add(Request(self._writable(corpus), paths, replace, encoding, memory, progress, ready_counts=True))
+
+    def _add(self, request: Request) -> LoadReport:
+        from depstore.load._loading import load
+
+        if request.replace and request.corpus in self._corpora:
+            self._corpora[request.corpus]._detach_vectors()
+        return load(self._database, request)
+
+    def drop(self, corpus: str) -> None:
+        """Destroy a corpus and all that it holds."""
+        corpus = self._existing(corpus)
+        self.corpus(corpus)._detach_vectors()
+        with _catalog.writing(self._database, corpus) as connection:
+            _catalog.drop(connection, corpus)
+
+    def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
+        """One row for each corpus, or for the one named: its size, settings and sources."""
+        return self._table(query("info"), {"corpus": corpus and self._existing(corpus)})
+
+    def rules(self, corpus: str | None = None) -> str:
+        """The relation rules that a corpus is loaded with, as the text of a rules file."""
+        ((text,),) = self.sql("SELECT rules FROM depstore.corpora WHERE corpus = %s", [self._existing(corpus)])
+        return str(text)
+
+    def sql(self, statement: str, parameters: Params | None = None) -> Table[tuple[Any, ...]]:
+        """Run SQL, with psycopg's %s placeholders for any parameters, and return the last statement's rows."""
+        if isinstance(parameters, str):
+            raise UsageError(f"A query's parameters are a list or a dictionary, as in [{parameters!r:.80}].")
+        return self._table(statement.encode(errors="replace"), parameters)
+
+    def psql(self) -> int:
+        """Run psql on the store, on this process's terminal, and return its exit status."""
+        from depstore.storage._psql import run_psql
+
+        return run_psql(self._database)
+
+    def start(self) -> None:
+        """Keep the embedded server up for SQL clients, after its last user has left, until `stop`."""
+        self._server().start()
+
+    def stop(self) -> None:
+        """Undo `start`, and close this store."""
+        server = self._server()
+        self.close()
+        server.stop()
+
+    def _server(self) -> Server:
+        if not self._database.server:
+            raise UsageError("Only a store in a folder has a server that depstore starts and stops.")
+        return self._database.server
+
+    def _table(self, statement: bytes, parameters: Params | None) -> Table[tuple[Any, ...]]:
+        with self._database.session() as connection:  # a user's SET or BEGIN must not reach pooled connections
+            cursor = connection.execute(statement, parameters)
+            while cursor.nextset():
+                pass
+            return Table(cursor if cursor.description else (), [column.name for column in cursor.description or ()])
+
+    def _existing(self, name: str | None) -> str:
+        names = list(iter(self))
+        if name in names or (name is None and len(names) == 1):
+            return name or names[0]
+        if name is not None:
+            raise _catalog.unknown_corpus(name, names)
+        if names:
+            raise UsageError(f"The store holds several corpora: {', '.join(names)}. Choose one with --corpus.")
+        raise UnknownCorpus("The store holds no corpus yet. Run `depstore load FILE` to add one.")
+
+    def _writable(self, name: str | None) -> str:
+        if name is None:
+            return self._existing(None) if list(iter(self)) else DEFAULT_CORPUS
+        if not isinstance(name, str) or not name.strip() or not name.isprintable() or len(name) > _LONGEST_NAME:
+            raise UsageError(f"A corpus's name is 1 to {_LONGEST_NAME} printable characters, which {name!r} is not.")
+        return name

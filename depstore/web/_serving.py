@@ -1,0 +1,41 @@
+"""Listening on this machine's loopback address."""
+
+import logging
+import os
+import socket
+from contextlib import suppress
+from threading import Thread
+
+from waitress.server import create_server
+
+from depstore import Corpus, DepstoreError, Store, UsageError
+from depstore.web._app import create_app
+
+_LOOPBACK = "127.0.0.1"
+_WARMING_WORDS = 300
+
+
+def serve(store: Store, corpus: str | None = None, *, port: int = 8765) -> None:
+    """Print the page's URL and serve it until interrupted. Port 0 takes any free one. `corpus` is shown first."""
+    app = create_app(store, corpus)
+    try:
+        listener = socket.create_server((_LOOPBACK, port))
+    except OSError as error:
+        raise UsageError(
+            f"Cannot listen on port {port}: {os.strerror(error.errno or 0).lower()}. "
+            "Choose another with --port, or let --port 0 take a free one."
+        ) from error
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # it warns whenever a request has to wait
+    warming = Thread(target=_warm, args=[store[app.config["CORPUS"]]], daemon=True)
+    with listener:
+        warming.start()
+        print(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/", flush=True)
+        create_server(app, sockets=[listener]).run()
+    warming.join()
+
+
+def _warm(corpus: Corpus) -> None:
+    """Build each space's index of neighbours before a page needs it. A page reports any error when it meets it."""
+    with suppress(DepstoreError):
+        for word in {word.space: word for word, _ in corpus.completions("", _WARMING_WORDS)}.values():
+            corpus.most_similar(word)

@@ -1,0 +1,221 @@
+"""The default recipe, and what users do with its senses."""
+
+import math
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import depstore
+from depstore import Context, Word
+from depstore.storage import _snapshot
+from tests.compose import reference
+from tests.paths import SAMPLE
+
+SOFTWARE, SPORT = "nsubj(run, computer) obj(run, program)", "nsubj(run, coach) obj(run, team)"
+
+
+def weights(vector):
+    return dict(vector.top(None))
+
+
+def lemmas(table):
+    return [row[0].lemma for row in table]
+
+
+def unit(vector):
+    return {key: weight / math.hypot(*vector.values()) for key, weight in vector.items()}
+
+
+def mix(*parts):
+    total = {}
+    for share, vector in parts:
+        total = reference.add(total, {key: share * weight for key, weight in vector.items()})
+    return total
+
+
+def test_a_sense_follows_the_documented_formulas(sample, common_store):
+    words = {
+        word: unit({context: math.log1p(weight / 4) for context, weight in vector.items()})
+        for word, vector in reference.direct_vectors(common_store, "sample").items()
+    }
+    cells = common_store.sql(
+        "SELECT pos, relation, direction, other, other_pos, count FROM depstore.counts WHERE corpus = 'sample'"
+    )
+    totals = {}
+    for pos, relation, direction, other, other_pos, count in cells:
+        if pos == "VERB":
+            totals = reference.add(totals, {Context(relation, direction, Word(other, other_pos)): count})
+
+    def summed(members):
+        total = mix(*((weight, words[word]) for word, weight in members.items()))
+        return unit(
+            {key: weight * math.log1p(sum(totals.values()) / totals[key]) ** 2 for key, weight in total.items()}
+        )
+
+    members = sample.paradigmatic_class("team", "obj", inverse=True)
+    associates = mix(*((weight, {context.other: 1}) for context, weight in words[Word("team", "NOUN")].items()))
+    preference = unit(
+        mix(
+            (1, summed({row.word: math.log1p(row.weight) for row in members if row.weight > 0})),
+            (0.75, summed({word: weight for word, weight in associates.items() if word.pos == "VERB"})),
+        )
+    )
+    run = words[Word("run", "VERB")]
+    agreed = unit(reference.multiply(run, {key: math.sqrt(weight) for key, weight in preference.items()}))
+    expected = unit(mix((1, agreed), (1, run), (0.25, preference)))
+    assert weights(sample.compose("obj(run, team)")["run"]) == pytest.approx(expected, rel=1e-4)
+
+
+def test_one_verb_takes_two_senses(sample):
+    assert lemmas(sample.most_similar(sample.compose(SOFTWARE)["run"], 1)) == ["execute"]
+    assert lemmas(sample.most_similar(SPORT, 1)) == ["manage"]
+
+
+def test_similarity_is_symmetric_bounded_and_one_for_the_same(sample):
+    items = ["drink", SOFTWARE, SPORT, "obj(sip, tea)", "nsubj(execute, server) obj(execute, code) amod(server, fast)"]
+    scores = np.array([[sample.similarity(a, b) for b in items] for a in items])
+    assert scores == pytest.approx(scores.T)
+    assert np.diag(scores) == pytest.approx(1)
+    assert ((scores >= 0) & (scores <= 1)).all()
+    assert scores[1, 4] > scores[1, 2] > scores[1, 3]
+
+
+def test_syntax_matters(sample):
+    same_roles, swapped = (
+        sample.similarity("cat chased mouse", other) for other in ("cat chased rat", "mouse chased cat")
+    )
+    assert 1 > same_roles > swapped
+
+
+def test_the_order_of_modifiers_matters(sample):
+    a, b = (sample.compose(f"amod(car, {x}) amod(car, {y})")["car"] for x, y in (("fast", "red"), ("red", "fast")))
+    assert 0.5 < sample.similarity(a, b) < 0.9999
+    assert 0.8 < sample.similarity("fast red car", "red fast car") < 0.9999
+
+
+def test_both_directions_give_the_mean_of_their_similarities(sample):
+    forward, backward, both = (
+        sample.similarity(SPORT, SOFTWARE, order=order) for order in ("left-to-right", "right-to-left", "both")
+    )
+    assert forward != pytest.approx(backward)
+    assert both == pytest.approx((forward + backward) / 2)
+
+
+def test_least_ambiguous_words_go_first_wherever_they_stand(sample):
+    ambiguous, plain = "nsubj(drink, child)", "obj(drink, coffee)"
+    expected = weights(sample.compose(f"{plain} {ambiguous}", order="listed")["drink"])
+    assert expected != weights(sample.compose(f"{ambiguous} {plain}", order="listed")["drink"])
+    for phrase in (f"{plain} {ambiguous}", f"{ambiguous} {plain}"):
+        assert weights(sample.compose(phrase, order="least-ambiguous")["drink"]) == expected
+
+
+def test_what_comes_next_depends_on_the_subject(sample):
+    assert set(lemmas(sample.predict("nsubj(chase, cat)", "obj", 2))) <= {"mouse", "bird", "rat"}
+    assert set(lemmas(sample.predict("the police chased", "obj", 2))) == {"thief", "suspect"}
+
+
+def test_plausibility_ranks_pairs_that_the_corpus_never_saw(sample):
+    seen, unseen, absurd, unknown = sample.plausibilities(
+        f"obj(sip, {noun})" for noun in ("tea", "beer", "rifle", "xyzzy")
+    )
+    assert 1 > seen > unseen > absurd > 0
+    assert math.isnan(unknown)
+    assert sample.plausibility("obj(sip, tea)") == seen
+
+
+def test_a_sense_can_start_a_word_of_the_next_phrase(sample):
+    hunter = sample.compose("nsubj(chase, cat) obj(chase, mouse)")["cat"]
+    sense = sample.compose("nsubj(drink, it) obj(drink, milk)", start={"it": hunter})["it"]
+    fresh = sample.compose("nsubj(drink, cat) obj(drink, milk)")["cat"]
+    assert sense.word == Word("cat", "NOUN")
+    assert sample.similarity(sense, hunter) > sample.similarity(fresh, hunter)
+
+
+def test_explanations_name_changes_members_and_shared_contexts(sample):
+    changes = sample.explain_sense(sample.compose(SPORT)["run"], None)
+    gained = {str(row.context): row for row in changes if row.change == "gained"}
+    assert Word("train", "VERB") in gained["nsubj(_, coach/NOUN)"].members
+    assert all((row.after > row.before) == (row.change == "gained") for row in changes)
+    assert "program" in {row.context.other.lemma for row in changes if row.change == "lost"}
+    parts = sample.explain_similarity("car", "truck", None)
+    assert sum(row.part for row in parts) == pytest.approx(sample.similarity("car", "truck"))
+
+
+def test_a_vector_converts_to_scipy(sample):
+    car, truck = (sample.vector(word, recipe="default").to_scipy() for word in ("car", "truck"))
+    assert (car @ truck.T).toarray().item() == pytest.approx(sample.similarity("car", "truck"))
+
+
+def test_batches_threads_and_a_tiny_cache_change_no_result(sample, common_store, monkeypatch):
+    nouns = [
+        lemma
+        for (lemma,) in common_store.sql("SELECT lemma FROM depstore.words WHERE corpus = 'sample' AND pos = 'NOUN'")
+    ]
+    pairs = [(f"nsubj(run, {a}) obj(run, {b})", f"obj(buy, {a})") for a in nouns[:25] for b in nouns[25:45]]
+    expected = [sample.similarity(*pair) for pair in pairs]
+    monkeypatch.setattr(_snapshot, "CACHE_BYTES", 300_000)
+    with depstore.connect(common_store.url) as store, ThreadPoolExecutor(4) as pool:
+        assert store["sample"].similarities(pairs).tolist() == expected
+        assert list(pool.map(lambda pair: store["sample"].similarity(*pair), pairs[:60])) == expected[:60]
+
+
+def test_vectors_outlive_their_store_but_not_a_change_of_corpus(url):
+    with depstore.connect(url) as store:
+        store.load(SAMPLE, "a")
+        store.load(SAMPLE, "b")
+        sense, expected = store["a"].compose(SPORT)["run"], store["b"].compose(SPORT)["run"].top()
+        with pytest.raises(depstore.UsageError, match="another corpus"):
+            store["b"].most_similar(sense)
+        with pytest.raises(depstore.UsageError, match="connect"):
+            pickle.dumps(store["a"])
+    assert sense.top() == expected
+
+
+def test_each_pair_of_a_batch_has_the_recipe_of_its_own_senses(sample):
+    paper = sample.compose(SPORT, recipe="paper")
+    pairs = [("car", "truck"), (paper["run"], "manage")]
+    assert sample.similarities(pairs).tolist() == [sample.similarity(*pair) for pair in pairs]
+    assert sample.plausibilities([SPORT, paper]).tolist() == [sample.plausibility(SPORT), sample.plausibility(paper)]
+    with pytest.raises(depstore.UsageError, match="same recipe"):
+        sample.similarity(paper["run"], sample.compose(SPORT)["run"])
+
+
+def test_a_phrase_that_the_corpus_cannot_read_is_nan_in_a_batch(sample):
+    scores = sample.plausibilities(["prep_under(drink, tea)", "hot fast", "obj(drink, tea)"])
+    assert np.isnan(scores).tolist() == [True, True, False]
+
+
+def test_a_context_is_found_as_it_prints(sample):
+    vector = sample.vector("coffee")
+    ((context, weight),) = vector.top(np.int64(1))
+    assert vector[str(context)] == vector[context] == weight
+    with pytest.raises(depstore.UsageError, match="A context is"):
+        vector["drink"]
+
+
+@pytest.mark.parametrize("recipe", ["default", "paper"])
+def test_no_result_depends_on_the_order_of_loading(store, tmp_path, recipe):
+    sentences = SAMPLE.read_text("utf-8").strip().split("\n\n")
+    halves = [tmp_path / "a.conllu", tmp_path / "b.conllu"]
+    for path, start in zip(halves, (0, 1), strict=True):
+        path.write_text("\n\n".join(sentences[start::2]), "utf-8")
+    results = []
+    for name, files in (("one", halves), ("other", halves[::-1])):
+        store.load(files, name)
+        store[name].reweigh("count")
+        fast, senses = (
+            store[name].indirect_vector("car", "amod", "fast", recipe=recipe),
+            store[name].compose(SPORT, recipe=recipe),
+        )
+        results.append((fast.top(None), senses.top(None), store[name].most_similar("car", None, recipe=recipe)))
+    assert results[0] == results[1]
+
+
+def test_a_replaced_corpus_keeps_its_settings(store):
+    store.load(SAMPLE, "a", examples=False)
+    store["a"].reweigh("ppmi", 50)
+    store.load(SAMPLE, "a", replace=True)
+    assert store.sql("SELECT measure, top, examples FROM depstore.corpora") == [("ppmi", 50, False)]
+    assert not store.sql("SELECT * FROM depstore.examples")
