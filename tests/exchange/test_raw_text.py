@@ -8,7 +8,7 @@ import pytest
 
 from depstore import InputError, UsageError
 from depstore.load._counting import raw_text
-from depstore.load._sources import paragraphs
+from depstore.load._sources import markdown, paragraphs
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source
 from depstore.load._sources.pipelines import pipeline_of
@@ -43,16 +43,40 @@ def test_an_endless_paragraph_is_cut_between_sentences(gap):
 
 
 def test_markdown_loses_its_markup():
-    text = (
-        b"# Title\nA **big** [dog](x.html) and _my_cat_\nran.\n```\ncode\n\nmore\n```\n- one\n- two\n\n|a|b|\n> Said."
-    )
+    text = b"# Title\nA **big** [dog](x.html) and _my_cat_\nran.\n```\ncode\n\nmore\n```\n- one\n- two\n\n"
+    text += b"|a|b|\n|-|-|\n> Said."
     assert read(text, "note.md") == [
         (1, "Title"),
         (2, "A big dog and my_cat\nran."),
         (9, "one"),
         (10, "two"),
-        (13, "Said."),
+        (14, "Said."),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("---\ntitle: Dogs\n---\nThey bark.", [(4, "They bark.")]),
+        ("Fish &amp; chips cost 2 * 3 \\*pence\\*.", [(1, "Fish & chips cost 2 * 3 *pence*.")]),
+        ("A [dog](a_(b).html) and a [cat][c].\n\n[c]: cat.html", [(1, "A dog and a cat.")]),
+        ("It ended in\n1945. Then came peace.", [(1, "It ended in\n1945. Then came peace.")]),
+        ("<!-- not\n\nthis -->\n\n    nor this\n\n<p>But<br>this.</p>", [(7, "But this.")]),
+        ("a | b\n--|--\n1 | 2\n\n- [x] Done", [(5, "Done")]),
+    ],
+)
+def test_markdown_is_read_as_it_is_shown(text, wanted):
+    assert read(text.encode(), "note.md") == wanted
+
+
+@pytest.mark.parametrize("size", range(40, 100, 3))
+def test_markdown_in_parts_gives_the_same(monkeypatch, size):
+    code, rows, items = "code\n\n" * 50, "|1|2|\n" * 50, "- item\n  more\n" * 50
+    text = f"# Title\nOne\ntwo.\n\n```\n{code}```\nThree.\n\n|a|b|\n|-|-|\n{rows}\n{items}\n<!--\n{code}-->\nEnd.\n" * 3
+    whole = read(text.encode(), "note.md")
+    monkeypatch.setattr(markdown, "PARSED_AT_ONCE", size)
+    assert len(whole) == 3 * 54
+    assert read(text.encode(), "note.md") == whole
 
 
 @pytest.mark.parametrize(
