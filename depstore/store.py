@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import os
+import shutil
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
+from depstore._folders import load_folder
 from depstore._tables import Table
 from depstore.corpus import Corpus
 from depstore.errors import UnknownCorpus, UsageError
@@ -160,11 +162,13 @@ class Store:
         return load(self._database, request)
 
     def drop(self, corpus: str) -> None:
-        """Destroy a corpus and all that it holds."""
-        corpus = self._existing(corpus)
-        self.corpus(corpus)._detach_vectors()
+        """Destroy a corpus and all that it holds, and whatever its failed loads left in this user's cache."""
+        if corpus in self or not load_folder(self._database.name, corpus).exists():
+            corpus = self._existing(corpus)
+            self.corpus(corpus)._detach_vectors()
         with _catalog.writing(self._database, corpus) as connection:
             _catalog.drop(connection, corpus)
+            shutil.rmtree(load_folder(self._database.name, corpus), ignore_errors=True)
 
     def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
         """One row for each corpus, or for the one named: its size, settings and sources."""

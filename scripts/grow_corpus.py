@@ -115,7 +115,7 @@ def _respelt(
     pool = np.concatenate([np.frombuffer(block.data + mark, np.uint8), spellings.values])
     size = len(block.data)
     word = spellings.bounds[new] + size + len(mark), spellings.bounds[new + 1] + size + len(mark)
-    prefix = np.full(len(new), size), size + len(mark) * marked
+    prefix = np.full(len(new), size), np.where(marked, size + len(mark), size)
     text = np.append(0, trees.fields[LEMMA, 1, tokens] + 1), np.append(trees.fields[FORM, 0, tokens], size)
     starts, ends = (
         np.append(np.stack([text[side][:-1], *(prefix[side], word[side]) * 2], 1), text[side][-1]) for side in (0, 1)

@@ -35,7 +35,8 @@ def page() -> str:
         composes = name != "similarity" and recipe <= {each.name for each in command.params}
         text = (command.help or "").replace("\b\n", "")
         pieces.append(f"\n## {name}\n\n`{f'depstore {name} {usage}'.strip()}`\n\n{inspect.cleandoc(text)}\n")
-        pieces.append(f"\nIt takes {_RECIPE}, as [similarity](#similarity) does.\n" * composes)
+        if composes:
+            pieces.append(f"\nIt takes {_RECIPE}, as [similarity](#similarity) does.\n")
         pieces.append(_options(command, shared | recipe if composes else shared))
     return "".join(pieces)
 

@@ -1,7 +1,4 @@
-"""Tables: the results of queries, and the files that users bring and take away.
-
-Importing this package loads only the standard library.
-"""
+"""Tables: the results of queries, and the files that users bring and take away."""
 
 from depstore._tables.appending import append_columns
 from depstore._tables.reading import TableFile, open_table

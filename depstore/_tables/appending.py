@@ -7,7 +7,7 @@ from pathlib import Path
 
 from depstore._tables import numerals, xlsx
 from depstore._tables.cells import as_text, distinct, is_blank, unguard
-from depstore._tables.files import FilePath, extension, replacing
+from depstore._tables.files import FilePath, extension, open_file, replacing
 from depstore._tables.reading import TableFile
 from depstore._tables.writing import field, file_format, write_rows
 from depstore.errors import UsageError
@@ -41,8 +41,6 @@ def append_columns(table: TableFile, target: FilePath, names: Sequence[str], val
 
 def _append_to_text(table: TableFile, target: FilePath, added: Values, count: int, stack: ExitStack) -> None:
     """Extend the file's own lines, so that its quoting, line endings and encoding stay."""
-    from xopen import xopen
-
     lines = list(table.source.lines(stack))
     records = list(table.source.readings(stack)[table.reading])
     ends = [line - 1 for line, _ in records[1:]] + [len(lines)]
@@ -61,7 +59,7 @@ def _append_to_text(table: TableFile, target: FilePath, added: Values, count: in
             )
     encoding = table.source.encoding
     try:
-        with replacing(target) as draft, xopen(draft, "wt", encoding=encoding, newline="", threads=0) as file:
+        with replacing(target) as draft, open_file(draft, "wt", encoding=encoding, newline="") as file:
             file.writelines(lines)
     except UnicodeEncodeError as error:
         character = error.object[error.start]

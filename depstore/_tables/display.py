@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from depstore._tables.cells import as_text, is_number, plain
+from depstore._terminal import visible
 
 MOST_ROWS = 60
 ROWS_AT_EACH_END = 15
-_BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 class _Column(NamedTuple):
@@ -20,13 +20,13 @@ class _Column(NamedTuple):
 def as_aligned_text(title: str, names: Sequence[str], rows: Sequence[Sequence[object]], *, cut: bool) -> str:
     columns, footer = _lay_out(names, rows, cut)
     lines = ["  ".join(cells).rstrip(" ") for cells in zip(*map(_padded, columns), strict=True)]
-    return "\n".join([*filter(None, [_visible(title)]), *lines, *filter(None, [footer])])
+    return "\n".join([*filter(None, [visible(title)]), *lines, *filter(None, [footer])])
 
 
 def as_html(title: str, names: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
     columns, footer = _lay_out(names, rows, cut=True)
     header, *body = [f"<tr>{''.join(cells)}</tr>" for cells in zip(*map(_tagged, columns), strict=True)] or [""]
-    caption = f"<caption>{html.escape(_visible(title))}</caption>" if title else ""
+    caption = f"<caption>{html.escape(visible(title))}</caption>" if title else ""
     table = f"<table>{caption}<thead>{header}</thead><tbody>{''.join(body)}</tbody></table>"
     # These classes stop Jupyter from typesetting the text between two dollar signs as mathematics.
     return f'<div class="tex2jax_ignore mathjax_ignore">{table}{footer and f"<p>{footer}</p>"}</div>'
@@ -38,7 +38,7 @@ def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) 
     columns = []
     for position, name in enumerate(names):
         values = [plain(row[position]) for row in shown]
-        texts = [_visible(text) for text in (name, *_rounded(values))]
+        texts = [visible(text) for text in (name, *_rounded(values))]
         if cut:
             texts.insert(1 + ROWS_AT_EACH_END, "…")
         columns.append(_Column(texts, any(map(is_number, values))))
@@ -58,16 +58,6 @@ def _rounded(values: Sequence[object]) -> list[str]:
         return as_text(value)
 
     return [text(value) for value in values]
-
-
-def _visible(text: str) -> str:
-    """Spell out the characters that would move the cursor, recolour the terminal or reorder the line."""
-    if text.isprintable():
-        return text
-    return "".join(
-        ascii(char)[1:-1] if char in _BIDI_CONTROLS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
-        for char in text
-    )
 
 
 def _width(text: str) -> int:

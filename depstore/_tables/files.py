@@ -1,10 +1,13 @@
 """Table files on disk: what their names say, and replacing them in one step."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, Any, Literal
 
+from depstore._folders import draft_folder
 from depstore.errors import UsageError
 
 FilePath = str | os.PathLike[str]
@@ -21,20 +24,24 @@ def extension(path: FilePath) -> str:
     return name.suffix.lower().removeprefix(".")
 
 
+def open_file(path: FilePath, mode: Literal["rb", "wt"], **options: Any) -> IO[Any]:
+    """Like `open`, for a file that may be compressed."""
+    from xopen import xopen  # it would add 10 ms to the start of every command
+
+    return xopen(path, mode, threads=0, **options)
+
+
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Give a draft of the same name to write. It takes the place of `path` only if the block succeeds."""
-    import shutil
-    import tempfile
-
     target = Path(path).expanduser()
     try:
         if target.exists() and not target.is_file():  # a pipe or a device, such as /dev/stdout
             yield target
             return
         name, target = target.name, target.resolve()
-        with tempfile.TemporaryDirectory(prefix=".depstore-", dir=target.parent) as folder:
-            draft = Path(folder, name)
+        with draft_folder(target.parent) as folder:
+            draft = folder / name
             yield draft
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from depstore._tables.cells import as_text, is_blank
 from depstore._tables.delimited import BadQuotes
-from depstore._tables.sources import Records
+from depstore._tables.opening import Records
 from depstore._words import fold
 from depstore.errors import InputError
 

@@ -11,7 +11,7 @@ from depstore._tables import numerals
 from depstore._tables.cells import as_text, is_blank, is_number, plain, unguard
 from depstore._tables.files import FilePath
 from depstore._tables.header import Header, Sample, Wanted, find_header
-from depstore._tables.sources import Records, Source
+from depstore._tables.opening import Records, TablePath
 from depstore.errors import InputError
 
 LARGEST_COUNT = 2**63 - 1
@@ -27,7 +27,7 @@ class FileRow(NamedTuple):
 class TableFile:
     """An open table. Iterating, once, gives the rows below the header that are not blank."""
 
-    def __init__(self, source: Source, header: Header, sample: Sample, records: Records) -> None:
+    def __init__(self, source: TablePath, header: Header, sample: Sample, records: Records) -> None:
         self.source = source
         self.reading, self.header_line, self.header, self.positions = header
         self._records = records
@@ -106,7 +106,8 @@ class TableFile:
             return [*cells, *[None] * (width - len(cells))]
         if is_blank(cells[width:]) and is_blank(self.header[len(cells) :]):
             return [*cells[:width], *[""] * (width - len(cells))]
-        cause = f"the row has {len(cells)} cell{'s' * (len(cells) != 1)}, but the table has {width} columns"
+        found = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+        cause = f"the row has {found}, but the table has {width} columns"
         remedy = f"Give it one cell for each column, and put quotation marks around any that holds {self.reading!r}."
         raise InputError(self.source.path, line, cause, remedy)
 
@@ -126,7 +127,7 @@ def open_table(
     serves. The header is the first row with all the `required` columns, and at least one. If there is none, the file
     is taken to hold the `headerless` columns in that order. Text is UTF-8 unless `encoding` names another.
     """
-    source = Source(str(Path(path).expanduser()), encoding or "utf-8")
+    source = TablePath(str(Path(path).expanduser()), encoding or "utf-8")
     with ExitStack() as stack:
         yield TableFile(
             source, *find_header(source.path, source.readings(stack), Wanted(columns, required, headerless))

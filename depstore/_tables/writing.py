@@ -8,7 +8,7 @@ from itertools import chain
 
 from depstore._tables import parquet, xlsx
 from depstore._tables.cells import as_text, distinct, guard, is_number, plain
-from depstore._tables.files import FilePath, extension, is_compressed, replacing
+from depstore._tables.files import FilePath, extension, is_compressed, open_file, replacing
 from depstore.errors import UsageError
 
 TEXT_FORMATS = ("csv", "tsv", "json")
@@ -27,8 +27,6 @@ def write_rows(
 
     The extension gives the format, unless `format` does. A further .gz, .bz2, .xz or .zst compresses the text formats.
     """
-    from xopen import xopen
-
     format = file_format(path, format)
     rows = chain.from_iterable(batches)
     with replacing(path) as draft:
@@ -37,7 +35,7 @@ def write_rows(
         elif format == "parquet":
             parquet.write(draft, columns, rows)
         else:
-            with xopen(draft, "wt", encoding="utf-8", newline="", threads=0) as file:
+            with open_file(draft, "wt", encoding="utf-8", newline="") as file:
                 file.writelines(text_lines(columns, rows, format))
 
 

@@ -9,6 +9,7 @@ from depstore import Store, default_rules
 from depstore.cli._options import combined, command, encoding_option, open_corpus, open_store, setting, show, tell
 from depstore.errors import NoStore
 from depstore.storage._catalog import MEASURES
+from depstore.store import DEFAULT_CORPUS
 
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying a corpus.")
 writing_options = combined(
@@ -26,7 +27,9 @@ adding_options = combined(
 
 def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bool = True) -> None:
     (doomed,) = store.info(store.corpus(corpus).name).records()
-    sources = ", ".join(doomed["sources"][:5]) + ", ..." * (len(doomed["sources"]) > 5)
+    sources = ", ".join(doomed["sources"][:5])
+    if len(doomed["sources"]) > 5:
+        sources += ", ..."
     tell(
         f"This destroys the corpus {doomed['corpus']!r}: {doomed['tokens']:,} tokens and "
         f"{doomed['dependencies']:,} distinct dependencies, from {sources}."
@@ -111,9 +114,13 @@ def reweigh(**options: Any) -> None:
 @click.argument("name", required=False)
 @yes_option
 def drop(name: str | None, yes: bool) -> None:
-    """Destroy a corpus."""
+    """Destroy a corpus, and what its failed loads left in the cache."""
     with open_store() as store:
-        name = store.corpus(name or setting("corpus")).name
-        confirm_destruction(store, name, yes)
+        if name is None:
+            name = setting("corpus")
+        if name is None:
+            name = store.corpus().name if len(store) else DEFAULT_CORPUS
+        if name in store:
+            confirm_destruction(store, name, yes)
         store.drop(name)
     tell(f"Dropped {name!r}.")

@@ -6,14 +6,14 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, Protocol
 
-from depstore._folders import cache_folder
+from depstore._folders import cache_folder, load_folder
 from depstore.errors import InputError, StoreError, UsageError
 from depstore.load._budget import Budget
-from depstore.load._counting.ready_counts import LARGEST_TOTAL
+from depstore.load._counting.ready_counts import LARGEST_TOTAL, split_digest
 from depstore.load._counting.source import Counted, Options
 from depstore.load._counting.tally import Sentences, Statistics, Tally
 from depstore.load._inputs import check_for_workers, find_inputs, pointing_to_import
-from depstore.load._merging.checkpoints import discard_checkpoints, workspace
+from depstore.load._merging.checkpoints import discard_checkpoints, discard_sentences, workspace
 from depstore.load._merging.cluster import ClusterCounter, connected
 from depstore.load._merging.local import LocalCounter
 from depstore.load._progress import Progress
@@ -70,7 +70,7 @@ def publisher_of(database: Database, corpus: str, budget: Budget, progress: Prog
     try:
         with (
             _catalog.writing(database, corpus, lambda: progress.announce("Waiting for another load")) as connection,
-            workspace(f"{database.name}\n{corpus}") as folder,
+            workspace(load_folder(database.name, corpus)) as folder,
         ):
             yield Publisher(database, connection, folder, budget, progress.announce)
     except OSError as error:
@@ -83,6 +83,8 @@ def publisher_of(database: Database, corpus: str, budget: Budget, progress: Prog
 
 
 def load(database: Database, request: Request) -> LoadReport:
+    if request.parser == "":
+        raise UsageError("The name of the spaCy model is empty. Name one, such as en_core_web_sm.")
     started, budget, encoding = time.monotonic(), Budget.of(request.memory), codec_name(request.encoding)
     sources, passed_over = find_inputs(request.paths, raw_text=bool(request.parser), ready_counts=request.ready_counts)
     report = LoadReport(request.corpus, passed_over=passed_over)
@@ -102,6 +104,8 @@ def load(database: Database, request: Request) -> LoadReport:
         options = Options(
             rules, language, encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
         )
+        if not settings.examples:
+            discard_sentences(publisher.folder)
         counter: Counter = (
             ClusterCounter(options, budget, client, progress.announce)
             if client
@@ -141,7 +145,7 @@ def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
             f"The corpus {request.corpus!r} was loaded with other rules, and counts by two sets must not mix. "
             "Leave out --rules, load into another corpus, or load all the files again with --replace."
         )
-    if request.language:
+    if request.language is not None:
         rules.check_language(request.language)
     settings = Settings(_DEFAULT_MEASURE, _DEFAULT_TOP, rules.text, request.language, examples=True)
     if old:
@@ -152,8 +156,8 @@ def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
     return rules, settings if request.examples is None else settings._replace(examples=request.examples)
 
 
-def _refuse_changed(source: Source, corpus: str) -> str:
-    raise InputError(
+def _changed(source: Source, corpus: str) -> InputError:
+    return InputError(
         source.name,
         None,
         f"it has changed since it was loaded into {corpus!r}, so loading it again could count its content twice",
@@ -162,23 +166,47 @@ def _refuse_changed(source: Source, corpus: str) -> str:
     )
 
 
+def _is_duplicate(source: Source, digest: str, held: dict[str, tuple[str, str]], report: LoadReport) -> bool:
+    """Whether the corpus holds this content, which the report then says. `held` is as in `_count_new`."""
+    content, details = split_digest(digest)
+    if content not in held:
+        return False
+    name, held_details = held[content]
+    if held_details and details != held_details:
+        earlier = "when it was imported" if name == source.name else name
+        raise InputError(
+            source.name,
+            None,
+            f"it has the same counts as {earlier}, but its transitive or token columns have changed, "
+            f"so adding it to {report.corpus!r} would count them twice",
+            "Import all the corpus's tables again with --replace, or import it into another --corpus.",
+        )
+    if details and not held_details:
+        report.partly_compared.append(source.name)
+    report.duplicates[source.name] = name
+    return True
+
+
 def _count_new(
     counter: Counter, sources: list[Source], stored: list[StoredSource], report: LoadReport
 ) -> list[Counted]:
     """Count the sources whose content is new, and note the others in the report."""
-    names = {source.digest: source.name for source in stored}
+    held: dict[str, tuple[str, str]] = {}  # by the first part of a digest: the source's name, and the second part
+    for each in stored:
+        content, details = split_digest(each.digest)
+        held[content] = each.name, details
     taken = {source.name for source in stored if not source.is_stream}
     known = [source for source in sources if source.name in taken]
     for source, digest in zip(known, counter.digests(known), strict=True):
-        report.duplicates[source.name] = names.get(digest) or _refuse_changed(source, report.corpus)
+        if not _is_duplicate(source, digest, held, report):
+            raise _changed(source, report.corpus)
     added = []
     for counted in counter.count([source for source in sources if source.name not in taken]):
         if not (counted.statistics.sentences or counted.statistics.dependencies):
             report.empty.append(counted.source.name)
-        elif counted.digest in names:
-            report.duplicates[counted.source.name] = names[counted.digest]
-        else:
-            names[counted.digest] = counted.source.name
+        elif not _is_duplicate(counted.source, counted.digest, held, report):
+            content, details = split_digest(counted.digest)
+            held[content] = counted.source.name, details
             added.append(counted)
     if len(report.empty) == len(sources):
         raise InputError(report.empty[0], None, "the file holds no sentence", "Check that it was written whole.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from depstore._tables import Table
+from depstore._terminal import visible
 from depstore.errors import InputError
 
 _LISTED = 10
@@ -18,6 +19,8 @@ class LoadReport:
     """The sources that were added."""
     duplicates: dict[str, str] = field(default_factory=dict)
     """Each source that was skipped, and the earlier one with the same content."""
+    partly_compared: list[str] = field(default_factory=list)
+    """Those of them that were compared by their counts alone, with a table that depstore 1.0 imported."""
     resumed: list[str] = field(default_factory=list)
     """The sources that an interrupted load had already counted."""
     passed_over: list[str] = field(default_factory=list)
@@ -70,16 +73,22 @@ class LoadReport:
                 f"No rule took {_amount(sum(self.untaken.values()), 'dependency')} between content words: {labels}."
             )
         repeats = [
-            f"{name} is already loaded" + f" as {first}" * (first != name) for name, first in self.duplicates.items()
+            f"{name} is already loaded" if first == name else f"{name} is already loaded as {first}"
+            for name, first in self.duplicates.items()
         ]
         lines += _listing(f"Skipped {_amount(len(repeats), 'source')}", repeats, len(repeats))
+        if self.partly_compared:
+            lines.append(
+                "Only the counts were compared, since depstore 1.0 kept no checksum of a table's other columns. "
+                "If you corrected its transitive or token columns, import all the tables again with --replace."
+            )
         lines += _listing(
             f"Passed over {_amount(len(self.passed_over), 'file')} by name", self.passed_over, len(self.passed_over)
         )
         lines += _listing(f"Found no text in {_amount(len(self.empty), 'file')}", self.empty, len(self.empty))
         faults = [f"{fault.source}, line {fault.line}: {fault.cause}" for fault in self.faults]
         lines += _listing(f"Skipped {_amount(self.skipped, 'bad sentence')}", faults, self.skipped, len(faults))
-        return "\n".join(lines)
+        return "\n".join(map(visible, lines))
 
 
 def _amount(number: int, noun: str) -> str:
@@ -87,5 +96,5 @@ def _amount(number: int, noun: str) -> str:
 
 
 def _listing(heading: str, items: list[str], total: int, most: int = _LISTED) -> list[str]:
-    rest = [f"and {total - most:,} more"] * (total > most)
+    rest = [f"and {total - most:,} more"] if total > most else []
     return [f"{heading}:", *(f"  {item}" for item in items[:most] + rest)] if total else []

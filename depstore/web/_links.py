@@ -32,4 +32,5 @@ def corrected(parameters: Mapping[str, str], spelling: str, correction: str) -> 
 
 def _url(path: str, parameters: Mapping[str, object]) -> str:
     query = urlencode({name: value for name, value in parameters.items() if value not in (None, "")}, safe="/(),")
-    return request.script_root + path + f"?{query}" * bool(query)
+    address = request.script_root + path
+    return f"{address}?{query}" if query else address

@@ -39,7 +39,7 @@ def _rows(run: Run) -> Iterator[tuple[str, ...]]:
                     return connection.execute(query.encode(), [corpus, word]).fetchall()
 
                 words = run.words(pos, _DRAWS, by_tokens=by_tokens, corpus=corpus)
-                times = each(ask, [*words, *["have", "time"] * by_tokens])
+                times = each(ask, [*words, "have", "time"] if by_tokens else words)
                 plan = [
                     line for (line,) in ask(words[0], f"EXPLAIN ANALYZE {statement}") if "never executed" not in line
                 ]

@@ -120,3 +120,25 @@ def test_the_commands(url, store, tmp_path):
     for wrong in (tmp_path / "out.tsv", tmp_path):
         assert "depstore import-counts" in invoke("load", wrong, "--corpus", "other", db=url).stderr
     assert "End its name" in invoke("export-counts", tmp_path / "out.doc", db=url).stderr
+
+
+CORRECTABLE = "relation,head,dependent,count,transitive,head_tokens,dependent_tokens\nnsubj,eat,dog,5,{},{},{}\n"
+
+
+@pytest.mark.parametrize("corrected", [(3, 9, 7), (2, 8, 7), (2, 9, 6), (2, 7, 9)])
+def test_a_corrected_table_is_neither_skipped_nor_counted_twice(store, table, corrected):
+    store.import_counts(table(CORRECTABLE.format(2, 9, 7), "a.csv"))
+    for name in ("a.csv", "b.csv"):
+        with pytest.raises(InputError, match=r"transitive or token columns have changed.*--replace"):
+            store.import_counts(path := table(CORRECTABLE.format(*corrected), name))
+    store.import_counts(path, replace=True)
+    assert dict(store.sql("SELECT lemma, count FROM depstore.words")) == {"eat": corrected[1], "dog": corrected[2]}
+
+
+def test_a_table_that_the_first_release_imported_is_not_counted_twice(store, table):
+    store.import_counts(table(CORRECTABLE.format(2, 9, 7), "a.csv"))
+    store.sql("UPDATE depstore.stored_sources SET digest = 'counts cc90e37b8abb13f7 5'")  # as that release wrote it
+    for name in ("a.csv", "b.csv"):
+        report = store.import_counts(path := table(CORRECTABLE.format(2, 9, 7), name))
+        assert (report.loaded, list(report.duplicates)) == ([], [str(path)])
+        assert "Only the counts were compared" in str(report)

@@ -9,7 +9,7 @@ import pytest
 
 from depstore import InputError
 from depstore.load._counting import source as counting
-from tests.exchange.helpers import contents, everything
+from tests.exchange.helpers import contents, everything, invoke
 
 
 @pytest.fixture(autouse=True)
@@ -31,11 +31,11 @@ def opened(monkeypatch):
     return names
 
 
-def fail_at_the_last(store, parts):
+def fail_at_the_last(store, parts, **options):
     whole = parts[-1].read_bytes()
     parts[-1].write_bytes(whole + b"broken")
     with pytest.raises(InputError, match=parts[-1].name):
-        store.load(parts, "resumed")
+        store.load(parts, "resumed", **options)
     parts[-1].write_bytes(whole)
 
 
@@ -81,3 +81,31 @@ def test_a_changed_file_is_read_again(store, parts, expected):
 def test_other_options_do_not_resume(store, parts):
     fail_at_the_last(store, parts)
     assert not store.load(parts, "resumed", examples=False).resumed
+
+
+@pytest.mark.parametrize("was_made", [True, False])
+def test_drop_takes_the_checkpoints_too(store, url, parts, cache, was_made):
+    if was_made:
+        store.load(parts[0], "resumed")
+    fail_at_the_last(store, parts)
+    assert list(cache.glob("loads/*/*.sentences"))
+    assert invoke("drop", "resumed", "-y", db=url).exit_code == 0
+    assert not list(cache.glob("loads/*"))
+    assert "No corpus named" in invoke("drop", "resumed", "-y", db=url).stderr
+
+
+def test_no_examples_takes_earlier_sentences_even_if_it_fails(store, parts, cache):
+    def kept():
+        return b"".join(path.read_bytes() for path in cache.glob("loads/*/*.sentences"))
+
+    fail_at_the_last(store, parts)
+    assert b"coffee" in kept()
+    fail_at_the_last(store, parts, examples=False)
+    assert b"coffee" not in kept()
+    assert len(store.load(parts, "resumed", examples=False).resumed) == 3
+
+
+def test_replace_takes_the_checkpoints_of_other_files(store, parts, cache):
+    fail_at_the_last(store, parts)
+    store.load(parts[-1], "resumed", replace=True)
+    assert not list(cache.glob("loads/*"))

@@ -134,4 +134,4 @@ print(*sys.modules)
 """
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "depstore.server" in imported
-    assert not imported & {"platformdirs", "rattler"}
+    assert not imported & {"filelock", "rattler"}

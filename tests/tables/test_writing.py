@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import openpyxl
@@ -101,3 +102,24 @@ def test_a_missing_extra_is_named(tmp_path, monkeypatch, package, extra):
         write_rows(path, COLUMNS, [])
     with pytest.raises(MissingExtra, match=f"'{extra}' extra"):
         read_back(path)
+
+
+def test_the_draft_of_a_killed_export_goes_with_the_next_and_a_live_one_stays(tmp_path):
+    code = """
+import sys
+from depstore._tables import write_rows
+def batches():
+    yield [["secret"]] * 10_000
+    print(flush=True)
+    input()
+write_rows(sys.argv[1], ["word"], batches())
+"""
+    (tmp_path / ".depstore-data").mkdir()
+    command = [sys.executable, "-c", code, tmp_path / "killed.csv"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        write_rows(tmp_path / "next.csv", ["word"], [])
+        assert list(tmp_path.glob(".*/killed.csv"))
+        writer.kill()
+    write_rows(tmp_path / "next.csv", ["word"], [])
+    assert sorted(path.name for path in tmp_path.iterdir()) == [".depstore-data", "next.csv"]

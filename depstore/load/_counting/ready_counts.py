@@ -15,6 +15,7 @@ import numpy as np
 import xxhash
 
 from depstore._arrays import Array
+from depstore._folders import draft_folder
 from depstore._tables import TableFile, open_table
 from depstore._tables.reading import FileRow
 from depstore._words import CONTENT_TAGS, fold, split_word, stored_lemma, tags_called_for
@@ -50,20 +51,33 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) -> tuple[str, int]:
     """Hand the table's tallies to `keep`, and return its digest and the sum of its counts.
 
-    The digest depends on the counts alone: not on the file's format, its other columns or the order of its rows.
+    The digest depends on what is stored alone: not on the file's format, its other columns or the order of its rows.
+    It has two parts, which `split_digest` tells apart.
     """
     with _opened(source, encoding) as table:
         reader, rows = _Reader(table), iter(table)
         batches = map(reader.columns, iter(lambda: list(islice(rows, _BATCH)), []))
-        checksum = 0
+        of_counts = of_details = 0
         while some := list(islice(batches, _BATCHES_A_TALLY)):
             tally = reader.tally(np.hstack(some))
-            checksum += _checksum(tally)
+            of_counts += _checksum(tally, tally.rows)
+            of_details += _checksum(tally, tally.rows[tally.rows["relation"] & 1 == 1])  # the transitive parts
             keep(tally)
     if not reader.total:
         raise InputError(source.name, None, "the table holds no count above 0", "Check that it was written whole.")
-    keep(reader.vocabulary())
-    return f"counts {checksum % (1 << 64):x} {reader.total}", reader.total
+    vocabulary = reader.vocabulary()
+    keep(vocabulary)
+    of_details += _weighted_sum(_hashes(vocabulary.words), vocabulary.word_counts)
+    return f"counts {of_counts % (1 << 64):x} {reader.total}/{of_details % (1 << 64):x}", reader.total
+
+
+def split_digest(digest: str) -> tuple[str, str]:
+    """The part for the counts, and the part for the transitive and token columns.
+
+    The second is empty for a text, and for a table that depstore 1.0 imported.
+    """
+    counts, _, details = digest.partition("/")
+    return counts, details
 
 
 @contextmanager
@@ -72,7 +86,7 @@ def _opened(source: Source, encoding: str) -> Iterator[TableFile]:
     with ExitStack() as stack:
         path = Path(source.location)
         if source.is_stream or source.is_remote:
-            path = Path(stack.enter_context(tempfile.TemporaryDirectory()), f"counts{source.suffix}")
+            path = Path(stack.enter_context(draft_folder(Path(tempfile.gettempdir()))), f"counts{source.suffix}")
             with open_source(source, "utf-8") as (_, content), path.open("wb") as copy, reading(source):
                 shutil.copyfileobj(content, copy)
         names = list(COLUMNS)
@@ -224,13 +238,17 @@ def _default_tag(relation: str, place: str) -> str:
     return next(iter(tags_called_for(fold(relation), of_head=place == "head")), "")
 
 
-def _checksum(tally: Tally) -> int:
-    words, relations = (
-        np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
-        for texts in (tally.words, tally.relations)
-    )
-    rows, keys = tally.rows, np.zeros(len(tally.rows), np.uint64)
+def _checksum(tally: Tally, rows: Array) -> int:
+    words, relations, keys = _hashes(tally.words), _hashes(tally.relations), np.zeros(len(rows), np.uint64)
     for part in (words[rows["word"]], relations[rows["relation"] >> 1], words[rows["other"]]):
         keys = (keys ^ part) * _MIX
         keys ^= keys >> np.uint64(29)
-    return int(((keys | np.uint64(1)) * rows["count"].astype(np.uint64)).sum())
+    return _weighted_sum(keys, rows["count"])
+
+
+def _hashes(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, texts)), np.uint64)
+
+
+def _weighted_sum(keys: Array, counts: Array) -> int:
+    return int(((keys | np.uint64(1)) * counts.astype(np.uint64)).sum())

@@ -12,22 +12,22 @@ from typing import Any
 
 import xxhash
 
-from depstore._folders import cache_folder
 from depstore.load._counting.source import Counted, Options
 from depstore.load._counting.tally import Sentences, Tally
 from depstore.load._sources.files import Source
 from depstore.load._sources.pipelines import fingerprint
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise it whenever the same text and rules would give other tallies."""
 _KEPT_SECONDS = 30 * 24 * 3600
+_WITHOUT_SENTENCES = "counts-"
+"""Starts the name of a checkpoint that holds no example sentences."""
 
 
 @contextmanager
-def workspace(owner: str) -> Iterator[Path]:
-    """A private folder for one corpus of one store. After a failure only its finished checkpoints stay."""
-    root = cache_folder() / "loads"
-    folder = root / xxhash.xxh3_64_hexdigest(owner.encode(errors="surrogatepass"))
+def workspace(folder: Path) -> Iterator[Path]:
+    """Make a corpus's `load_folder`, in private. After a failure only its finished checkpoints stay."""
+    root = folder.parent
     root.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.mkdir(exist_ok=True)
     folder.touch()
@@ -55,13 +55,22 @@ def discard_checkpoints(folder: Path) -> None:
         path.unlink()
 
 
+def discard_sentences(folder: Path) -> None:
+    """Delete the checkpoints that hold example sentences, for a corpus that is to keep none."""
+    for path in folder.glob("*.done"):
+        if not path.name.startswith(_WITHOUT_SENTENCES):
+            path.unlink()
+    _drop_unfinished(folder)
+
+
 class Checkpoint:
     """The tallies of one source, under a name that changes with the file and with the options."""
 
     def __init__(self, folder: Path, source: Source, options: Options) -> None:
         self.source = source
         identity = repr((_FORMAT, vars(source), options, options.parser and fingerprint(options.parser))).encode()
-        stem = folder / (xxhash.xxh3_128_hexdigest(identity) if source.version else uuid.uuid4().hex)
+        name = xxhash.xxh3_128_hexdigest(identity) if source.version else uuid.uuid4().hex
+        stem = folder / (name if options.examples else _WITHOUT_SENTENCES + name)
         self._tallies, self._sentences, self._done = map(stem.with_suffix, (".tallies", ".sentences", ".done"))
 
     def resume(self) -> Counted | None:

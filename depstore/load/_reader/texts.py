@@ -12,9 +12,10 @@ from depstore.load._reader.interner import Interner, intern
 _MOST_BYTES = (1 << 31) - 16
 WIDE, CAPITAL, BLANK = 1, 2, 4
 """Bits for the bytes that a text holds: beyond ASCII, A to Z, and spaces or control characters."""
-_KINDS = np.array(
-    [WIDE * (byte > 127) | CAPITAL * (65 <= byte <= 90) | BLANK * (byte < 33) for byte in range(256)], np.uint8
-)
+_KINDS = np.zeros(256, np.uint8)
+_KINDS[128:] = WIDE
+_KINDS[ord("A") : ord("Z") + 1] = CAPITAL
+_KINDS[: ord(" ") + 1] = BLANK
 
 
 class Texts(Sequence[str]):

@@ -127,6 +127,8 @@ class Rules:
 
 def read_rules(path: str | os.PathLike[str] | None = None) -> Rules:
     """The rules in a file, by default the built-in ones."""
+    if path == "":
+        raise UsageError("The name of the rules file is empty. Name a file, or leave --rules out.")
     file = Path(path or Path(__file__).with_name("rules.toml")).expanduser()
     try:
         return parse_rules(file.read_text("utf-8-sig"))

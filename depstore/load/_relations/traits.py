@@ -62,12 +62,18 @@ def read_features(trees: Trees, spaces: Array, traits: Array) -> Column:
     features = [dict(pair.partition("=")[::2] for pair in text.split("|")) for text in column.texts]
     cases = [each.get("Case", "").lower() for each in features]
     cases = [case if case.isalpha() and case != "nom" and len(case) <= _LONGEST_CASE else "" for case in cases]
-    found = [
-        Trait.RELATIVE * ("Rel" in each.get("PronType", ""))
-        | Trait.PASSIVE * each.get("Voice", "").endswith("Pass")
-        | Trait.LOCAL_CASE * (case in _LOCAL_CASES)
-        for each, case in zip(features, cases, strict=True)
-    ]
+    found = [_feature_traits(each, case) for each, case in zip(features, cases, strict=True)]
     traits |= column.mapped(found, np.int16)
-    traits &= ~(Trait.RELATIVE.value * (spaces != NO_SPACE).astype(np.int16))
+    traits[spaces != NO_SPACE] &= ~Trait.RELATIVE.value
     return Column(column.numbers, Texts.of(cases))
+
+
+def _feature_traits(features: dict[str, str], case: str) -> int:
+    traits = 0
+    if "Rel" in features.get("PronType", ""):
+        traits |= Trait.RELATIVE
+    if features.get("Voice", "").endswith("Pass"):
+        traits |= Trait.PASSIVE
+    if case in _LOCAL_CASES:
+        traits |= Trait.LOCAL_CASE
+    return traits

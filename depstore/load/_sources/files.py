@@ -1,7 +1,6 @@
 """Finding the files of a load, and reading them as UTF-8 bytes."""
 
 import codecs
-import glob
 import io
 import os
 import sys
@@ -17,7 +16,7 @@ from xopen import xopen
 
 from depstore._tables.files import COMPRESSIONS
 from depstore.errors import DepstoreError, InputError, UsageError
-from depstore.load._sources import remote
+from depstore.load._sources import remote, walking
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 STANDARD_INPUT = "-"
@@ -77,10 +76,12 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
         path = os.fspath(given)
         if path.startswith("file://"):
             path = _file_path(path)
+        if not path:
+            raise UsageError("The name of a source is empty. Name a file, a folder, a glob or a URL.")
         if path == STANDARD_INPUT:
             sources.append(Source(path))
             continue
-        for named, members in _remote_matches(path) if "://" in path else _local_matches(path):
+        for named, members in _remote_matches(path) if "://" in path else _local_matches(path, suffixes):
             if members is None:
                 sources.append(named)
                 continue
@@ -111,19 +112,22 @@ def _remedy_for(members: list[Source], wanted: tuple[str, ...]) -> str:
     return "Name files with other endings directly, or with a glob." + "".join(others)
 
 
-def _local_matches(pattern: str) -> Iterator[tuple[Source, list[Source] | None]]:
-    literal = Path(pattern).expanduser()
+def _local_matches(pattern: str, suffixes: tuple[str, ...]) -> Iterator[tuple[Source, list[Source] | None]]:
     with reading(Source(pattern)):
-        matches = [literal] if pattern and literal.exists() else _glob(str(literal) if pattern else "")
+        literal = Path(pattern).expanduser()
+        matches = [literal] if literal.exists() else walking.matching(literal)
     if not matches:
         raise InputError(pattern, None, "no such file or folder", "Check the path or the glob.")
     for path in matches:
-        members = _glob(f"{glob.escape(str(path))}/**") if path.is_dir() else None
-        yield _local(path), None if members is None else [_local(each) for each in members if not each.is_dir()]
+        named = _local(path)
+        yield named, [_member(each, suffixes) for each in walking.files_under(path)] if path.is_dir() else None
 
 
-def _glob(pattern: str) -> list[Path]:
-    return sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+def _member(path: Path, suffixes: tuple[str, ...]) -> Source:
+    """A file in a folder. One that will be passed over need not be readable, or even be there."""
+    if Source(str(path)).suffix in suffixes:
+        return _local(path)
+    return Source(str(path.parent.resolve() / path.name))
 
 
 def _local(path: Path) -> Source:

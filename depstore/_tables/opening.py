@@ -1,19 +1,21 @@
 """Opening a table file of any format as numbered records."""
 
 import io
+import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import IO, NamedTuple
 
 from depstore._tables import delimited, parquet, xlsx
-from depstore._tables.files import extension, is_compressed
+from depstore._tables.files import extension, is_compressed, open_file
 from depstore.errors import DepstoreError, InputError, UsageError
 
 Records = Iterator[tuple[int, Sequence[object]]]
 _OTHER_SPREADSHEETS = ("xls", "xlsb", "ods", "numbers")
 
 
-class Source(NamedTuple):
+class TablePath(NamedTuple):
     """A table file. A name that does not end in .xlsx or .parquet is that of delimited text."""
 
     path: str
@@ -45,9 +47,6 @@ class Source(NamedTuple):
             yield from delimited.lines(stack.enter_context(file), self.path)
 
     def seekable(self, stack: ExitStack) -> IO[bytes]:
-        import shutil
-        import tempfile
-
         file = self._open(stack)
         if not is_compressed(self.path):
             return file
@@ -69,9 +68,7 @@ class Source(NamedTuple):
             raise InputError(self.path, None, cause, "Save or copy it again, or correct its extension.") from error
 
     def _open(self, stack: ExitStack) -> IO[bytes]:
-        from xopen import xopen
-
-        return stack.enter_context(xopen(self.path, "rb", threads=0))
+        return stack.enter_context(open_file(self.path, "rb"))
 
     def _checked(self, records: Records) -> Records:
         with self.failures():

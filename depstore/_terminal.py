@@ -1,0 +1,15 @@
+"""Showing text from corpora and file names, which may hold anything, in a terminal."""
+
+import unicodedata
+
+_BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def visible(text: str) -> str:
+    """Spell out the characters that would move the cursor, recolour the terminal or reorder the line."""
+    if text.isprintable():
+        return text
+    return "".join(
+        ascii(char)[1:-1] if char in _BIDI_CONTROLS or unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") else char
+        for char in text
+    )
