@@ -1,11 +1,14 @@
 """Array tools that the loader and the composition engine share."""
 
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+from depstore._folders import can_write, writable_cache_folder
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -13,17 +16,30 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def kernel(function: _Function) -> _Function:
     """Compile a loop on first use and cache it on disk. It runs without the GIL, so threads use all cores."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    return _compiled(function, nogil=True)
 
 
 def brief(function: _Function) -> _Function:
     """A kernel of a few microseconds. It keeps the GIL, since getting it back from another thread takes longer."""
-    return cast(_Function, numba.njit(cache=True, error_model="numpy")(function))
+    return _compiled(function)
 
 
 def inlined(function: _Function) -> _Function:
     """A kernel's helper. A real call would count references to each of its arrays, which costs more than its work."""
-    return cast(_Function, numba.njit(cache=True, forceinline=True, error_model="numpy")(function))
+    return _compiled(function, forceinline=True)
+
+
+def _compiled(function: _Function, **options: bool) -> _Function:
+    """numba caches beside the source. Under a read-only install it is given our cache, if there is one to write in."""
+    usual = numba.config.CACHE_DIR
+    try:
+        if not usual and not can_write(Path(function.__code__.co_filename).with_name("__pycache__")):
+            numba.config.CACHE_DIR = str(writable_cache_folder() / "compiled")
+        return cast(_Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+    except (OSError, RuntimeError):
+        return cast(_Function, numba.njit(error_model="numpy", **options)(function))
+    finally:
+        numba.config.CACHE_DIR = usual
 
 
 class Ragged(NamedTuple):

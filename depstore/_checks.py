@@ -1,12 +1,15 @@
 """Checking the arguments that users pass."""
 
+import os
 from collections.abc import Collection
-from typing import Any
+from pathlib import Path
+from typing import Any, TypeVar
 
 from depstore.errors import UsageError
 
 ALL = 1 << 40
 """More rows than any result has."""
+_Name = TypeVar("_Name")
 
 
 def whole_number(name: str, value: Any, lowest: int, highest: int | None = None) -> int:
@@ -25,3 +28,15 @@ def checked_choice(name: str, value: Any, choices: Collection[str]) -> str:
     if not isinstance(value, str) or value not in choices:
         raise UsageError(f"There is no {name} {value!r:.80}. Choose from: {', '.join(choices)}.")
     return value
+
+
+def checked_name(what: str, name: _Name) -> _Name:
+    """An empty name is most often a variable that was never set, so it must not stand for a default."""
+    if isinstance(name, str) and not name.strip():
+        raise UsageError(f"The name of {what} is empty. If a variable gives it, check that variable's value.")
+    return name
+
+
+def checked_path(what: str, path: str | os.PathLike[str]) -> Path:
+    """The path, with `~` expanded. `Path` alone would take an empty one for the current folder."""
+    return Path(os.path.expanduser(checked_name(what, path)))  # noqa: PTH111 (Path's would raise for `~notes.csv`)

@@ -3,9 +3,14 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from depstore._terminal import visible, visible_lines
+
 
 class DepstoreError(Exception):
-    """The root of every error that depstore raises."""
+    """The root of every error that depstore raises. Its text spells out any control characters."""
+
+    def __str__(self) -> str:
+        return visible_lines(Exception.__str__(self))  # KeyError's would put the message in quotes
 
 
 class UsageError(DepstoreError, ValueError):
@@ -21,7 +26,7 @@ class InputError(DepstoreError, ValueError):
 
     def __str__(self) -> str:
         place = self.source if self.line is None else f"{self.source}, line {self.line}"
-        return f"{place}: {self.cause}. {self.remedy}"
+        return visible(f"{place}: {self.cause}. {self.remedy}")
 
 
 class StoreError(DepstoreError):
@@ -36,16 +41,11 @@ class NoStore(StoreError):
     """There is no store in that place."""
 
 
-class _NotFound(DepstoreError, KeyError):
-    def __str__(self) -> str:
-        return str(self.args[0])  # KeyError would print the message in quotes
-
-
-class UnknownCorpus(_NotFound):
+class UnknownCorpus(DepstoreError, KeyError):
     """The store holds no corpus of that name."""
 
 
-class UnknownWord(_NotFound):
+class UnknownWord(DepstoreError, KeyError):
     """The corpus, or a composed phrase, holds no such word. `near` has the nearest spellings to `spelling`."""
 
     def __init__(self, message: str, spelling: str = "", near: Sequence[str] = ()) -> None:
@@ -53,7 +53,7 @@ class UnknownWord(_NotFound):
         self.spelling, self.near = spelling, list(near)
 
 
-class UnknownRelation(_NotFound):
+class UnknownRelation(DepstoreError, KeyError):
     """The corpus holds no such relation."""
 
 

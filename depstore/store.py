@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
+from depstore._checks import checked_name
 from depstore._folders import load_folder
 from depstore._tables import Table
 from depstore.corpus import Corpus
@@ -33,7 +34,9 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
 
     A missing store is made, unless `create` is false.
     """
-    database = Database(target or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET, create=create)
+    if target is None:
+        target = checked_name("the store in DEPSTORE_DB", os.environ.get("DEPSTORE_DB", DEFAULT_TARGET))
+    database = Database(checked_name("the store", target), create=create)
     try:
         _catalog.prepare(database, create=create)
     except BaseException:
@@ -172,7 +175,7 @@ class Store:
 
     def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
         """One row for each corpus, or for the one named: its size, settings and sources."""
-        return self._table(query("info"), {"corpus": corpus and self._existing(corpus)})
+        return self._table(query("info"), {"corpus": None if corpus is None else self._existing(corpus)})
 
     def rules(self, corpus: str | None = None) -> str:
         """The relation rules that a corpus is loaded with, as the text of a rules file."""
@@ -214,6 +217,7 @@ class Store:
             return Table(cursor if cursor.description else (), [column.name for column in cursor.description or ()])
 
     def _existing(self, name: str | None) -> str:
+        checked_name("the corpus", name)
         names = list(iter(self))
         if name in names or (name is None and len(names) == 1):
             return name or names[0]

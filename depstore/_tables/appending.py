@@ -1,19 +1,17 @@
 """Giving a user's table back with our columns on its right."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 from depstore._tables import numerals, xlsx
-from depstore._tables.cells import as_text, distinct, is_blank, unguard
+from depstore._tables.cells import distinct, is_blank
 from depstore._tables.files import FilePath, extension, open_file, replacing
 from depstore._tables.reading import TableFile
 from depstore._tables.writing import field, file_format, write_rows
 from depstore.errors import UsageError
 
 Values = Mapping[int, Sequence[object]]
-_NUMERAL = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]+)?")
 
 
 def append_columns(table: TableFile, target: FilePath, names: Sequence[str], values: Values) -> None:
@@ -72,28 +70,10 @@ def _convert(table: TableFile, target: FilePath, names: Sequence[str], values: V
     while records and is_blank(records[-1][1]):
         records.pop()
     width = max([len(table.header), *(len(cells) for _, cells in records)])
-    mixed_columns = file_format(target) != "parquet"
 
     def rows() -> Iterator[list[object]]:
         for line, cells in records:
-            own = [_typed(as_text(cell), mixed_columns) for cell in cells] if table.source.kind == "text" else cells
+            own = [None if cell == "" else cell for cell in table.values(cells)]
             yield [*own, *[None] * (width - len(cells)), *values.get(line, [None] * len(names))]
 
     write_rows(target, [*table.header, *[""] * (width - len(table.header)), *names], [rows()])
-
-
-class _Numeral(float):
-    """A number that keeps its spelling, such as `-0.50`, in a text file."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-
-    def __str__(self) -> str:
-        return self.text
-
-
-def _typed(text: str, numbers: bool) -> object:
-    """A cell of a text file for another format. Codes such as `007` stay text."""
-    if numbers and _NUMERAL.fullmatch(text):
-        return _Numeral(text) if "." in text else int(text)
-    return unguard(text) or None

@@ -9,6 +9,25 @@ from typing import Any
 
 _TO_GUARD = re.compile(r"\A(?='*[=+\-@\s])|(?<=\s)(?='*\Z)")
 _GUARD = re.compile(r"\A'(?='*[=+\-@\s])|(?<=\s)'(?='*\Z)")
+_SIGNED_NUMBER = re.compile(r"[+-](?:[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?%?")
+_NUMERAL = re.compile(r"[+-]?(?:(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?")
+
+
+class Numeral(str):
+    """A number in a user's text file. It keeps its spelling, such as `-0.50`, and is a number in xlsx and JSON."""
+
+    @property
+    def value(self) -> int | float | str:
+        """The number, or the text if it could be misread, as `-1,234` could."""
+        if not _NUMERAL.fullmatch(self):
+            return str(self)
+        return int(self) if self.lstrip("+-").isdecimal() else float(self)
+
+
+def from_text_file(text: str) -> str:
+    """A cell of a CSV or TSV file, ready to be written in any format. Codes such as `007` are no numerals."""
+    bare = text.strip()
+    return Numeral(bare) if _NUMERAL.fullmatch(bare) or _SIGNED_NUMBER.fullmatch(bare) else unguard(text)
 
 
 def plain(cell: Any) -> Any:

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Literal
 
+from depstore._checks import checked_path
 from depstore._folders import draft_folder
 from depstore.errors import UsageError
 
@@ -34,7 +35,7 @@ def open_file(path: FilePath, mode: Literal["rb", "wt"], **options: Any) -> IO[A
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Path]:
     """Give a draft of the same name to write. It takes the place of `path` only if the block succeeds."""
-    target = Path(path).expanduser()
+    target = checked_path("the file to write", path)
     try:
         if target.exists() and not target.is_file():  # a pipe or a device, such as /dev/stdout
             yield target

@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
-from pathlib import Path
 from typing import NamedTuple
 
+from depstore._checks import checked_path
 from depstore._tables import numerals
-from depstore._tables.cells import as_text, is_blank, is_number, plain, unguard
+from depstore._tables.cells import as_text, from_text_file, is_blank, is_number, plain, unguard
 from depstore._tables.files import FilePath
 from depstore._tables.header import Header, Sample, Wanted, find_header
 from depstore._tables.opening import Records, TablePath
@@ -54,6 +54,10 @@ class TableFile:
         if self._kind == "text":
             return unguard(cell.strip()) if "'" in cell else cell.strip()
         return cell if self._kind == "parquet" else cell.strip()
+
+    def values(self, cells: Sequence[object]) -> Sequence[object]:
+        """A row's cells, to pass on in a result or to a file of another format."""
+        return [from_text_file(as_text(cell)) for cell in cells] if self._kind == "text" else cells
 
     def word(self, row: FileRow, column: str) -> str:
         """The text of a cell that must not be blank, as some are in a row of totals."""
@@ -127,7 +131,7 @@ def open_table(
     serves. The header is the first row with all the `required` columns, and at least one. If there is none, the file
     is taken to hold the `headerless` columns in that order. Text is UTF-8 unless `encoding` names another.
     """
-    source = TablePath(str(Path(path).expanduser()), encoding or "utf-8")
+    source = TablePath(str(checked_path("the table", path)), "utf-8" if encoding is None else encoding)
     with ExitStack() as stack:
         yield TableFile(
             source, *find_header(source.path, source.readings(stack), Wanted(columns, required, headerless))

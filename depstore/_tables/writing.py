@@ -6,8 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from depstore._checks import checked_name
 from depstore._tables import parquet, xlsx
-from depstore._tables.cells import as_text, distinct, guard, is_number, plain
+from depstore._tables.cells import Numeral, as_text, distinct, guard, is_number, plain
 from depstore._tables.files import FilePath, extension, is_compressed, open_file, replacing
 from depstore.errors import UsageError
 
@@ -41,7 +42,9 @@ def write_rows(
 
 def file_format(path: FilePath, format: str | None = None) -> str:
     """The format in which `path` would be written. Call it before long work, to refuse a bad name early."""
-    format = format or extension(path)
+    checked_name("the file to write", path)
+    if format is None:
+        format = extension(path)
     if format not in FILE_FORMATS:
         raise UsageError(f"Cannot write {path} as '{format}'. End its name in one of: .{', .'.join(FILE_FORMATS)}.")
     if format not in TEXT_FORMATS and is_compressed(path):
@@ -63,7 +66,7 @@ def field(cell: object, delimiter: str, decimal_mark: str = ".") -> str:
     value = plain(cell)
     if is_number(value):
         return str(value).replace(".", decimal_mark)
-    text = guard(as_text(value))
+    text = str(value) if isinstance(value, Numeral) else guard(as_text(value))
     needs_quotes = _NEEDS_QUOTES_IN_TSV if delimiter == "\t" else _NEEDS_QUOTES
     return '"' + text.replace('"', '""') + '"' if needs_quotes.search(text) or delimiter in text else text
 
@@ -72,13 +75,15 @@ def _json_lines(names: Sequence[str], rows: Iterable[Sequence[object]]) -> Itera
     encode = json.JSONEncoder(ensure_ascii=False, default=lambda moment: moment.isoformat()).encode
     before = "[\n"
     for row in rows:
-        yield before + encode({name: _finite(plain(cell)) for name, cell in zip(names, row, strict=True)})
+        yield before + encode({name: _json_value(plain(cell)) for name, cell in zip(names, row, strict=True)})
         before = ",\n"
     yield "[]\n" if before == "[\n" else "\n]\n"
 
 
-def _finite(value: object) -> object:
+def _json_value(value: object) -> object:
     """JSON has no number for infinity."""
+    if isinstance(value, Numeral):
+        return value.value
     if isinstance(value, list):
-        return [_finite(item) for item in value]
+        return [_json_value(item) for item in value]
     return str(value) if isinstance(value, float) and math.isinf(value) else value

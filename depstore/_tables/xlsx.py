@@ -12,7 +12,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from depstore._tables.cells import as_text, plain
+from depstore._tables.cells import Numeral, as_text, plain
 from depstore.errors import UsageError, needs_extra
 
 MOST_ROWS = 1_048_576
@@ -65,7 +65,7 @@ def append(
 
 
 def _fill(cell: Any, content: object, line: int) -> Any:
-    value = plain(content)
+    value = content.value if isinstance(content, Numeral) else plain(content)
     if _is_native(value):
         cell.value = value
         return cell

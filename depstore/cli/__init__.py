@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from depstore._terminal import visible
 from depstore.cli import _composing, _evaluation, _exporting, _loading, _server, _web, _words, _workbench
 from depstore.cli._options import shared_options
 from depstore.errors import DepstoreError
@@ -17,6 +18,17 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except DepstoreError as error:
             raise click.ClickException(str(error)) from error
+        except click.UsageError as error:  # it may repeat the file names that a shell's glob gave
+            raise click.UsageError(visible(error.format_message()), error.ctx) from error
+
+
+class _Name(click.types.StringParamType):
+    """An empty value is most often a shell variable that was never set, so it must not stand for a default."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if not str(value).strip():
+            self.fail("it is empty. If a variable gives it, check that variable's value.", param, ctx)
+        return super().convert(value, param, ctx)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
@@ -30,6 +42,11 @@ for _module in (_loading, _exporting, _words, _workbench, _composing, _evaluatio
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             depstore.add_command(_command)
+
+for _command in (depstore, *depstore.commands.values()):
+    for _parameter in _command.params:
+        if _parameter.type is click.STRING and _parameter.nargs == 1:
+            _parameter.type = _Name()
 
 
 def main(arguments: list[str] | None = None) -> None:

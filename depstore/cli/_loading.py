@@ -52,7 +52,7 @@ def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
     if setting("format") in (None, "table"):
         click.echo(str(report))
     else:
-        tell(report)
+        click.echo(str(report), err=True)
         show(report.as_table())
 
 

@@ -1,5 +1,6 @@
 """What the commands share: the store and corpus to use, the recipe, and the way to print."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -7,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from depstore import Corpus, Store, Table, connect
+from depstore._terminal import visible, visible_lines
 from depstore.compose._recipe import CHOICES, RECIPES
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -79,8 +81,11 @@ def show(table: Table[Any]) -> None:
     format = setting("format") or "table"
     if format != "table" and table.title:
         tell(table.title)
-    click.echo(table.format(format), color=True)  # or click would strip what looks like a colour from users' text
+    text = table.format(format)
+    if sys.stdout.isatty():  # a file or a pipe gets the cells as they are
+        text = visible_lines(text)
+    click.echo(text, color=True)  # or click would strip what looks like a colour from users' text
 
 
 def tell(message: object) -> None:
-    click.echo(str(message), err=True)
+    click.echo(visible(str(message)), err=True)

@@ -53,7 +53,7 @@ class Experiment:
         self._corpus = corpus
         with corpus._session() as session:
             rules, language = session.rules, session.snapshot.state.language
-        self._text = HeldOut(paths, rules, language, codec_name(encoding or "utf-8"))
+        self._text = HeldOut(paths, rules, language, codec_name("utf-8" if encoding is None else encoding))
         self.word_floor, self.composite_floor = (
             round(floor * self._text.tokens / PAPER_TOKENS) for floor in (PAPER_WORD_CONTEXTS, PAPER_COMPOSITE_CONTEXTS)
         )

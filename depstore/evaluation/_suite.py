@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from depstore._checks import checked_name, checked_path
 from depstore._tables import Table
 from depstore._tables.files import FilePath
 from depstore.compose._recipe import Recipe
@@ -80,6 +81,7 @@ def evaluate(
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
     chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
+    checked_name("the Sentence-BERT model", sbert)
     given = [recipe] if isinstance(recipe, str | Recipe) else list(recipe or ["default"])
     lineups = [
         Systems(corpus, Recipe.named(each, **options), chosen, sbert if number == len(given) else None)
@@ -90,7 +92,7 @@ def evaluate(
         from depstore.evaluation._composites import KINDS
         from depstore.evaluation._observed import Experiment
 
-        if sbert:
+        if sbert is not None:
             raise UsageError("Sentence-BERT's vectors cannot be compared with observed ones. Leave out the model.")
         parts = _chosen("part", parts, tuple(KINDS))
         experiment = Experiment(corpus, path, encoding)
@@ -121,7 +123,7 @@ def _unknown_note(unknown: Counter[str]) -> str:
 
 def read_set(name: str, path: FilePath, encoding: str | None = None) -> dict[str, Task]:
     """A set's parts by name. The only part of a set has the name ""."""
-    path = Path(path).expanduser()
+    path = checked_path("the set's file or folder", path)
     return PUBLISHED[name](path) if name in PUBLISHED else _own.read_pairs(path, encoding)
 
 

@@ -67,7 +67,7 @@ class Exporting(CorpusBase):
         """
         from depstore.exchange import _vector_files
 
-        if not (format := format or _FORMAT_OF.get(extension(path))):
+        if not (format := _FORMAT_OF.get(extension(path)) if format is None else format):
             raise UsageError(
                 f"Cannot tell a format from the name {path}. End it in .npz, .sm (DISSECT) or .vec (word2vec), "
                 "or name the format with --as (format= in Python)."

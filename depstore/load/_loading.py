@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, fields
 from typing import Any, Protocol
 
-from depstore._folders import cache_folder, load_folder
+from depstore._folders import load_folder
 from depstore.errors import InputError, StoreError, UsageError
 from depstore.load._budget import Budget
 from depstore.load._counting.ready_counts import LARGEST_TOTAL, split_digest
@@ -75,8 +75,8 @@ def publisher_of(database: Database, corpus: str, budget: Budget, progress: Prog
             yield Publisher(database, connection, folder, budget, progress.announce)
     except OSError as error:
         raise StoreError(
-            f"Cannot write scratch files in {cache_folder()}: {error.strerror or error}. The store is as it was. "
-            "Free some disk space there, or set DEPSTORE_CACHE to another folder."
+            f"Cannot write scratch files in {error.filename or 'the cache'}: {error.strerror or error}. "
+            "The store is as it was. Free some disk space there, or set DEPSTORE_CACHE to another folder."
         ) from error
     except MemoryError as error:
         raise StoreError("The loader ran out of memory. The store is as it was. Pass a smaller --memory.") from error

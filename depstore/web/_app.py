@@ -25,7 +25,7 @@ def create_app(store: Store, corpus: str | None = None) -> Flask:
     app = Flask(__name__)
     app.config.update(
         STORE=store,
-        CORPUS=store.corpus(corpus or next(iter(store), None)).name,
+        CORPUS=store.corpus(next(iter(store), None) if corpus is None else corpus).name,
         TRUSTED_HOSTS=_HOSTS,
         PROVIDE_AUTOMATIC_OPTIONS=False,
     )

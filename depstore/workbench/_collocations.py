@@ -74,7 +74,7 @@ class Collocations(CorpusBase):
             found, note = session.lexicon.explained(word, [tags_for((relation, own))])
             usual = next((SPACE_OF[tag] for tag in tags_for((relation, theirs))), found.space_name)
             context = {"relation": relation, "direction": DIRECTIONS[theirs], **found.word._asdict()}
-            space = checked_choice("space", space or usual, SPACES)
+            space = checked_choice("space", usual if space is None else space, SPACES)
             rows = session.snapshot.rows("paradigmatic_class", space=space, **context, limit=checked_count(topn))
         title = f"The {space}s in {Context(relation, DIRECTIONS[theirs], found.word)}{note}"
         return Table((Member(Word(lemma, pos), *rest) for lemma, pos, *rest in rows), Member._fields, title)

@@ -48,7 +48,7 @@ class Operand(NamedTuple):
 def recipe_for(recipe: str | Recipe | None, options: Mapping[str, Any], items: Iterable[Any]) -> Recipe:
     """The recipe asked for, or else the one that the first sense among the items was made with."""
     made_with = (item.recipe for item in items if isinstance(item, Vector | Senses) and item.recipe)
-    return Recipe.named(recipe or next(made_with, "default"), **options)
+    return Recipe.named(next(made_with, "default") if recipe is None else recipe, **options)
 
 
 def model_for(session: Session, recipe: str | Recipe | None, options: Mapping[str, Any], items: Sequence[Any]) -> Model:

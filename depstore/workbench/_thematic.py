@@ -6,7 +6,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from depstore._checks import checked_choice
+from depstore._checks import checked_choice, checked_name
 from depstore._session import Session
 from depstore._tables import Table, append_columns, file_format, open_table
 from depstore._tables.cells import distinct
@@ -35,7 +35,10 @@ def thematic_fit(
         )
     if target is not None:
         file_format(target)
-    named = {checked_choice("role", role, tuple(HEADINGS)): heading for role, heading in columns.items()}
+    named = {
+        checked_choice("role", role, tuple(HEADINGS)): checked_name(f"the {role}'s column", heading)
+        for role, heading in columns.items()
+    }
     taken = {heading.lower() for heading in named.values()}
     keys = {role: role for role in HEADINGS if role not in taken} | named
     wanted = {
@@ -55,7 +58,7 @@ def thematic_fit(
         values = [[scores.get(name) for name in names] for scores in _scores(session, cells)]
     if target is not None:
         append_columns(table, target, names, {row.line: new for row, new in zip(rows, values, strict=True)})
-    whole = ((*row.cells[: len(table.header)], *new) for row, new in zip(rows, values, strict=True))
+    whole = ((*table.values(row.cells[: len(table.header)]), *new) for row, new in zip(rows, values, strict=True))
     return Table(whole, distinct([*table.header, *names]))
 
 
