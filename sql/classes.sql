@@ -1,27 +1,37 @@
 -- Paradigmatic classes and indirect vectors.
 
--- By ids: every word that has a context, with its weight under the corpus's measure.
+-- By ids: every word that has a context, with its counts there. It takes a corpus's generation and dependency_part.
+CREATE OR REPLACE FUNCTION depstore.class_counts(words_part integer, dependency_part integer, context bigint)
+RETURNS TABLE (word integer, lemma text, pos text, space integer, total bigint, count bigint, transitive bigint)
+LANGUAGE sql STABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT x.word, w.lemma, w.pos, p.space, w.total, x.count, x.transitive
+    FROM depstore.context_parts(context) p
+    CROSS JOIN LATERAL (
+        SELECT d.head, d.count, d.transitive FROM depstore.stored_dependencies d
+        WHERE p.direction = 0 AND d.part = dependency_part AND d.dependent = p.other AND d.relation = p.relation
+        UNION ALL
+        SELECT d.dependent, d.count, d.transitive FROM depstore.stored_dependencies d
+        WHERE p.direction = 1 AND d.part = dependency_part AND d.head = p.other AND d.relation = p.relation
+        OFFSET 0
+    ) x (word, count, transitive)
+    CROSS JOIN LATERAL (
+        SELECT lemma, pos, total, space FROM depstore.stored_words WHERE part = words_part AND id = x.word OFFSET 0
+    ) w
+    WHERE w.space = p.space;
+END;
+
+-- The same, with each word's weight under the corpus's measure.
 CREATE OR REPLACE FUNCTION depstore.class_members(corpus_id integer, context bigint)
 RETURNS TABLE (word integer, lemma text, pos text, count bigint, weight float8)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
-    SELECT x.word, w.lemma, w.pos, x.count,
-        depstore.measure(c.measure, x.count, w.total, k.total, c.space_totals[p.space + 1])
+    SELECT x.word, x.lemma, x.pos, x.count,
+        depstore.measure(c.measure, x.count, x.total, k.total, c.space_totals[x.space + 1])
     FROM depstore.stored_corpora c
-    CROSS JOIN depstore.context_parts(context) p
     JOIN depstore.stored_contexts k ON k.part = c.generation AND k.id = context
-    CROSS JOIN LATERAL (
-        SELECT d.head, d.count FROM depstore.stored_dependencies d
-        WHERE p.direction = 0 AND d.part = c.dependency_part AND d.dependent = p.other AND d.relation = p.relation
-        UNION ALL
-        SELECT d.dependent, d.count FROM depstore.stored_dependencies d
-        WHERE p.direction = 1 AND d.part = c.dependency_part AND d.head = p.other AND d.relation = p.relation
-        OFFSET 0
-    ) x (word, count)
-    CROSS JOIN LATERAL (
-        SELECT lemma, pos, total, space FROM depstore.stored_words WHERE part = c.generation AND id = x.word OFFSET 0
-    ) w
-    WHERE c.id = corpus_id AND w.space = p.space;
+    CROSS JOIN LATERAL depstore.class_counts(c.generation, c.dependency_part, context) x
+    WHERE c.id = corpus_id;
 END;
 
 -- The same by text, with each member's top contexts.
@@ -31,9 +41,11 @@ CREATE OR REPLACE FUNCTION depstore.class_vectors(
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT m.lemma, m.pos, m.count, m.weight, coalesce(k.context = ANY (v.contexts), false), v.contexts, v.weights
-    FROM depstore.stored_corpora c
+    FROM depstore.readable_corpora c
     JOIN depstore.stored_relations r ON r.corpus = c.id AND r.name = class_vectors.relation
-    JOIN depstore.stored_words o ON o.part = c.generation AND o.lemma = other AND o.pos = other_pos
+    CROSS JOIN LATERAL (
+        SELECT id FROM depstore.stored_words WHERE part = c.generation AND lemma = other AND pos = other_pos OFFSET 0
+    ) o
     CROSS JOIN LATERAL (
         SELECT depstore.context_id(
             o.id, r.id, array_position(ARRAY['down', 'up'], direction) - 1,

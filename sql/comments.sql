@@ -115,3 +115,6 @@ COMMENT ON FUNCTION depstore.context_id IS 'Internal: packs a context.';
 COMMENT ON FUNCTION depstore.context_parts IS 'Internal: unpacks a context.';
 COMMENT ON FUNCTION depstore.class_members IS 'Internal: see paradigmatic_class.';
 COMMENT ON FUNCTION depstore.class_vectors IS 'Internal: see paradigmatic_class.';
+COMMENT ON FUNCTION depstore.class_counts IS 'Internal: the words that have a context, with their counts.';
+COMMENT ON FUNCTION depstore.refuse_stale_read IS 'Internal: raises the error of readable_corpora.';
+COMMENT ON VIEW depstore.readable_corpora IS 'Internal: the corpora, or an error for one whose rows are out of reach.';

@@ -22,10 +22,29 @@ SELECT c.name AS corpus, s.name AS source, s.sentences, s.tokens, s.skipped, s.s
 FROM depstore.stored_corpora c
 JOIN depstore.stored_sources s ON s.corpus = c.id;
 
+CREATE OR REPLACE FUNCTION depstore.refuse_stale_read(corpus text) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RAISE serialization_failure USING
+        MESSAGE = format('The corpus %L changed during this transaction. Roll back and run the query again.', corpus),
+        HINT = 'A client that stays connected during loads should use autocommit.';
+END $$;
+
+-- Whatever reads a corpus's partitions starts here. A statement may see a corpus's row and not the partitions that it
+-- points to: its plan is older than they are, or a standby has replayed their removal. It must then fail, where it
+-- would find no rows. The words stand for all the partitions, which are attached with them and dropped after them.
+CREATE OR REPLACE VIEW depstore.readable_corpora AS
+SELECT id, name, generation, dependency_part, measure, top, space_totals
+FROM depstore.stored_corpora c
+WHERE coalesce(
+    (SELECT true FROM depstore.stored_words WHERE part = c.generation AND id = 0),
+    words = 0 OR depstore.refuse_stale_read(name)
+);
+
 CREATE OR REPLACE VIEW depstore.words AS
 SELECT c.name AS corpus, w.lemma, w.pos, (ARRAY['noun', 'verb', 'adjective', 'adverb'])[w.space + 1] AS space,
     w.count, w.contexts::bigint
-FROM depstore.stored_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
 WHERE w.contexts > 0 AND w.tie IS NOT NULL;
 
@@ -35,7 +54,7 @@ SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation, x.direction, o.lemm
     depstore.measure('ppmi', x.count, w.total, t.context, t.space) AS ppmi,
     depstore.measure('lmi', x.count, w.total, t.context, t.space) AS lmi,
     depstore.log_dice(x.count, w.total, t.context) AS log_dice
-FROM depstore.stored_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (
     SELECT *, c.id AS tie FROM (
         SELECT part, head AS word, relation, text 'down' AS direction, 0 AS up, dependent AS other, count
@@ -68,7 +87,7 @@ SELECT c.name AS corpus, w.lemma, w.pos, r.name AS relation,
             AND d.dependent = CASE x.direction WHEN 0 THEN x.other ELSE w.id END
     ) AS count,
     top.weight, top.rank
-FROM depstore.stored_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_vectors) v ON v.part = c.generation AND v.word = w.id
 CROSS JOIN LATERAL unnest(v.contexts, v.weights) WITH ORDINALITY AS top (context, weight, rank)
@@ -83,7 +102,7 @@ SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
     depstore.llr(x.count, t.head, t.dependent, r.total) AS llr,
     depstore.log_dice(x.count, t.head, t.dependent) AS log_dice,
     x.transitive
-FROM depstore.stored_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent
@@ -109,7 +128,7 @@ SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
             PLACING '[' FROM least(e.head_start, e.dependent_start) + 1 FOR 0)
     END AS marked,
     e.head_start, e.head_end, e.dependent_start, e.dependent_end, s.source, s.line
-FROM depstore.stored_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent

@@ -14,7 +14,7 @@ from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
 from depstore.storage._sweeping import sweep
 
-REVISION = "0001"
+REVISION = "0002"
 """The stored format of this release: the head of the migrations."""
 MEASURES = ("llr", "ppmi", "lmi", "log_dice", "count")
 STATISTICS_TARGET = 10

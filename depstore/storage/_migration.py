@@ -13,7 +13,7 @@ from alembic.script import ScriptDirectory
 from depstore.errors import StoreError
 from depstore.storage._database import Database
 from depstore.storage._locks import MIGRATION_LOCK
-from depstore.storage._resources import ROOT
+from depstore.storage._resources import ROOT, query
 from depstore.storage._schema import SCHEMA, metadata
 
 _DEFINITIONS = ("measures.sql", "views.sql", "classes.sql", "comments.sql")
@@ -53,19 +53,33 @@ def migrating(database: Database) -> Iterator[sqlalchemy.Connection]:
 
 
 def run_migrations(connection: sqlalchemy.Connection) -> None:
-    """The body of Alembic's `env.py`. After any step up, the views and functions in `sql/` are installed anew."""
+    """The body of Alembic's `env.py`. After any step up, the views and functions in `sql/` are installed anew.
+
+    What an upgrade adds belongs to the store's owner, and those who could read the store may read it.
+    """
     context.configure(
         connection, target_metadata=metadata, version_table_schema=SCHEMA, include_schemas=True, include_name=is_ours
     )
     before = context.get_context().get_current_revision()
+    if before is not None:
+        _run(connection, query("become_owner").decode())
+    old_relations = connection.exec_driver_sql(query("relation_ids").decode()).scalar_one()
     context.run_migrations()
     if context.get_context().get_current_revision() not in (before, None):
         install_definitions(connection)
+        if before is not None:
+            for (grant,) in connection.exec_driver_sql(query("new_grants").decode(), {"old": old_relations}).all():
+                _run(connection, grant)
 
 
 def install_definitions(connection: sqlalchemy.Connection) -> None:
     for name in _DEFINITIONS:
-        connection.exec_driver_sql((ROOT / "sql" / name).read_text("utf-8"), execution_options={"no_parameters": True})
+        _run(connection, (ROOT / "sql" / name).read_text("utf-8"))
+    _run(connection, query("add_placeholders").decode())
+
+
+def _run(connection: sqlalchemy.Connection, statements: str) -> None:
+    connection.exec_driver_sql(statements, execution_options={"no_parameters": True})
 
 
 def is_ours(name: str | None, kind: str, _parents: object) -> bool:

@@ -15,7 +15,9 @@ from depstore.storage._resources import query
 
 CACHE_BYTES = 1 << 30
 _OPENING = SQL(
-    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SELECT generation FROM depstore.stored_corpora WHERE name = {}"
+    "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
+    "LOCK ONLY depstore.stored_words IN ACCESS SHARE MODE;"  # so that a standby cannot drop the generation unnoticed
+    "SELECT generation FROM depstore.stored_corpora WHERE name = {}"
 )
 
 
@@ -52,7 +54,7 @@ class Snapshots:
     @contextmanager
     def open(self) -> Iterator[Snapshot]:
         with self.database.borrow(self._opening) as cursor:
-            cursor.nextset()
+            cursor.set_result(-1)
             connection, row, latest = cursor.connection, cursor.fetchone(), self._latest
             if not latest or row != (latest[0].generation,):
                 if not (state := _catalog.read_state(connection, self.name)):

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from operator import itemgetter
 
 from psycopg import errors
 from psycopg.sql import SQL, Identifier
@@ -28,11 +27,18 @@ def sweep(connection: Connection, patience: float = 0) -> None:
             break
         time.sleep(0.01)
     with suppress(errors.LockNotAvailable, errors.DeadlockDetected):
-        for table, _ in sorted(leftovers, key=itemgetter(1)):  # the unattached first, since no reader holds them
+        for table, _ in sorted(leftovers, key=_dropping_order):
             with suppress(errors.DependentObjectsStillExist), connection.transaction():
                 # New readers queue behind a waiting DROP, so it waits only for a moment.
                 connection.execute(SQL("SET LOCAL lock_timeout = {}").format(100 if patience else 1))
                 connection.execute(SQL("DROP TABLE IF EXISTS {}").format(Identifier("depstore", table)))
+                connection.execute(query("add_placeholders"))
+
+
+def _dropping_order(leftover: tuple[str, bool]) -> tuple[bool, bool]:
+    """First the unattached, which no reader holds. Then the words, by which a reader tells that the rest is there."""
+    table, is_attached = leftover
+    return is_attached, not table.startswith("stored_words_")
 
 
 def _leftovers(connection: Connection) -> set[tuple[str, bool]]:

@@ -11,11 +11,16 @@ SELECT id, name, total FROM depstore.stored_relations WHERE corpus = %(id)s ORDE
 
 -- name: leftovers
 -- The partitions that this role may drop, that no corpus points to, and that no live load is writing.
+-- A placeholder is one of them once its table has another partition.
 SELECT t.relname, t.relispartition
 FROM pg_class t
 CROSS JOIN LATERAL (SELECT substring(t.relname FROM '^stored_[a-z]+_([0-9]{1,9})$')::integer) n (part)
 WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part IS NOT NULL
     AND pg_has_role(t.relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
+    AND (n.part <> 0 OR EXISTS (
+        SELECT FROM pg_inherits own JOIN pg_inherits other USING (inhparent)
+        WHERE own.inhrelid = t.oid AND other.inhrelid <> t.oid
+    ))
     AND NOT EXISTS (
         SELECT FROM depstore.stored_corpora c
         WHERE n.part = CASE split_part(t.relname, '_', 2)
@@ -26,6 +31,25 @@ WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part I
         WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid = n.part::oid
             AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
     );
+
+-- name: add_placeholders
+-- An empty partition, numbered 0, for each table that has none. The planner would else take a view for empty, and
+-- leave the check in readable_corpora out of the plan.
+DO $$
+DECLARE bare record;
+BEGIN
+    FOR bare IN
+        SELECT relname, relowner FROM pg_class t
+        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'p'
+            AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = t.oid)
+    LOOP
+        EXECUTE format(
+            'CREATE TABLE depstore.%1$I PARTITION OF depstore.%2$I FOR VALUES IN (0);
+            ALTER TABLE depstore.%1$I REPLICA IDENTITY FULL, OWNER TO %3$s',
+            bare.relname || '_0', bare.relname, bare.relowner::regrole
+        );
+    END LOOP;
+END $$;
 
 -- name: older_snapshots
 -- The other sessions that may not see what was committed before the given transaction.
@@ -53,6 +77,23 @@ WHERE oid = ANY (
 
 -- name: owner
 SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = 'depstore.stored_corpora'::regclass;
+
+-- name: become_owner
+-- For the rest of the transaction, if this role may. If not, its first change says what it lacks.
+SELECT set_config('role', pg_get_userbyid(relowner), true)
+FROM pg_class WHERE oid = 'depstore.stored_corpora'::regclass AND pg_has_role(relowner, 'USAGE');
+
+-- name: relation_ids
+SELECT ARRAY(SELECT oid::bigint FROM pg_class WHERE relnamespace = 'depstore'::regnamespace);
+
+-- name: new_grants
+-- Statements that let the readers of stored_corpora read the tables and views that are not among the old ones.
+SELECT format(
+    'GRANT SELECT ON %%s TO %%s', t.oid::regclass, CASE a.grantee WHEN 0 THEN 'PUBLIC' ELSE a.grantee::regrole::text END
+)
+FROM pg_class t, pg_class corpora, aclexplode(corpora.relacl) a
+WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind IN ('r', 'p', 'v') AND t.oid::bigint <> ALL (%(old)s)
+    AND corpora.oid = 'depstore.stored_corpora'::regclass AND a.privilege_type = 'SELECT';
 
 -- name: info
 SELECT v.corpus, v.sentences, v.tokens, v.words, v.dependencies, v.measure, v.top, v.examples, s.*

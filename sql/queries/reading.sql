@@ -50,19 +50,10 @@ WHERE k.part = %(generation)s AND k.id = ANY (%(contexts)b);
 -- name: members
 -- In the order of their text, so that sums and their ties do not depend on the order of loading.
 SELECT context, ARRAY(
-    SELECT w.id FROM (
-        SELECT head FROM depstore.stored_dependencies
-        WHERE p.direction = 0 AND part = %(dependency_part)s AND dependent = p.other AND relation = p.relation
-        UNION ALL
-        SELECT dependent FROM depstore.stored_dependencies
-        WHERE p.direction = 1 AND part = %(dependency_part)s AND head = p.other AND relation = p.relation
-    ) attested (word)
-    CROSS JOIN LATERAL (SELECT * FROM depstore.stored_words WHERE part = %(generation)s AND id = word OFFSET 0) w
-    WHERE w.space = p.space
-    ORDER BY w.lemma COLLATE "C", w.pos COLLATE "C"
+    SELECT word FROM depstore.class_counts(%(generation)s, %(dependency_part)s, nullif(context, -1))
+    ORDER BY lemma COLLATE "C", pos COLLATE "C"
 )
-FROM unnest(%(contexts)b) AS context
-CROSS JOIN LATERAL depstore.context_parts(nullif(context, -1)) p;  -- -1 is a context in a relation that the corpus lacks
+FROM unnest(%(contexts)b) AS context;  -- -1 is a context in a relation that the corpus lacks
 
 -- name: distinct_contexts
 SELECT ARRAY(

@@ -106,28 +106,17 @@ FROM (
 -- As best_members, for contexts of nsubj, but from the clauses that have an object.
 SELECT context, best.*
 FROM unnest(%(contexts)s::bigint[]) AS context
-CROSS JOIN LATERAL depstore.context_parts(context) p
 CROSS JOIN LATERAL (
     WITH members AS (
-        SELECT x.word, x.count, w.lemma, w.pos, w.total::float8 AS own, sum(x.count) OVER () AS total
-        FROM (
-            SELECT head, transitive::float8 FROM depstore.stored_dependencies
-            WHERE p.direction = 0 AND part = %(dependency_part)s AND dependent = p.other AND relation = p.relation
-            UNION ALL
-            SELECT dependent, transitive::float8 FROM depstore.stored_dependencies
-            WHERE p.direction = 1 AND part = %(dependency_part)s AND head = p.other AND relation = p.relation
-            OFFSET 0
-        ) x (word, count)
-        CROSS JOIN LATERAL (
-            SELECT lemma, pos, total, space FROM depstore.stored_words
-            WHERE part = %(generation)s AND id = x.word OFFSET 0
-        ) w
-        WHERE x.count > 0 AND w.space = p.space
+        SELECT word, transitive::float8 AS count, lemma, pos, space, total::float8 AS own,
+            sum(transitive::float8) OVER () AS total
+        FROM depstore.class_counts(%(generation)s, %(dependency_part)s, context)
+        WHERE transitive > 0
     )
     SELECT coalesce(max(total), 0)::bigint,
         array_agg(word) FILTER (WHERE weight > 0), array_agg(weight) FILTER (WHERE weight > 0)
     FROM (
-        SELECT *, depstore.measure(%(measure)s, count, own, total, (%(space_totals)s::float8[])[p.space + 1]) AS weight
+        SELECT *, depstore.measure(%(measure)s, count, own, total, (%(space_totals)s::float8[])[space + 1]) AS weight
         FROM members ORDER BY weight DESC, count DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s
     ) ranked
 ) best;

@@ -11,6 +11,11 @@ import pytest
 from psycopg.sql import Composable
 
 VIEWS = ("corpora", "sources", "words", "counts", "weights", "top_contexts", "preferences", "examples")
+READS = [f"SELECT count(*) FROM depstore.{view} WHERE corpus = 'c'" for view in VIEWS[2:]] + [
+    f"SELECT count(*) FROM depstore.{function}('c', 'noun', 'obj', 'up', 'see', 'VERB')"
+    for function in ("paradigmatic_class", "indirect_vector")
+]
+"""Each public way to read the partitions of the corpus "c"."""
 CELL = "lemma, pos, relation, direction, other, other_pos, count"
 # Names that a dictionary's order and code point order sort differently, and a lemma in two spaces.
 _NOUNS = [*((lemma, "NOUN") for lemma in ("cat", "run", "éclair", "zebra", "a-b", "ab")), ("Zoë", "PROPN")]
@@ -73,6 +78,7 @@ def assert_top_contexts_are_right(url, measure, top):
 def leftovers(url):
     """How many more tables there are than the four plain ones and each corpus's six partitions."""
     tables = "SELECT count(*) FROM pg_class WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r'"
+    tables += " AND (relname !~ '_0$' OR EXISTS (SELECT FROM depstore.stored_corpora))"  # an empty store's placeholders
     return rows(url, f"SELECT ({tables}) - 4 - 6 * count(*) FROM depstore.stored_corpora")[0][0]
 
 

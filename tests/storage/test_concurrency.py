@@ -1,12 +1,14 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psycopg
 import pytest
+from psycopg.errors import SerializationFailure
 
 import depstore
 from depstore.errors import StoreError
-from tests.storage.helpers import after_statement, leftovers, rows, state, stored_counts
+from tests.storage.helpers import READS, after_statement, leftovers, rows, state, stored_counts
 
 TOTAL = "SELECT coalesce(sum(count), 0), sum(llr::numeric) FROM depstore.preferences WHERE corpus = %s"
 
@@ -106,12 +108,40 @@ def test_busy_readers_only_ever_see_whole_states(loaded, texts):
 
 
 @pytest.mark.parametrize("plans", ["force_generic_plan", "force_custom_plan"])
-def test_a_prepared_statement_in_an_open_transaction_sees_each_new_state(loaded, texts, plans):
+def test_a_prepared_statement_in_an_open_transaction_sees_each_new_state_or_is_told_to_retry(loaded, texts, plans):
     with psycopg.connect(loaded.url, options=f"-c plan_cache_mode={plans}") as reader:
         for text in (texts.small, texts.b):
             before = [reader.execute(TOTAL, ["c"], prepare=True).fetchall() for _ in range(3)][-1]
             loaded.load(text.path, "c")
-            assert reader.execute(TOTAL, ["c"], prepare=True).fetchall() == rows(loaded.url, TOTAL, ["c"]) != before
+            assert with_one_retry(reader, TOTAL, ["c"]) == rows(loaded.url, TOTAL, ["c"]) != before
+
+
+@pytest.mark.parametrize("others", [[], ["other"]], ids=["first corpus", "second corpus"])
+def test_no_plan_that_is_older_than_a_corpus_finds_it_empty(store, texts, others):
+    for name in others:
+        store.load(texts.small.path, name)
+    with ExitStack() as stack:
+        readers = {read: stack.enter_context(psycopg.connect(store.url)) for read in READS}
+        for read, reader in readers.items():
+            assert reader.execute(read, prepare=True).fetchall() == [(0,)]
+        store.load(texts.a.path, "c")
+        for read, reader in readers.items():
+            assert with_one_retry(reader, read) == rows(store.url, read) != [(0,)], read
+
+
+def with_one_retry(reader, statement, parameters=None):
+    try:
+        return reader.execute(statement, parameters, prepare=True).fetchall()
+    except SerializationFailure:
+        reader.rollback()
+        return reader.execute(statement, parameters, prepare=True).fetchall()
+
+
+def test_an_unprepared_statement_in_an_open_transaction_sees_the_new_state(loaded, texts):
+    with psycopg.connect(loaded.url, prepare_threshold=None) as reader:
+        before = reader.execute(TOTAL, ["c"]).fetchall()
+        loaded.load(texts.b.path, "c")
+        assert reader.execute(TOTAL, ["c"]).fetchall() == rows(loaded.url, TOTAL, ["c"]) != before
 
 
 @pytest.mark.parametrize("opening", ["SELECT 1", "SELECT count(*) FROM depstore.examples"])

@@ -1,5 +1,6 @@
 """A server that someone else runs: reached by URL, with a password, as roles that are no superusers."""
 
+import gzip
 import subprocess
 import traceback
 import uuid
@@ -19,6 +20,7 @@ from depstore.storage._target import server_address
 from tests.folders import reachable_folder
 from tests.server.helpers import wait_for
 from tests.storage.helpers import assert_top_contexts_are_right, leftovers, rows, state
+from tests.storage.test_released_format import DUMPS
 
 DEBIAN = Path("/usr/lib/postgresql/15/bin")
 PASSWORD = "s3cret/@ %word"
@@ -158,6 +160,20 @@ def test_a_read_only_role_reads_everything_and_writes_nothing(outside, texts, ex
         read_only = make_conninfo(owner.url, options="-c default_transaction_read_only=on")  # as on a standby
         with depstore.connect(read_only) as reader:
             assert read_everything(reader) == read_everything(owner)
+
+
+def test_an_upgrade_by_the_administrator_keeps_the_rights_of_owner_and_readers(outside):
+    name = outside.database()
+    dump = gzip.decompress((DUMPS / "0001.sql.gz").read_bytes())
+    grants = b"GRANT USAGE ON SCHEMA depstore TO reader; GRANT SELECT ON ALL TABLES IN SCHEMA depstore TO reader"
+    rows(outside.admin(name), b"SET ROLE depstore;" + dump + grants)
+    with pytest.raises(StoreError, match="the role that owns the store"):
+        depstore.connect(outside.url("reader", name))
+    depstore.connect(outside.admin(name)).close()
+    drunk = "SELECT lemma FROM depstore.paradigmatic_class('pets', 'noun', 'obj', 'up', 'drink', 'VERB')"
+    assert rows(outside.url("reader", name), drunk) == [("milk",), ("water",)]
+    owners = "SELECT DISTINCT relowner::regrole::text FROM pg_class WHERE relnamespace = 'depstore'::regnamespace"
+    assert rows(outside.admin(name), owners) == [("depstore",)]
 
 
 def test_a_restored_dump_gives_the_same_answers_and_grows(outside, texts, expected, tmp_path):

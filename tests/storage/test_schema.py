@@ -89,7 +89,9 @@ def test_the_views_keep_their_columns_and_each_has_a_comment(template):
         """SELECT relname, string_agg(attname || ' ' || typname, ', ' ORDER BY attnum),
             bool_and(col_description(v.oid, attnum) IS NOT NULL AND obj_description(v.oid, 'pg_class') IS NOT NULL)
         FROM pg_class v JOIN pg_attribute ON attrelid = v.oid JOIN pg_type t ON t.oid = atttypid
-        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'v' GROUP BY 1""",
+        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'v'
+            AND coalesce(obj_description(v.oid, 'pg_class'), '') NOT LIKE 'Internal%'
+        GROUP BY 1""",
     )
     assert {view: columns for view, columns, _ in found} == COLUMNS
     assert [view for view, _, is_described in found if not is_described] == []

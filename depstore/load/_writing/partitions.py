@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 
 import psycopg
-from psycopg.sql import SQL, Identifier
+from psycopg.sql import SQL, Composable, Identifier
 from sqlalchemy import Table
 
 from depstore._arrays import Array
@@ -61,8 +61,9 @@ class PartitionBuilder:
         self._thread.shutdown()
 
     def _create(self) -> None:
-        changes = [SQL("ALTER part SET DEFAULT {}").format(self._part)]
+        changes: list[Composable] = [SQL("ALTER part SET DEFAULT {}").format(self._part)]
         changes.append(SQL("ADD CHECK (part = {})").format(self._part))  # spares ATTACH a scan
+        changes.append(SQL("REPLICA IDENTITY FULL"))  # without a key, a publication would forbid deleting rows
         changes += _planner_hints(self.table, "n_distinct")
         changes += [  # uncompressed arrays are several times as fast to write and to read
             SQL("ALTER {} SET STORAGE EXTERNAL").format(Identifier(column.name))
@@ -106,20 +107,21 @@ class Generation:
         builder.finish()
 
     def attach(self, connection: Connection) -> None:
-        """Attach the partitions, which blocks no reader. Nothing points to them yet."""
-        connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
+        """Attach all the partitions at once, which blocks no reader. Nothing points to them yet."""
         for builder in self._builders:
             builder.wait()
-            table, parent = builder.table, Identifier(SCHEMA, builder.table.name)
-            attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(
-                partition_name(table, self.number), self.number
-            )
-            indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
-            with connection.transaction():
+        tables = sorted((builder.table for builder in self._builders), key=str)  # every load locks them in one order
+        with connection.transaction():
+            for table in tables:
+                partition = partition_name(table, self.number)
+                attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(partition, self.number)
                 for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
-                    connection.execute(SQL("ALTER TABLE {} {}").format(parent, change))
-                # Autovacuum never analyzes a partitioned table.
-                connection.execute(SQL("ANALYZE {} ({})").format(parent, SQL(", ").join(map(Identifier, indexed))))
+                    connection.execute(SQL("ALTER TABLE {} {}").format(Identifier(SCHEMA, table.name), change))
+        connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
+        for table in tables:  # autovacuum never analyzes a partitioned table
+            indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
+            columns = SQL(", ").join(map(Identifier, indexed))
+            connection.execute(SQL("ANALYZE {} ({})").format(Identifier(SCHEMA, table.name), columns))
 
 
 def _planner_hints(table: Table, option: str) -> list[psycopg.sql.Composed]:

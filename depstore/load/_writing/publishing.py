@@ -16,7 +16,7 @@ from depstore.load._counting.tally import ROW_WITH_EXAMPLE, Sentences, Tally
 from depstore.load._merging.dependencies import Dependencies, summed
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing.partitions import Generation, copy_in
-from depstore.load._writing.readers import alert_readers
+from depstore.load._writing.readers import wait_for_readers
 from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_vocabulary
 from depstore.load._writing.vocabulary import form_rows, word_rows
 from depstore.load._writing.weighing import Weigher
@@ -102,7 +102,7 @@ class Publisher:
             _fill(generation, _schema.vectors, weigher.vector_rows(settings.top))
             self.announce("Indexing")
             generation.attach(connection)
-        alert_readers(connection, number)
+        wait_for_readers(connection)
 
         state = State(
             old.id if old else number,
