@@ -56,5 +56,5 @@ def test_cells_are_spelt_out_in_a_terminal_and_exact_in_a_pipe(store, url, path,
     screen, terminal = pty.openpty()
     subprocess.run([sys.executable, "-m", "depstore", "--db", url, *words], stdout=terminal, check=True)
     os.close(terminal)
-    with open(screen, "rb", buffering=0) as shown:
+    with os.fdopen(screen, "rb", buffering=0) as shown:
         assert_spelt_out(shown.read(10_000).decode())

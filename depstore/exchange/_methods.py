@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from depstore._checks import checked_choice, whole_number
+from depstore._checks import checked_choice, checked_name, whole_number
 from depstore._session import CorpusBase
 from depstore._tables import file_format, write_rows
 from depstore._tables.files import FilePath, extension
@@ -67,6 +67,7 @@ class Exporting(CorpusBase):
         """
         from depstore.exchange import _vector_files
 
+        checked_name("the file to write", path)
         if not (format := _FORMAT_OF.get(extension(path)) if format is None else format):
             raise UsageError(
                 f"Cannot tell a format from the name {path}. End it in .npz, .sm (DISSECT) or .vec (word2vec), "
