@@ -1,10 +1,10 @@
-"""The manual's examples run, its links lead somewhere, and the command reference is current."""
+"""The manual's examples print what it shows, its links lead somewhere, and the command reference is current."""
 
+import difflib
 import os
 import re
 import runpy
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -13,16 +13,23 @@ import pytest
 import depstore
 from depstore.server import Server
 from tests.folders import reachable_folder
+from tests.manual import EXAMPLE, agrees, output_of, with_output
 from tests.paths import ROOT, SAMPLE
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-_BLOCK = re.compile(r"(?<!<!-- not run -->\n)^```(python|sql|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+REFRESH = bool(os.environ.get("DEPSTORE_REFRESH_DOCS"))
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if _BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+    "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_examples_run(page, monkeypatch):
+def test_examples_print_what_is_shown(page, monkeypatch):
+    text, namespace = page.read_text("utf-8"), {}
+
+    def checked(example):
+        printed = output_of(example, store, namespace)
+        return example[0] if agrees(example["shown"], printed) else with_output(example, printed)
+
     with reachable_folder() as folder, depstore.connect(folder / "depstore-data") as store:
         (folder / "scripts").mkdir()
         for place in (folder, folder / "scripts"):
@@ -30,24 +37,39 @@ def test_examples_run(page, monkeypatch):
         monkeypatch.chdir(folder)
         monkeypatch.setenv("DEPSTORE_DB", str(folder / "depstore-data"))
         monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-        store.load("sample.conllu", "sample")
-        namespace = {}
+        if page.name != "README.md":  # which starts from nothing
+            store.load("sample.conllu", "sample")
         try:
-            for language, code in _BLOCK.findall(page.read_text("utf-8")):
-                if language == "python":
-                    exec(compile(code, page.name, "exec"), namespace)
-                elif language == "sql":
-                    result = store.sql(code)
-                    assert result or not result.columns, code
-                else:
-                    done = subprocess.run(["sh", "-ec", code], capture_output=True, text=True, stdin=subprocess.DEVNULL)
-                    assert done.returncode == 0, code + done.stderr
+            current = EXAMPLE.sub(checked, text)
         finally:
             for value in namespace.values():
                 if isinstance(value, depstore.Store):
                     value.close()
             Server(folder / "depstore-data").stop()
             monkeypatch.undo()
+    if REFRESH:
+        page.write_text(current, "utf-8")
+    elif current != text:
+        changes = "".join(difflib.unified_diff(text.splitlines(True), current.splitlines(True), page.name, "printed"))
+        pytest.fail(f"{changes}\nIf the new output is right, run this test with DEPSTORE_REFRESH_DOCS=1.", False)
+
+
+@pytest.mark.parametrize(
+    ("shown", "printed", "wanted"),
+    [
+        ("in … s: 3", "in 2.5 s: 3\n", True),
+        ("in … s: 3", "in 2.5 s: 4", False),
+        ("a…", "a\nb", False),
+        ("a\n…\nd", "a\nb\nc\nd", True),
+        ("a", "a\nb", False),
+        ("…", "a", False),
+        ("a", "", False),
+        (None, "a", False),
+        (None, "", True),
+    ],
+)
+def test_only_the_marked_parts_of_an_output_may_vary(shown, printed, wanted):
+    assert agrees(shown, printed) == wanted
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
