@@ -142,3 +142,8 @@ def test_a_table_that_the_first_release_imported_is_not_counted_twice(store, tab
         report = store.import_counts(path := table(CORRECTABLE.format(2, 9, 7), name))
         assert (report.loaded, list(report.duplicates)) == ([], [str(path)])
         assert "Only the counts were compared" in str(report)
+
+
+def test_a_known_relation_is_one_in_any_case(store, table):
+    store.import_counts(table("OBJ\tdrink\ttea\t3\nobj\tdrink\ttea\t2\nARG1\tdrink/VERB\ttea/NOUN\t1\n"))
+    assert {(row[0], row[-1]) for row in counts(store)} == {("obj", 5), ("ARG1", 1)}

@@ -58,6 +58,7 @@ def test_markdown_loses_its_markup():
     ("text", "wanted"),
     [
         ("---\ntitle: Dogs\n---\nThey bark.", [(4, "They bark.")]),
+        ("--- \ntitle: Dogs\n--- \nA cafe\u0301.", [(4, "A café.")]),
         ("Fish &amp; chips cost 2 * 3 \\*pence\\*.", [(1, "Fish & chips cost 2 * 3 *pence*.")]),
         ("A [dog](a_(b).html) and a [cat][c].\n\n[c]: cat.html", [(1, "A dog and a cat.")]),
         ("It ended in\n1945. Then came peace.", [(1, "It ended in\n1945. Then came peace.")]),

@@ -6,6 +6,7 @@ import tempfile
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice, repeat
 from pathlib import Path
@@ -62,7 +63,7 @@ def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) 
             tally = reader.tally(np.hstack(some))
             of_counts += _checksum(tally, tally.rows)
             of_details += _checksum(tally, tally.rows[tally.rows["relation"] & 1 == 1])  # the transitive parts
-            keep(tally)
+            keep(replace(tally, relations=list(map(_stored_relation, tally.relations))))
     if not reader.total:
         raise InputError(source.name, None, "the table holds no count above 0", "Check that it was written whole.")
     vocabulary = reader.vocabulary()
@@ -232,6 +233,11 @@ def _read(
             value = known[keys[index]] = read(batch[index])
         values[index] = value
     return values.clip(0)
+
+
+def _stored_relation(name: str) -> str:
+    """`OBJ` is `obj`, whose parts of speech it takes. A relation of the user's own keeps its spelling."""
+    return fold(name) if _default_tag(name, "head") or _default_tag(name, "dependent") else name
 
 
 def _default_tag(relation: str, place: str) -> str:

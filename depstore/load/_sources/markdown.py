@@ -12,7 +12,7 @@ _PARSER = MarkdownIt("js-default", {"html": True}).disable("inline")
 _INLINE_PARSER = MarkdownIt("js-default", {"html": True})
 _OPENING_LINES = {"fence": 1, "html_block": 1, "table_open": 2}
 """How many of a block's first lines tell the parser what the rest is."""
-_FRONT_MATTER = re.compile(r"\A---\n(?=[\w-]+:).*?\n(?:---|\.\.\.)$", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:).*?\n(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _HTML_WITHOUT_PROSE = re.compile(r"\s*<(?:!--|(?:script|style|pre)\b)", re.IGNORECASE)
 _TASK_BOX = re.compile(r"\A\[[ xX]\] ")
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import BinaryIO, NamedTuple
@@ -21,7 +22,7 @@ _NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 class Paragraph(NamedTuple):
     line: int
     text: str
-    """Its lines, with single spaces between words."""
+    """Its lines, with single spaces between words, in NFC as parsers were trained on."""
 
 
 def read_lines(source: Source, content: BinaryIO, digest: Digest) -> Iterator[str]:
@@ -66,5 +67,5 @@ def _paragraphs(source: Source, pieces: Iterable[str], first: int) -> Iterator[P
 
 def _tidied(first: int, text: str) -> Iterator[Paragraph]:
     if body := text.strip():
-        lines = (" ".join(line.split()) for line in body.split("\n"))
+        lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", body).split("\n"))
         yield Paragraph(first + text.count("\n", 0, text.index(body[0])), "\n".join(lines))
