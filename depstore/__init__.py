@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING, Any
 
+from depstore import _lazy
 from depstore._tables import Table
 from depstore._words import Context, Word
-from depstore.compose._recipe import Recipe
 from depstore.corpus import Corpus
 from depstore.errors import (
     ClusterError,
     DepstoreError,
     InputError,
     MissingExtra,
+    NoStore,
     StoreError,
     UnknownCorpus,
     UnknownRelation,
@@ -18,40 +19,55 @@ from depstore.errors import (
     UsageError,
 )
 from depstore.load._report import LoadReport
-from depstore.store import Store, connect, default_rules
-from depstore.vectors import Senses, Vector
+from depstore.results import (
+    Candidate,
+    Change,
+    Collocate,
+    Completion,
+    Contrast,
+    Contrasts,
+    Dependency,
+    Example,
+    Member,
+    Neighbour,
+    Preference,
+    Scored,
+    Shared,
+    SharedContexts,
+    Weighted,
+)
+from depstore.store import Store, connect, default_rules, find_sources
 
 if TYPE_CHECKING:
-    from depstore.evaluation import evaluate
+    from depstore.compose import Recipe
+    from depstore.evaluation import Result, evaluate
+    from depstore.exchange._matrix import Matrix
+    from depstore.vectors import Senses, Vector
+    from depstore.workbench._batches import Scores
 
+_LAZY_NAMES = {
+    "Matrix": "matrix",
+    "Recipe": "compose",
+    "Result": "evaluation",
+    "Scores": "batches",
+    "Senses": "vectors",
+    "Vector": "vectors",
+    "evaluate": "evaluation",
+}
 __all__ = [
-    "ClusterError",
-    "Context",
-    "Corpus",
-    "DepstoreError",
-    "InputError",
-    "LoadReport",
-    "MissingExtra",
-    "Recipe",
-    "Senses",
-    "Store",
-    "StoreError",
-    "Table",
-    "UnknownCorpus",
-    "UnknownRelation",
-    "UnknownWord",
-    "UsageError",
-    "Vector",
-    "Word",
-    "connect",
-    "default_rules",
-    "evaluate",
-]
+    "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Context", "Contrast", "Contrasts", "Corpus",
+    "Dependency", "DepstoreError", "Example", "InputError", "LoadReport", "Matrix", "Member", "MissingExtra",
+    "Neighbour", "NoStore", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts",
+    "Store", "StoreError", "Table", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector",
+    "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources",
+]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    if name != "evaluate":
+    if name not in _LAZY_NAMES:
         raise AttributeError(f"module 'depstore' has no attribute {name!r}")
-    from depstore.evaluation import evaluate
+    return getattr(getattr(_lazy, _LAZY_NAMES[name]), name)
 
-    return evaluate
+
+def __dir__() -> list[str]:
+    return __all__

@@ -21,23 +21,27 @@ class Cache:
         self._older: dict[Hashable, Any] = {}
 
     def get(self, key: Hashable, compute: Callable[[], _Value]) -> _Value:
-        value: _Value = self.find(key, _MISSING)
+        value: _Value = self._find(key)
         return self._put(key, compute()) if value is _MISSING else value
+
+    def get_one(self, kind: Hashable, key: _Key, compute: Callable[[list[_Key]], Iterable[_Value]]) -> _Value:
+        """`get_many` for one key."""
+        value: _Value = self._find((kind, key))
+        return self.get_many(kind, [key], compute)[0] if value is _MISSING else value
 
     def get_many(
         self, kind: Hashable, keys: Sequence[_Key], compute: Callable[[list[_Key]], Iterable[_Value]]
     ) -> list[_Value]:
         """The values for many keys, with one call of `compute` for all that are missing."""
-        values = {key: self.find((kind, key), _MISSING) for key in keys}
+        values = {key: self._find((kind, key)) for key in keys}
         if missing := [key for key, value in values.items() if value is _MISSING]:
             for key, value in zip(missing, compute(missing), strict=True):
                 values[key] = self._put((kind, key), value)
         return [values[key] for key in keys]
 
-    def find(self, key: Hashable, default: Any = None) -> Any:
-        """The cached value, or else the default. `get_many` keeps each value under the key `(kind, key)`."""
-        value = self._recent.get(key, default)
-        if value is default and (value := self._older.get(key, default)) is not default:
+    def _find(self, key: Hashable) -> Any:
+        value = self._recent.get(key, _MISSING)
+        if value is _MISSING and (value := self._older.get(key, _MISSING)) is not _MISSING:
             self._put(key, value)
         return value
 

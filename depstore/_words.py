@@ -57,6 +57,11 @@ class Context(NamedTuple):
         return f"{self.relation}({head}, {dependent})"
 
 
+def usual_tag(space: str) -> str:
+    """The part of speech of most words of a space."""
+    return next(tag for tag, its_space in SPACE_OF.items() if its_space == space)
+
+
 def fold(text: str) -> str:
     """The spelling under which look-ups find a word: lower case, NFC."""
     return unicodedata.normalize("NFC", text.lower())
@@ -69,7 +74,8 @@ def stored_lemma(lemma: str, pos: str) -> str:
 
 def tags_called_for(relation: str, *, of_head: bool) -> tuple[str, ...]:
     """The parts of speech of a relation's head or dependent, the likeliest first; none if it takes any."""
-    return _CALLED_FOR.get(relation.partition("_")[0], ((), ()))[not of_head]
+    head, dependent = _CALLED_FOR.get(relation.partition("_")[0], ((), ()))
+    return head if of_head else dependent
 
 
 def split_word(text: str) -> tuple[str, str | None]:

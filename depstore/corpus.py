@@ -1,31 +1,86 @@
-"""A corpus in a store. Its methods come from one module for each group."""
+"""A corpus in a store. Each method opens one state of it, and hands the work to a stage."""
 
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+from depstore import _lazy
 from depstore._checks import checked_choice, whole_number
-from depstore.exchange._methods import Exporting
-from depstore.storage import _catalog
-from depstore.workbench._collocations import Collocations
-from depstore.workbench._composing import Composing
-from depstore.workbench._methods import Workbench
+from depstore._context_names import StoredNames
+from depstore._interrupts import interruptible
+from depstore._session import Session
+from depstore._tables import Table
+from depstore._tables.files import FilePath
+from depstore._words import Context, Word
+from depstore.choices import MEASURES
+from depstore.errors import UsageError
+from depstore.load._sources.pipelines import Parser
+from depstore.phrases._lexicon import Lexicon, WordLike
+from depstore.phrases._reader import PhraseLike
+from depstore.results import (
+    Candidate,
+    Change,
+    Collocate,
+    Completion,
+    Contrasts,
+    Example,
+    Member,
+    Neighbour,
+    Preference,
+    Scored,
+    SharedContexts,
+)
+from depstore.storage._database import Database
+from depstore.storage._snapshot import Snapshots
+from depstore.workbench import _collocations, _examples, _sketches
+
+if TYPE_CHECKING:
+    from depstore.compose import Recipe
+    from depstore.exchange._matrix import Matrix
+    from depstore.vectors import Senses, Vector
+    from depstore.workbench._batches import Scores
+
+    Comparable = WordLike | Vector | Senses | PhraseLike
+    RecipeLike = str | Recipe | None
 
 _HIGHEST_TOP = 1_000_000
 
 
-class Corpus(Collocations, Composing, Exporting, Workbench):
-    """Each call sees one consistent state: the latest. Threads may share a corpus; each process needs its own."""
+class Corpus:
+    """Each call sees one consistent state: the latest. Threads may share a corpus; each process needs its own.
+
+    `recipe` is a name or a `Recipe`, and `**options` vary it, as `order="left-to-right"` does.
+    """
+
+    def __init__(self, database: Database, name: str) -> None:
+        self.name = name
+        self.parser: Parser | None = None
+        """A spaCy model's name, a pipeline, or any function from text to a parse. It reads plain sentences."""
+        self._snapshots = Snapshots(database, name)
+        self._names: StoredNames | None = None
 
     def __repr__(self) -> str:
         return f"<depstore.Corpus {self.name!r}>"
 
+    def __reduce__(self) -> str:
+        raise UsageError(
+            f"A corpus cannot be sent to another process. There, call depstore.connect(...)[{self.name!r}]."
+        )
+
+    # Settings
+
     @property
     def measure(self) -> str:
         """The association measure that ranks each word's contexts."""
-        with self._session() as session:
+        with self._open() as session:
             return session.snapshot.state.measure
 
     @property
     def top(self) -> int:
         """R: how many contexts each word keeps."""
-        with self._session() as session:
+        with self._open() as session:
             return session.snapshot.state.top
 
     def reweigh(
@@ -37,9 +92,321 @@ class Corpus(Collocations, Composing, Exporting, Workbench):
         progress: bool | None = None,
     ) -> None:
         """Rank contexts by another measure ("llr", "ppmi", "lmi", "log_dice", "count"), or keep another number."""
-        from depstore.load._loading import reweigh
-
         if measure is not None:
-            checked_choice("measure", measure, _catalog.MEASURES)
+            checked_choice("measure", measure, MEASURES)
         top = None if top is None else whole_number("top", top, 1, _HIGHEST_TOP)
-        reweigh(self._snapshots.database, self.name, measure, top, memory, progress)
+        with interruptible():
+            _lazy.loading.reweigh(self._snapshots.database, self.name, measure, top, memory, progress)
+
+    # Words and their attested partners
+
+    def __contains__(self, word: object) -> bool:
+        """Whether a look-up would find the word."""
+        return isinstance(word, str | Word) and bool(self.lookup(word))
+
+    def lookup(self, word: WordLike) -> Table[Candidate]:
+        """The words that a spelling may mean, the likeliest first; none if it is unknown."""
+        with self._open() as session:
+            return _collocations.lookup(session, word)
+
+    def completions(self, prefix: str, topn: int | None = 10) -> Table[Completion]:
+        """The commonest words whose lemma begins so, in any letter case."""
+        with self._open() as session:
+            return _collocations.completions(session, prefix, topn)
+
+    def preferences(
+        self, word: WordLike, relation: str, topn: int | None = 10, *, inverse: bool = False, measure: str = "llr"
+    ) -> Table[Preference]:
+        """A head's dependents in a relation, best first; with `inverse`, a dependent's heads.
+
+        `measure` ranks them: "llr", "log_dice" or "count". The values are those of the view `preferences`.
+        """
+        with self._open() as session:
+            return _collocations.preferences(session, word, relation, topn, inverse, measure)
+
+    def paradigmatic_class(
+        self, word: WordLike, relation: str, topn: int | None = None, *, inverse: bool = False, space: str | None = None
+    ) -> Table[Member]:
+        """The words of one space that are dependents of `word` in a relation; with `inverse`, its heads.
+
+        `space` is by default the one that the relation calls for. `in_top` marks the class of the `paper` recipe.
+        """
+        with self._open() as session:
+            return _collocations.paradigmatic_class(session, word, relation, topn, inverse, space)
+
+    def sketch(
+        self,
+        word: WordLike,
+        topn: int | None = 10,
+        *,
+        measure: str = "log_dice",
+        relations: Iterable[str] | None = None,
+        min_count: int = 1,
+    ) -> Table[Collocate]:
+        """A word's `topn` best collocates in each relation and direction, the commonest relations first.
+
+        "down" means that the collocate is the dependent. `measure` is "log_dice", "llr" or "count".
+        """
+        with self._open() as session:
+            return _sketches.sketch(session, word, _sketches.Selection(topn, measure, relations, min_count))
+
+    def diff(
+        self,
+        a: WordLike,
+        b: WordLike | None = None,
+        topn: int | None = 10,
+        *,
+        other: Corpus | None = None,
+        relations: Iterable[str] | None = None,
+        min_count: int = 1,
+    ) -> Contrasts:
+        """The collocates that two words share, and those that set them apart. `b` is looked up in `other`, if given.
+
+        Each relation lists the best of both words by logDice, from those that prefer `a` to those that prefer `b`.
+        """
+        if b is None and other is None:
+            raise UsageError("A difference needs a second word, or another corpus to find the same word in.")
+        if other is not None and not isinstance(other, Corpus):
+            raise UsageError(f"other is a corpus, such as store['news'], not {other!r:.80}.")
+        selection = _sketches.Selection(topn, "log_dice", relations, min_count)
+        with self._open() as ours, nullcontext(ours) if other is None else other._open() as theirs:
+            return _sketches.diff((ours, theirs), a, a if b is None else b, selection)
+
+    def examples(self, phrase: PhraseLike, topn: int | None = 10) -> Table[Example]:
+        """Real sentences for each dependency of a phrase, with its two words marked. A corpus keeps up to three."""
+        with self._open() as session:
+            return _examples.examples(session, phrase, topn)
+
+    # Vectors and senses
+
+    def __getitem__(self, word: WordLike) -> Vector:
+        """A word's `vector`."""
+        return self.vector(word)
+
+    __iter__ = None  # or Python would iterate by asking for the words 0, 1, 2...
+
+    def vector(
+        self, word: WordLike | Vector | Any, *, space: str | None = None, recipe: RecipeLike = None, **options: Any
+    ) -> Vector:
+        """A word's direct vector: its top R contexts with their weights, or as a recipe weighs them.
+
+        It also makes a vector of this corpus from a SciPy row, or from another corpus's vector. `space` is needed
+        only where the spelling, or the row's width, leaves it open.
+        """
+        with self._open() as session:
+            return _lazy.composing.direct_vector(session, word, space, options | {"recipe": recipe})
+
+    def indirect_vector(
+        self,
+        word: WordLike,
+        relation: str,
+        other: WordLike,
+        *,
+        inverse: bool = False,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Vector:
+        """What `word` expects of `other`, its dependent in a relation; with `inverse`, of `other` as its head."""
+        with self._open() as session:
+            return _lazy.composing.indirect_vector(
+                session, word, relation, other, inverse, options | {"recipe": recipe}
+            )
+
+    def compose(
+        self,
+        phrase: PhraseLike,
+        *,
+        recipe: RecipeLike = None,
+        start: Mapping[Any, Vector] | None = None,
+        **options: Any,
+    ) -> Senses:
+        """One contextualized vector for each content word of a phrase.
+
+        `start` lets words begin from earlier senses, as for coreference: `{"it": senses["cat"]}`.
+        """
+        with self._open() as session:
+            return _lazy.composing.compose(session, phrase, start, options | {"recipe": recipe})
+
+    def compositions(self, phrases: Iterable[PhraseLike], *, recipe: RecipeLike = None, **options: Any) -> list[Senses]:
+        """`compose` for many phrases, several times as fast. One that cannot be read has no senses, and an `error`."""
+        with self._open() as session:
+            return _lazy.composing.compositions(session, phrases, options | {"recipe": recipe})
+
+    def explain_sense(self, sense: Vector, topn: int | None = 10) -> Table[Change]:
+        """The contexts that a composed sense gained and lost most, and the class members that brought the gains."""
+        with self._open() as session:
+            return _lazy.explanations.changes(session, sense, topn)
+
+    # Similarity
+
+    def similarity(self, a: Comparable, b: Comparable, *, recipe: RecipeLike = None, **options: Any) -> float:
+        """From 0 to 1, for words, senses or phrases; NaN if a vector is empty. Senses bring their own recipe."""
+        with self._open() as session:
+            return _lazy.similarity.compared(session, a, b, options | {"recipe": recipe})[2].score
+
+    def similarities(
+        self, pairs: Iterable[tuple[Comparable, Comparable]], *, recipe: RecipeLike = None, **options: Any
+    ) -> Scores:
+        """`similarity` for many pairs. One that cannot be compared is NaN, and the result's `errors` say why."""
+        with self._open() as session:
+            return _lazy.similarity.similarities(session, pairs, options | {"recipe": recipe})
+
+    def explain_similarity(
+        self, a: Comparable, b: Comparable, topn: int | None = 10, *, recipe: RecipeLike = None, **options: Any
+    ) -> SharedContexts:
+        """For each two senses that a similarity compares, the shared contexts and their parts of the cosine."""
+        with self._open() as session:
+            return _lazy.explanations.shared(session, a, b, topn, options | {"recipe": recipe})
+
+    def most_similar(
+        self, item: Comparable, topn: int | None = 10, *, recipe: RecipeLike = None, **options: Any
+    ) -> Table[Scored]:
+        """The words nearest to a word, a vector, a SciPy row or a phrase's head, best first and without its own."""
+        with self._open() as session:
+            return _lazy.similarity.most_similar(session, item, topn, options | {"recipe": recipe})
+
+    def thesaurus(
+        self, word: WordLike, topn: int | None = 10, *, contexts: int = 3, recipe: RecipeLike = None, **options: Any
+    ) -> Table[Neighbour]:
+        """A word's nearest words, each with the shared contexts that add most to its score."""
+        with self._open() as session:
+            return _lazy.thesaurus.thesaurus(session, word, topn, contexts, options | {"recipe": recipe})
+
+    def substitutes(
+        self,
+        phrase: PhraseLike,
+        word: Any,
+        topn: int | None = 10,
+        *,
+        candidates: Iterable[WordLike] | None = None,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Table[Scored]:
+        """The words that could best replace one word of a phrase. Of `candidates` all are ranked, unknown ones last."""
+        with self._open() as session:
+            return _lazy.substitutes.substitutes(session, phrase, word, topn, candidates, options | {"recipe": recipe})
+
+    # Plausibility
+
+    def plausibility(self, phrase: PhraseLike, *, recipe: RecipeLike = None, **options: Any) -> float:
+        """From 0 to 1: how well the words of a phrase suit each other, whether or not the corpus has it."""
+        with self._open() as session:
+            return _lazy.plausibility.plausibility(session, phrase, options | {"recipe": recipe})
+
+    def plausibilities(self, phrases: Iterable[PhraseLike], *, recipe: RecipeLike = None, **options: Any) -> Scores:
+        """`plausibility` for many phrases. One that cannot be read is NaN, and the result's `errors` say why."""
+        with self._open() as session:
+            return _lazy.plausibility.plausibilities(session, phrases, options | {"recipe": recipe})
+
+    def predict(
+        self,
+        phrase: PhraseLike,
+        relation: str,
+        topn: int | None = 10,
+        *,
+        head: Any = None,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Table[Scored]:
+        """The likeliest next dependents, in a relation, of an unfinished phrase's head or of the word `head`."""
+        with self._open() as session:
+            return _lazy.plausibility.predict(session, phrase, relation, head, topn, options | {"recipe": recipe})
+
+    def compositionality(self, phrase: PhraseLike, *, recipe: RecipeLike = None, **options: Any) -> float:
+        """From 0 to 1: high if other words bear a pair out (*stone tower*), low for an idiom (*ivory tower*)."""
+        with self._open() as session:
+            return _lazy.plausibility.compositionality(session, phrase, options | {"recipe": recipe})
+
+    def compositionalities(self, phrases: Iterable[PhraseLike], *, recipe: RecipeLike = None, **options: Any) -> Scores:
+        """`compositionality` for many phrases. One that cannot be read is NaN, and the result's `errors` say why."""
+        with self._open() as session:
+            return _lazy.plausibility.compositionalities(session, phrases, options | {"recipe": recipe})
+
+    def thematic_fit(
+        self,
+        source: FilePath,
+        target: FilePath | None = None,
+        *,
+        columns: Mapping[str, str] | None = None,
+        encoding: str = "utf-8",
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Table[tuple[Any, ...]]:
+        """Score a CSV, TSV or xlsx file of stimuli, and return its rows with the new columns on their right.
+
+        `target` gets a copy of the file with those columns added. The file has columns for a subject, a verb and an
+        object, or one for a phrase; `columns` names those with other headings, as in `{"object": "noun"}`.
+        """
+        with self._open() as session:
+            options["recipe"] = recipe
+            return _lazy.thematic.thematic_fit(session, source, target, columns or {}, encoding, options)
+
+    # Taking counts and vectors elsewhere
+
+    def columns(self, space: str) -> list[Context]:
+        """All the contexts of a space ("noun", "verb", "adjective" or "adverb"), sorted.
+
+        They name the columns of its `matrix` and of each of its vectors' `to_scipy()`, until the corpus changes.
+        """
+        with self._open() as session:
+            return _lazy.matrix.column_names(session, space)
+
+    def matrix(self, space: str, *, min_contexts: int = 1, recipe: RecipeLike = None, **options: Any) -> Matrix:
+        """The direct vectors of a space, as `vector` gives them, in a SciPy matrix with its rows' and columns' names.
+
+        `min_contexts` leaves out the words with fewer distinct contexts.
+        """
+        with self._open() as session:
+            return _lazy.matrix.read_matrix(session, space, min_contexts, options | {"recipe": recipe})
+
+    def export_counts(self, path: FilePath, format: str | None = None) -> int:
+        """Write every dependency to a TSV, CSV or Parquet file that `Store.import_counts` reads. Returns how many.
+
+        The name's ending gives the format, unless `format` does.
+        """
+        with self._open() as session:
+            return _lazy.count_files.export_counts(session.snapshot, path, format)
+
+    def export_vectors(
+        self,
+        path: FilePath,
+        space: str = "noun",
+        format: str | None = None,
+        *,
+        dimensions: int | None = None,
+        min_contexts: int = 1,
+        seed: int = 0,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> list[str]:
+        """Write the `matrix` of a space, and return the names of the files.
+
+        `format` is "npz" (SciPy's), "dissect" (.sm, .rows and .cols) or "word2vec" (text, as gensim reads it); by
+        default the ending decides: .npz, .sm, or .vec or .txt. word2vec's vectors are reduced to `dimensions` (300)
+        by a truncated SVD, whose random start is `seed`.
+        """
+        write = _lazy.vector_files.writer(path, space, format, dimensions, seed)
+        return write(self.matrix(space, min_contexts=min_contexts, recipe=recipe, **options))
+
+    def export_thesaurus(
+        self, path: FilePath, topn: int | None = 10, *, recipe: RecipeLike = None, **options: Any
+    ) -> int:
+        """Write the nearest words of every word that can be a neighbour itself, and return how many words that is.
+
+        The path's extension gives the format: CSV, TSV, JSON, xlsx or Parquet.
+        """
+        with self._open() as session:
+            return _lazy.thesaurus.export(session, path, topn, options | {"recipe": recipe})
+
+    @contextmanager
+    def _open(self) -> Iterator[Session]:
+        with interruptible(), self._snapshots.open() as snapshot:
+            names = self._names
+            if names is None or names.corpus != snapshot.state.id:
+                names = self._names = StoredNames(self._snapshots, snapshot.state.id)
+            yield Session(Lexicon(snapshot), names, self.parser)
+
+    def _detach_vectors(self) -> None:
+        """Let the vectors that users hold outlive the store, or the corpus."""
+        if self._names:
+            self._names.detach()

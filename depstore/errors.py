@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from depstore._terminal import visible, visible_lines
+from depstore.terminal import visible, visible_lines
 
 
 class DepstoreError(Exception):

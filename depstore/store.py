@@ -5,27 +5,29 @@ from __future__ import annotations
 import os
 import shutil
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from psycopg.abc import Params
+
+from depstore import _lazy
 from depstore._checks import checked_name
 from depstore._folders import load_folder
+from depstore._interrupts import interruptible
 from depstore._tables import Table
+from depstore.choices import DEFAULT_CORPUS
 from depstore.corpus import Corpus
 from depstore.errors import UnknownCorpus, UsageError
+from depstore.load._inputs import find_inputs
+from depstore.load._relations.rules import read_rules
+from depstore.load._report import LoadReport
+from depstore.load._sources.files import Paths
+from depstore.load._sources.pipelines import Parser
+from depstore.server import Server
 from depstore.storage import _catalog
 from depstore.storage._database import DEFAULT_TARGET, Database
+from depstore.storage._psql import run_psql
 from depstore.storage._resources import query
 
-if TYPE_CHECKING:
-    from psycopg.abc import Params
-
-    from depstore.load._loading import Request
-    from depstore.load._report import LoadReport
-    from depstore.load._sources.files import Paths
-    from depstore.load._sources.pipelines import Parser
-    from depstore.server import Server
-
-DEFAULT_CORPUS = "main"
 _LONGEST_NAME = 200
 
 
@@ -38,7 +40,8 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
         target = checked_name("the store in DEPSTORE_DB", os.environ.get("DEPSTORE_DB", DEFAULT_TARGET))
     database = Database(checked_name("the store", target), create=create)
     try:
-        _catalog.prepare(database, create=create)
+        if (revision := _catalog.prepare(database, create=create)) != _catalog.REVISION:
+            _lazy.migration.upgrade(database, revision)
     except BaseException:
         database.close()
         raise
@@ -47,9 +50,12 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
 
 def default_rules() -> str:
     """The built-in relation rules, as the text of a rules file."""
-    from depstore.load._relations.rules import read_rules
-
     return read_rules().text
+
+
+def find_sources(paths: Paths, *, raw_text: bool = False, counts: bool = False) -> list[str]:
+    """The files and URLs that a load of these paths would read: as CoNLL-U, as raw text, or as tables of counts."""
+    return [source.location for source in find_inputs(paths, raw_text=raw_text, ready_counts=counts)[0]]
 
 
 class Store:
@@ -131,12 +137,12 @@ class Store:
         With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
         Dask scheduler or a `Client`, its workers read and count the files.
         """
-        from depstore.load._loading import Request
-        from depstore.load._relations.rules import read_rules
 
         common = (self._writable(corpus), paths, replace, encoding, memory, progress)
         chosen_rules = None if rules is None else read_rules(rules)
-        return self._add(Request(*common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster))
+        return self._add(
+            _lazy.loading.Request(*common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster)
+        )
 
     def import_counts(
         self,
@@ -153,16 +159,16 @@ class Store:
         The columns are relation, head, dependent and count. Words are written `run/VERB`, or have their tags in
         head_pos and dependent_pos, or take the one that the relation calls for. `Corpus.export_counts` writes these.
         """
-        from depstore.load._loading import Request
 
-        return self._add(Request(self._writable(corpus), paths, replace, encoding, memory, progress, ready_counts=True))
+        return self._add(
+            _lazy.loading.Request(self._writable(corpus), paths, replace, encoding, memory, progress, ready_counts=True)
+        )
 
-    def _add(self, request: Request) -> LoadReport:
-        from depstore.load._loading import load
-
+    def _add(self, request: _lazy.loading.Request) -> LoadReport:
         if request.replace and request.corpus in self._corpora:
             self._corpora[request.corpus]._detach_vectors()
-        return load(self._database, request)
+        with interruptible():
+            return _lazy.loading.load(self._database, request)
 
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds, and whatever its failed loads left in this user's cache."""
@@ -190,8 +196,6 @@ class Store:
 
     def psql(self) -> int:
         """Run psql on the store, on this process's terminal, and return its exit status."""
-        from depstore.storage._psql import run_psql
-
         return run_psql(self._database)
 
     def start(self) -> None:

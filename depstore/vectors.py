@@ -1,55 +1,69 @@
 """A word's vector, direct or contextualized, and the senses of a composed phrase."""
 
-from __future__ import annotations
-
+import operator
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from depstore._checks import checked_count
+import numpy as np
+import scipy
+
+from depstore._checks import checked_choice, checked_count
+from depstore._context_names import ContextNames, StoredNames
 from depstore._tables import Table
-from depstore._words import Context, Word
-from depstore.errors import UnknownWord, UsageError
-from depstore.phrases._notation import write_term
-
-if TYPE_CHECKING:
-    from depstore._labels import Labels
-    from depstore.compose._comparison import Meaning
-    from depstore.compose._model import Slot
-    from depstore.compose._recipe import Recipe
-    from depstore.compose._sparse import Sparse
-    from depstore.phrases._phrase import Entry
-    from depstore.phrases._reading import Reading
+from depstore._words import DIRECTIONS, SPACES, Context, Word, usual_tag
+from depstore.compose import Recipe, Slot, Sparse
+from depstore.compose._engine import Meaning
+from depstore.errors import DepstoreError, UnknownWord, UsageError
+from depstore.phrases._phrase import Entry
+from depstore.phrases._reading import Reading
+from depstore.results import Dependency, Weighted
+from depstore.storage._columns import columns_of
 
 _SHOWN = 10
+_LONGEST_NAME = 60
 _PRINTED = re.compile(r".+\((.+/[A-Z]+, _|_, .+/[A-Z]+)\)")
-
-
-class Weighted(NamedTuple):
-    context: Context
-    weight: float
-
-
-class Dependency(NamedTuple):
-    relation: str
-    head: str
-    dependent: str
+NO_WORD = -1
+"""The id of a vector that is no one word's."""
 
 
 class Origin(NamedTuple):
     """What a result was made from."""
 
-    labels: Labels
+    names: ContextNames
+    corpus: str | None
     generation: int
     measure: str
     top: int
     recipe: Recipe | None
+    """None for weights as they are stored."""
 
 
-class _Shown(ABC):
-    """Prints as its top rows, and converts to a data frame of all of them."""
+class History(NamedTuple):
+    """How a sense was composed."""
+
+    start: Sparse
+    slots: list[Slot]
+
+
+class _Result(ABC):
+    """Records how it was made, prints as its top rows, and converts to a data frame of all of them."""
+
+    _origin: Origin
+
+    @property
+    def measure(self) -> str:
+        return self._origin.measure
+
+    @property
+    def top_r(self) -> int:
+        return self._origin.top
+
+    @property
+    def recipe(self) -> Recipe | None:
+        return self._origin.recipe
 
     @abstractmethod
     def top(self, n: int | None = None) -> Table[Any]: ...
@@ -67,25 +81,50 @@ class _Shown(ABC):
         return self.top(None).to_polars()
 
 
-class Vector(_Shown):
-    """Weights on contexts. `measure`, `top_r` and `recipe` record how they were made."""
+class Vector(_Result):
+    """Weights on contexts. `measure`, `top_r` and `recipe` record how they were made.
+
+    It is a value: `+`, `-` and `*` work context by context, `*` and `/` scale by a number, and it pickles.
+    """
+
+    __array_ufunc__ = None  # or numpy's numbers would take it for a sequence of contexts
 
     def __init__(
         self,
         origin: Origin,
         entry: Entry,
         sparse: Sparse,
-        before: Sparse | None = None,
-        slots: tuple[Slot, ...] = (),
+        history: History | None = None,
+        made_of: frozenset[Word] | None = None,
     ) -> None:
-        self.word: Word = entry.word
-        self.measure, self.top_r, self.recipe = origin.measure, origin.top, origin.recipe
-        self._origin, self._entry, self._sparse, self._before, self._slots = origin, entry, sparse, before, slots
-        origin.labels.register(self)
+        self._origin, self._entry, self._sparse, self._history = origin, entry, sparse, history
+        self._made_of = frozenset([entry.word]) if made_of is None else made_of
+        """The words that are not listed among its neighbours."""
+        origin.names.register(self)
+
+    @classmethod
+    def from_weights(cls, weights: Mapping[Context, float], space: str, name: str = "vector") -> "Vector":
+        """A vector of your own. A corpus compares it with its words' stored weights."""
+        if not all(isinstance(each, Context) and each.direction in DIRECTIONS for each in weights):
+            raise UsageError("A vector's keys are contexts, such as Context('obj', 'up', Word('drink', 'VERB')).")
+        entry = nameless_entry(name, SPACES.index(checked_choice("space", space, SPACES)))
+        names, ids = ContextNames.numbering(weights, entry.space)
+        sparse = Sparse(np.array(ids, np.int64), np.array(list(weights.values()), np.float64)).nonzero()
+        return cls(Origin(names, None, 0, "", len(sparse), None), entry, sparse, made_of=frozenset())
+
+    @property
+    def word(self) -> Word:
+        """The word that it belongs to. A sum or product has its formula for a lemma."""
+        return self._entry.word
 
     @property
     def space(self) -> str:
         return self._entry.space_name
+
+    @property
+    def norm(self) -> float:
+        """Its Euclidean length."""
+        return self._sparse.norm
 
     def __len__(self) -> int:
         return len(self._sparse)
@@ -104,29 +143,106 @@ class Vector(_Shown):
             raise UsageError(f"A context is a Context, or a text such as 'obj(drink/VERB, _)', not {context!r:.80}.")
         return self._weights.get(context, 0.0)
 
-    def __reduce__(self) -> str:
-        raise UsageError("A vector cannot be sent to another process. Send its top(None) instead.")
+    def __eq__(self, other: object) -> bool:
+        """Whether two vectors have the same weights on the same contexts."""
+        if not isinstance(other, Vector):
+            return NotImplemented
+        return self.space == other.space and len(self) == len(other) and not len(self - other)
+
+    def __hash__(self) -> int:
+        return hash((self.space, len(self), self._sparse.weights.max(initial=0)))
+
+    def __add__(self, other: "Vector") -> "Vector":
+        return self._combined(operator.add, "+", other) if isinstance(other, Vector) else NotImplemented
+
+    def __radd__(self, zero: int) -> "Vector":
+        """For `sum`, which starts from 0."""
+        return self if isinstance(zero, int) and zero == 0 else NotImplemented
+
+    def __sub__(self, other: "Vector") -> "Vector":
+        return self._combined(operator.sub, "-", other) if isinstance(other, Vector) else NotImplemented
+
+    def __mul__(self, other: "Vector | float") -> "Vector":
+        if isinstance(other, Vector):
+            return self._combined(operator.mul, "*", other)
+        if not isinstance(other, int | float | np.number):
+            return NotImplemented
+        entry = self._entry if other > 0 else nameless_entry(f"{other} * {self.word.lemma}", self._entry.space)
+        return Vector(self._origin, entry, self._sparse * other, made_of=self._made_of)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> "Vector":
+        return self * (1 / float(divisor))
+
+    def __neg__(self) -> "Vector":
+        return self * -1
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The pickle holds the text of the contexts, so it can be read anywhere."""
+        names = self._origin.names.for_pickling(self._sparse.ids.tolist())
+        return Vector, (self._origin._replace(names=names), self._entry, self._sparse, None, self._made_of)
+
+    def __copy__(self) -> "Vector":
+        return self
+
+    def __deepcopy__(self, memo: object) -> "Vector":
+        return self
+
+    def unit(self) -> "Vector":
+        """The same at length 1."""
+        return self / (self.norm or 1)
+
+    def dot(self, other: "Vector") -> float:
+        _, ours, theirs = self._beside(other)
+        return ours.dot(theirs)
+
+    def cosine(self, other: "Vector") -> float:
+        """Of the weights as they are; NaN if either vector is empty."""
+        _, ours, theirs = self._beside(other)
+        return ours.cosine(theirs)
 
     def top(self, n: int | None = _SHOWN) -> Table[Weighted]:
         """The n contexts of highest weight, best first; all of them for None."""
         best = self._sparse.ranked(checked_count(n))
-        rows = map(Weighted, self._origin.labels.contexts(best.ids.tolist()), best.weights.tolist())
+        rows = map(Weighted, self._origin.names.contexts(best.ids.tolist()), best.weights.tolist())
         return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts")
 
     def to_scipy(self) -> Any:
-        """A `csr_array` of one row, with a column for each context of the space.
+        """A `csr_array` of one row, with a column for each of `corpus.columns(space)`."""
+        names = self._origin.names
+        if not isinstance(names, StoredNames):
+            raise UsageError("The vector is tied to no corpus, so it has no columns. Use corpus.vector(it).to_scipy().")
+        with names.snapshots.open() as snapshot:
+            names.check(snapshot)
+            columns = columns_of(snapshot, self._entry.space)
+        places = columns.places(self._sparse.ids)
+        known = places >= 0
+        cells: Any = self._sparse.weights[known], places[known], [0, np.count_nonzero(known)]
+        return scipy.sparse.csr_array(cells, shape=(1, len(columns.ids))).sorted_indices()
 
-        The columns are the same for all vectors of a space, until the corpus changes.
-        """
-        from scipy.sparse import csr_array
+    def _beside(self, other: "Vector") -> tuple[Origin, Sparse, Sparse]:
+        """The two under one set of ids. Vectors of different corpora are matched by the text of their contexts."""
+        if not isinstance(other, Vector):
+            raise UsageError(f"This takes another vector, such as corpus['car'], not {other!r:.80}.")
+        if self.space != other.space:
+            raise UsageError(f"{self.word} and {other.word} are in different spaces, which share no contexts.")
+        origin = other._origin if other.recipe and not self.recipe else self._origin
+        if self._origin.names.numbers_like(other._origin.names):
+            return origin, self._sparse, other._sparse
+        contexts = [
+            each for vector in (self, other) for each in vector._origin.names.contexts(vector._sparse.ids.tolist())
+        ]
+        names, ids = ContextNames.numbering(contexts, self._entry.space)
+        ours, theirs = np.split(np.array(ids, np.int64), [len(self)])
+        corpus = origin.corpus if self._origin.corpus == other._origin.corpus else None
+        origin = origin._replace(names=names, corpus=corpus)
+        return origin, Sparse(ours, self._sparse.weights), Sparse(theirs, other._sparse.weights)
 
-        from depstore.storage._counts import StoredCounts
-
-        with self._origin.labels.snapshots.open() as snapshot:
-            self._origin.labels.check(snapshot)
-            columns = StoredCounts(snapshot).context_ids(self._entry.space)
-        cells = (self._sparse.weights, columns.searchsorted(self._sparse.ids), [0, len(self)])
-        return csr_array(cells, shape=(1, len(columns)), copy=True).sorted_indices()
+    def _combined(self, function: Callable[[Sparse, Sparse], Sparse], sign: str, other: "Vector") -> "Vector":
+        origin, ours, theirs = self._beside(other)
+        entry = nameless_entry(f"({self.word.lemma} {sign} {other.word.lemma})", self._entry.space)
+        return Vector(origin, entry, function(ours, theirs), made_of=self._made_of | other._made_of)
 
     @cached_property
     def _weights(self) -> dict[Context, float]:
@@ -137,22 +253,43 @@ class Vector(_Shown):
         return {str(context): weight for context, weight in self._weights.items()}
 
 
-class Senses(_Shown, Mapping[Any, Vector]):
+def nameless_entry(name: str, space: int) -> Entry:
+    """The entry of a vector that is no one word's."""
+    return Entry(NO_WORD, Word(name if len(name) <= _LONGEST_NAME else "(…)", usual_tag(SPACES[space])), space, 0, 0)
+
+
+class Senses(_Result, Mapping[Any, Vector]):
     """One vector for each known content word of a phrase.
 
     A key is a word as the phrase had it, or its lemma, with `/POS` or `#2` where one is needed. For a parsed
     sentence it may also be a token's number, counted from 1.
     """
 
-    def __init__(self, origin: Origin, reading: Reading, meaning: Meaning, vectors: dict[int, Vector]) -> None:
-        self.measure, self.top_r, self.recipe = origin.measure, origin.top, origin.recipe
-        self._origin, self._reading, self._meaning, self._vectors = origin, reading, meaning, vectors
+    def __init__(
+        self,
+        origin: Origin,
+        reading: Reading,
+        vectors: dict[int, Vector],
+        starts: dict[int, Vector],
+        meaning: Meaning | None = None,
+        error: DepstoreError | None = None,
+    ) -> None:
+        self._origin, self._reading, self._vectors, self._starts = origin, reading, vectors, starts
+        self._meaning = meaning
+        """Spares composing it again."""
+        self.error = error
+        """Why a phrase of a batch has no senses. Asking for one raises it."""
 
     def __getitem__(self, key: Any) -> Vector:
+        if self.error:
+            raise self.error
         node = self._nodes[key] if isinstance(key, str) and key in self._nodes else self._reading.node(key)
         if node not in self._vectors:
             raise UnknownWord(f"{self._keys[node]!r} has no sense, because the corpus lacks the word.")
         return self._vectors[node]
+
+    def __contains__(self, key: object) -> bool:
+        return not self.error and super().__contains__(key)
 
     def __iter__(self) -> Iterator[str]:
         return (self._keys[node] for node in sorted(self._vectors))
@@ -160,8 +297,9 @@ class Senses(_Shown, Mapping[Any, Vector]):
     def __len__(self) -> int:
         return len(self._vectors)
 
-    def __reduce__(self) -> str:
-        raise UsageError("Senses cannot be sent to another process. Send their top(None) instead.")
+    def __reduce__(self) -> tuple[Any, ...]:
+        origin = self._origin._replace(names=self._origin.names.for_pickling([]))
+        return Senses, (origin, self._reading, self._vectors, self._starts, None, self.error)
 
     @property
     def reading(self) -> str:
@@ -187,26 +325,15 @@ class Senses(_Shown, Mapping[Any, Vector]):
 
     def top(self, n: int | None = 5) -> Table[tuple[Word, Context, float]]:
         """Each sense's n contexts of highest weight."""
-        unknown = f"; unknown: {', '.join(map(str, self.unknown))}" * bool(self.unknown)
+        title = str(self.error) if self.error else self.reading + self._reading.note()
+        if self.unknown:
+            title += f"; unknown: {', '.join(map(str, self.unknown))}"
         rows = [(vector.word, *row) for vector in self.values() for row in vector.top(n)]
-        return Table(rows, ("word", *Weighted._fields), self.reading + self._reading.note() + unknown)
+        return Table(rows, ("word", *Weighted._fields), title)
 
     @cached_property
     def _keys(self) -> list[str]:
-        """Each node's shortest name that no other node has."""
-        reading = self._reading
-        peers: dict[str, list[int]] = {}
-        for node, term in enumerate(reading.terms):
-            peers.setdefault(term.lemma, []).append(node)
-        keys = [term.lemma for term in reading.terms]
-        for lemma, nodes in peers.items():
-            for copy, node in enumerate(nodes if len(nodes) > 1 else (), 1):
-                keys[node] = (
-                    f"{lemma}#{copy}"
-                    if reading.tokens
-                    else lemma + write_term(reading.terms[node]._replace(lemma="_"))[1:]
-                )
-        return keys
+        return self._reading.keys()
 
     @cached_property
     def _nodes(self) -> dict[str, int]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from depstore._tables.cells import as_text, is_number, plain
-from depstore._terminal import visible
+from depstore.terminal import visible
 
 MOST_ROWS = 60
 ROWS_AT_EACH_END = 15

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from depstore._terminal import visible
 from depstore.cli import _composing, _evaluation, _exporting, _loading, _server, _web, _words, _workbench
 from depstore.cli._options import shared_options
 from depstore.errors import DepstoreError
+from depstore.terminal import visible
 
 
 class _Commands(click.Group):

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from depstore import Table
-from depstore.cli._options import command, open_corpus, recipe_options, show, topn_option
+from depstore.cli._options import command, open_corpus, recipe_options, show, show_judgements, topn_option
 
 
 @command()
@@ -25,8 +25,8 @@ def compose(phrase: str, topn: int, **recipe: Any) -> None:
 def similarity(a: str, b: str, **recipe: Any) -> None:
     """Compare two words or phrases, from 0 to 1."""
     with open_corpus() as corpus:
-        title = corpus.explain_similarity(a, b, 0, **recipe).title
-        show(Table([(a, b, corpus.similarity(a, b, **recipe))], ("a", "b", "similarity"), title))
+        explained = corpus.explain_similarity(a, b, 0, **recipe)
+    show(Table([(a, b, explained.similarity)], ("a", "b", "similarity"), explained.title))
 
 
 @command()
@@ -46,9 +46,8 @@ def most_similar(item: str, word: str | None, topn: int, **recipe: Any) -> None:
 def plausibility(phrases: tuple[str, ...], **recipe: Any) -> None:
     """Judge how well the words of each phrase suit each other, from 0 to 1."""
     with open_corpus() as corpus:
-        composed = zip(phrases, corpus.compositions(phrases, **recipe), strict=True)
-        rows = [(phrase, senses.reading, corpus.plausibility(senses)) for phrase, senses in composed]
-        show(Table(rows, ("phrase", "reading", "plausibility")))
+        composed = corpus.compositions(phrases, **recipe)
+        show_judgements("plausibility", phrases, composed, corpus.plausibilities(composed))
 
 
 @command()

@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
-from depstore import evaluation
+from depstore import _lazy
+from depstore.choices import SETS
 from depstore.cli._options import command, encoding_option, open_corpus, recipe_options, show
 
 
 @command()
-@click.argument("name", metavar="SET", type=click.Choice(evaluation.SETS, case_sensitive=False))
+@click.argument("name", metavar="SET", type=click.Choice(SETS, case_sensitive=False))
 @click.argument("path")
 @click.option("--part", "parts", metavar="NAME", multiple=True, help="Score only this part, such as AN. Repeatable.")
 @click.option("--baselines/--no-baselines", default=True, help="Add head, additive and multiplicative. [default: yes]")
@@ -26,4 +27,4 @@ def evaluate(parts: tuple[str, ...], **options: Any) -> None:
     composed vectors are ranked against those that the composites have there.
     """
     with open_corpus() as corpus:
-        show(evaluation.evaluate(corpus, parts=parts or None, **options))
+        show(_lazy.evaluation.evaluate(corpus, parts=parts or None, **options))

@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from depstore._words import SPACES
+from depstore.choices import SPACES, VECTOR_FORMATS
 from depstore.cli._options import command, open_corpus, setting, tell
-from depstore.exchange._methods import DEFAULT_DIMENSIONS, VECTOR_FORMATS
 
 
 @command()
@@ -23,7 +22,7 @@ def export_counts(path: str) -> None:
 @click.argument("path", metavar="FILE")
 @click.option("--space", type=click.Choice(SPACES), default="noun", show_default=True, help="Whose vectors.")
 @click.option("--as", "kind", type=click.Choice(VECTOR_FORMATS), help="The file's format. [default: by its ending]")
-@click.option("--dimensions", type=int, help=f"The size of word2vec's vectors. [default: {DEFAULT_DIMENSIONS}]")
+@click.option("--dimensions", type=int, help="The size of word2vec's vectors. [default: 300]")
 @click.option("--min-contexts", type=int, default=1, help="Leave out the words with fewer distinct contexts.")
 @click.option("--seed", type=int, default=0, show_default=True, help="The random start of word2vec's SVD.")
 def export_vectors(kind: str | None, **options: Any) -> None:

@@ -5,11 +5,10 @@ from typing import Any
 
 import click
 
-from depstore import Store, default_rules
+from depstore import Store, default_rules, find_sources
+from depstore.choices import DEFAULT_CORPUS, MEASURES
 from depstore.cli._options import combined, command, encoding_option, open_corpus, open_store, setting, show, tell
 from depstore.errors import NoStore
-from depstore.storage._catalog import MEASURES
-from depstore.store import DEFAULT_CORPUS
 
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying a corpus.")
 writing_options = combined(
@@ -40,11 +39,9 @@ def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bo
 
 def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
     """Call one of the store's methods that add to a corpus, and print its report."""
-    from depstore.load._inputs import find_inputs
-
     corpus = setting("corpus")
     if local := [path for path in paths if "://" not in path]:  # a mistyped path must not leave a new store behind
-        find_inputs(local, raw_text=bool(options.get("parse")), ready_counts=method == "import_counts")
+        find_sources(local, raw_text=bool(options.get("parse")), counts=method == "import_counts")
     with open_store(create=True) as store:
         if options["replace"] and (corpus in store if corpus else list(store)):
             confirm_destruction(store, corpus, yes, can_ask="-" not in paths)

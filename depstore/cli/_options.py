@@ -1,15 +1,18 @@
 """What the commands share: the store and corpus to use, the recipe, and the way to print."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from depstore import Corpus, Store, Table, connect
-from depstore._terminal import visible, visible_lines
-from depstore.compose._recipe import CHOICES, RECIPES
+from depstore import Corpus, Store, Table, UsageError, connect
+from depstore.choices import RECIPE_OPTIONS, RECIPES
+from depstore.terminal import visible, visible_lines
+
+if TYPE_CHECKING:
+    from depstore import Scores, Senses
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -48,10 +51,10 @@ topn_option = click.option("-n", "--topn", type=click.IntRange(min=0), default=1
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the text.")
 parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model.")
 recipe_options = combined(
-    click.option("--recipe", type=click.Choice(list(RECIPES)), help="[default: default]"),
+    click.option("--recipe", type=click.Choice(RECIPES), help="[default: default]"),
     *(
         click.option(f"--{name}", type=click.Choice(choices), help="Vary the recipe.")
-        for name, choices in CHOICES.items()
+        for name, choices in RECIPE_OPTIONS.items()
     ),
     click.option("--min-contexts", type=click.IntRange(min=0), help="Leave rarer words out of classes and neighbours."),
     click.option("--top", type=click.IntRange(min=1), help="R: how many of each word's contexts to use."),
@@ -85,6 +88,16 @@ def show(table: Table[Any]) -> None:
     if sys.stdout.isatty():  # a file or a pipe gets the cells as they are
         text = visible_lines(text)
     click.echo(text, color=True)  # or click would strip what looks like a colour from users' text
+
+
+def show_judgements(name: str, phrases: Sequence[str], composed: "list[Senses]", scores: "Scores") -> None:
+    """Print a score for each phrase that has one, and then fail with the reasons why any other has none."""
+    if len(scores.errors) < len(phrases):
+        rows = zip(phrases, (senses.reading for senses in composed), scores.tolist(), strict=True)
+        show(Table(rows, ("phrase", "reading", name)))
+    if scores.errors:
+        reasons = (f"{phrases[place][:80]}: {error}" for place, error in scores.errors.items())
+        raise UsageError("\n".join(reasons) if len(phrases) > 1 else str(scores.errors[0]))
 
 
 def tell(message: object) -> None:

@@ -2,6 +2,7 @@
 
 import click
 
+from depstore import _lazy
 from depstore.cli._options import command, open_store, setting
 
 
@@ -12,7 +13,5 @@ def serve(port: int) -> None:
 
     Prints the page's URL. Stop it with Ctrl-C.
     """
-    from depstore import web
-
     with open_store() as store:
-        web.serve(store, setting("corpus"), port=port)
+        _lazy.web.serve(store, setting("corpus"), port=port)

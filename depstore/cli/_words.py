@@ -4,9 +4,8 @@ from typing import Any
 
 import click
 
-from depstore._words import SPACES
+from depstore.choices import RANKINGS, SPACES
 from depstore.cli._options import combined, command, open_corpus, show, topn_option
-from depstore.workbench._collocations import RANKINGS
 
 measure_option = click.option(
     "--measure", type=click.Choice(RANKINGS), default="llr", show_default=True, help="Rank by this."

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from depstore import Table
+from depstore.choices import RANKINGS
 from depstore.cli._options import (
     combined,
     command,
@@ -15,11 +16,12 @@ from depstore.cli._options import (
     recipe_options,
     setting,
     show,
+    show_judgements,
     tell,
     topn_option,
 )
-from depstore.workbench._collocations import RANKINGS
 
+_ROLES = ("subject", "verb", "object", "phrase")
 _selection = combined(
     topn_option,
     click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
@@ -104,13 +106,12 @@ def substitutes(candidates: tuple[str, ...], **options: Any) -> None:
 
 @command()
 @click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
-@parse_option
-def compositionality(phrases: tuple[str, ...]) -> None:
+@recipe_options
+def compositionality(phrases: tuple[str, ...], **recipe: Any) -> None:
     """Judge how far each pair means what its words do, from 0 for an idiom to 1."""
     with open_corpus() as corpus:
-        composed = zip(phrases, corpus.compositions(phrases), strict=True)
-        rows = [(phrase, senses.reading, corpus.compositionality(senses)) for phrase, senses in composed]
-        show(Table(rows, ("phrase", "reading", "compositionality")))
+        composed = corpus.compositions(phrases, **recipe)
+        show_judgements("compositionality", phrases, composed, corpus.compositionalities(composed))
 
 
 @command()
@@ -119,19 +120,20 @@ def compositionality(phrases: tuple[str, ...]) -> None:
 @combined(
     *(
         click.option(f"--{role}", metavar="HEADING", help=f"The {role}'s column, if it has another heading.")
-        for role in ("subject", "verb", "object", "phrase")
+        for role in _ROLES
     )
 )
 @encoding_option
-@parse_option
-def thematic_fit(source: str, target: str | None, encoding: str, **headings: str | None) -> None:
+@recipe_options
+def thematic_fit(source: str, target: str | None, **options: Any) -> None:
     """Add counts, association and plausibility to a CSV, TSV or xlsx file of stimuli.
 
     It has the columns subject, verb and object, or two of them, or phrase. The result is printed, or written to OUTPUT.
     """
+    headings = {role: options.pop(role) for role in _ROLES}
     columns = {role: heading for role, heading in headings.items() if heading}
     with open_corpus() as corpus:
-        scored = corpus.thematic_fit(source, target, columns=columns, encoding=encoding)
+        scored = corpus.thematic_fit(source, target, columns=columns, **options)
     if target:
         noted = sum(row[-1] is not None for row in scored)
         tell(f"Wrote {len(scored):,} rows to {target}. {noted:,} have a note in the last column.")

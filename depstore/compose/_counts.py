@@ -19,11 +19,14 @@ class Counts(Protocol):
     def top_contexts(self, words: Array, top: int) -> tuple[Array, Array, Array, Array]:
         """Each word's best contexts, best first: their ids, weights and `DETAIL`."""
 
-    def best_members(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
+    def best_members(self, contexts: Array, limit: int) -> tuple[Array, Array, Array, Array]:
         """Each context's members of highest positive weight, best first: their ids and weights. Then its total."""
 
     def members(self, contexts: Array) -> tuple[Array, Array]:
         """All the words that have each context, in the order of their text."""
+
+    def in_vectors(self, contexts: Array) -> Array:
+        """The ids under which words' vectors hold these contexts."""
 
     def distinct_contexts(self, words: Array) -> Array: ...
 

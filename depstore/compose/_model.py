@@ -1,21 +1,24 @@
-"""Paradigmatic classes and indirect vectors, computed on demand and cached."""
+"""What a recipe can ask of a corpus: words' vectors, paradigmatic classes, and sums of vectors."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import count, pairwise
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from depstore._arrays import Array, bounds_of
 from depstore._caching import Cache
-from depstore._ids import context_id, context_parts
-from depstore.compose import _parameters
+from depstore._ids import CLASS_SIZE, context_id, context_parts
 from depstore.compose._counts import Counts
-from depstore.compose._directs import Directs
 from depstore.compose._loops import others
-from depstore.compose._recipe import Recipe
 from depstore.compose._shelf import Shelf
-from depstore.compose._sparse import Sparse, weighted_sum
-from depstore.phrases._phrase import Entry
+from depstore.compose._sparse import Sparse
+from depstore.errors import UsageError
+from depstore.phrases._phrase import Branch, Phrase
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
+_CACHE_NUMBERS = count()
 
 
 class Slot(NamedTuple):
@@ -30,151 +33,205 @@ class Slot(NamedTuple):
     def of(cls, context: int) -> "Slot":
         return cls(*context_parts(context))
 
+    @classmethod
+    def filled_by(cls, phrase: Phrase, node: int, branch: Branch) -> "Slot":
+        return cls(phrase.entry(branch.other).id, branch.link.relation, branch.direction, phrase.entry(node).space)
+
     @property
     def id(self) -> int:
         return context_id(*self) if self.relation >= 0 else -1
 
 
+class Rows(NamedTuple):
+    """The top contexts of many words, end to end. Word i has those from `bounds[i]` to `bounds[i + 1]`, best first."""
+
+    bounds: Array
+    contexts: Array
+    weights: Array
+    """By the corpus's measure, or by the recipe's own."""
+    shares: Array
+    """Each context's count over its space's total."""
+
+    def sums(self, values: Array) -> Array:
+        """For each word, the sum of its values."""
+        sums, filled = np.zeros(len(self.bounds) - 1), self.bounds[1:] > self.bounds[:-1]
+        sums[filled] = np.add.reduceat(values, self.bounds[:-1][filled])
+        return sums
+
+    def unit(self, values: Array) -> Array:
+        """The values, with each word's at length 1."""
+        lengths = np.sqrt(self.sums(values * values))
+        return np.asarray(values / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(self.bounds)))
+
+
+class Weighing(Protocol):
+    """The part of a recipe that decides words' vectors. `Recipe` describes each member."""
+
+    @property
+    def top(self) -> int | None: ...
+    @property
+    def min_contexts(self) -> int: ...
+    def cache_key(self) -> tuple[Any, ...]: ...
+    def weigh(self, rows: Rows) -> Array: ...
+    def lend(self, rows: Rows) -> Array: ...
+    def lent_top(self, top: int) -> int: ...
+
+
+class Direct(NamedTuple):
+    """A word's direct vector."""
+
+    vector: Sparse
+    """Its contexts are in the order of their stored weights, best first."""
+    spaces: Array
+    """The space of each context's other word."""
+    generality: float
+    """How much of the vector lies on common contexts."""
+
+    @property
+    def nbytes(self) -> int:
+        return 25 * len(self.spaces)
+
+
 class Class(NamedTuple):
+    """The best members of a paradigmatic class."""
+
     members: Sparse
-    """Word ids, and the factors with which their vectors are summed."""
+    """Word ids, best first, and their weights for the class's context."""
     total: int
+    """How often the corpus has that context."""
 
     @property
     def nbytes(self) -> int:
         return 16 * len(self.members)
 
 
-class Model(Directs):
-    """One state of a corpus under one recipe."""
+class Model:
+    """One state of a corpus, with its words weighed by one recipe. Words and contexts are ids.
 
-    def __init__(self, counts: Counts, cache: Cache, recipe: Recipe) -> None:
-        super().__init__(counts, cache, recipe)
-        self.kind = f"{self.vector_kind} {recipe.classes} {recipe.min_contexts}"
-        self._is_best = recipe.classes == "best"
-        self._preferences, self._surroundings = f"{self.kind} preferences", f"{self.kind} surroundings"
+    A set of words is a `Sparse` too: its ids are those of words, and its weights say how much each counts.
+    """
 
-    def classes(self, slots: Sequence[Slot]) -> list[Class]:
-        return self.cache.get_many(f"{self.kind} classes", slots, self._read_classes)
+    def __init__(self, counts: Counts, cache: Cache, weighing: Weighing) -> None:
+        self.counts, self._cache, self._weighing = counts, cache, weighing
+        self.top = weighing.top or counts.top
+        self.min_contexts = weighing.min_contexts
+        # A number stands for the recipe in the cache's keys, since it is quicker to hash.
+        self._number = cache.get(("recipe", weighing.cache_key()), _CACHE_NUMBERS.__next__)
 
-    def associates(self, word: int, space: int, count: int = 0) -> Sparse:
+    def remembered(self, name: str, key: _Key, compute: Callable[[list[_Key]], Iterable[_Value]]) -> _Value:
+        """`compute([key])[0]`, which is kept until the corpus or the recipe changes."""
+        return self._cache.get_one((self._number, name), key, compute)
+
+    def all_remembered(
+        self, name: str, keys: Sequence[_Key], compute: Callable[[list[_Key]], Iterable[_Value]]
+    ) -> list[_Value]:
+        """The same for many keys, with one call of `compute` for all that are new."""
+        return self._cache.get_many((self._number, name), keys, compute)
+
+    def vector(self, word: int) -> Sparse:
+        """A word's direct vector, as the recipe weighs it."""
+        return self.direct(word).vector
+
+    def direct(self, word: int) -> Direct:
+        return self.remembered("direct", word, self._read_directs)
+
+    def directs(self, words: Sequence[int]) -> list[Direct]:
+        return self.all_remembered("direct", words, self._read_directs)
+
+    def read_rows(self, words: Array) -> Rows:
+        """Many words' vectors, as the recipe weighs them. They are not cached."""
+        return self._read(words, self.top, self._weighing.weigh)[0]
+
+    def holders(self, slots: Sequence[Slot]) -> list[Sparse]:
+        """For each slot, all the words that keep its context among their top R, each with the weight 1."""
+        return self.all_remembered("holders", slots, self._read_holders)
+
+    def best_members(self, slots: Sequence[Slot], limit: int = CLASS_SIZE) -> list[Class]:
+        """For each slot, the words that are most associated with its context. Up to 50 are stored, and so quick."""
+        return self.all_remembered(f"best {limit}", slots, lambda missing: self._read_best(missing, limit))
+
+    def holding(self, words: Sparse, slot: Slot) -> Sparse:
+        """Those of the words that keep the slot's context among their top R."""
+        contexts = self.counts.in_vectors(np.array([slot.id])).repeat(len(words))
+        return words.where(self._shelf.holders(words.ids, contexts, self._read_lent))
+
+    def associates(self, word: int, space: int, count: int) -> Sparse:
         """The words of a space that weigh most as the other words of a word's contexts, in any relation."""
         direct = self.direct(word)
-        found = Sparse(*others(direct.scaled.ids, direct.scaled.weights, direct.spaces, space))
-        return self._above_floor(found).trimmed(count or _parameters.ASSOCIATES)
+        found = Sparse(*others(direct.vector.ids, direct.vector.weights, direct.spaces, space))
+        return self._above_floor(found).trimmed(count)
 
-    def surroundings(self, word: int, space: int) -> Sparse:
-        """The sum of a word's associates: what it expects of a neighbour, whatever their relation."""
-        found: Sparse | None = self.cache.find((self._surroundings, (word, space)))
-        return self._many_surroundings([(word, space)])[0] if found is None else found
+    def sum(self, words: Sparse) -> Sparse:
+        """The sum of the words' vectors, each times its weight. Only words of positive weight count."""
+        return self.sums([words.positive()])[0]
 
-    def preference(self, slot: Slot, leave_out: Entry | None = None) -> Sparse:
-        """The indirect vector of a slot. Only "top" classes leave the word out; in "best" ones it counts for little."""
-        total: Sparse | None = self.cache.find((self._preferences, slot))
-        if total is None:
-            (total,) = self.cache.get_many(self._preferences, [slot], self._sum_classes)
-        if self._is_best or leave_out is None or leave_out.id not in self.classes([slot])[0].members.ids:
-            return total
-        # A context that only this word has comes out as exactly 0, since its sum had one term.
-        return total.less(self.vector(leave_out))
+    def sums(
+        self, groups: Sequence[Sparse], keep: int = 0, extras: Sequence[Sparse] = (), share: float = 0
+    ) -> list[Sparse]:
+        """`sum` for many groups of words, all of positive weight.
 
-    def lenders(self, slot: Slot) -> list[Sparse]:
-        """The words that a slot's preference is summed from, with their factors at length 1."""
-        members = self.classes([slot])[0].members.unit()
-        if not self._is_best:
-            return [members]
-        associates = self.associates(slot.other, slot.space)
-        return [members, associates.reweighted(_parameters.BACKOFF * associates.weights)]
-
-    def companions(self, slot: Slot, given: int) -> Sparse:
-        """The words that go with `given`, another dependent of the slot's head.
-
-        They are its associates. Where those are few, the fillers of this slot under its other heads join them:
-        *cats* eat and catch, so they go with what is eaten and caught.
+        Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
+        to about that many entries and brought to length 1.
         """
-        found, contexts = self.associates(given, slot.space, self.top), self.direct(slot.other).raw.ids
-        if len(found) >= _parameters.FEW_ASSOCIATES or not len(contexts):
-            return found
-        heads = self.associates(given, Slot.of(int(contexts[0])).space)
-        heads = heads.where(heads.ids != slot.other).strongest(_parameters.FEW_ASSOCIATES)
-        classes = self.classes([slot._replace(other=head) for head in heads.ids.tolist()])
-        fillers = [(weight, each.members.unit()) for weight, each in zip(heads.weights.tolist(), classes, strict=True)]
-        return weighted_sum([(1, found), *fillers]).unit()
-
-    def wide_class(self, slot: Slot, share: float) -> Sparse:
-        """A slot's class, and in that share all the associates of its other word."""
-        return self.classes([slot])[0].members.mixed(
-            self.associates(slot.other, slot.space, self.top), (0.0, 1.0, share)
-        )
-
-    def preference_given(self, slot: Slot, given: int, like: Entry | None = None) -> Sparse:
-        """Equation 8 for "blend": the class, with the words that also go with `given` first.
-
-        With `like`, members also count by their likeness to that word.
-        """
-        members = self.wide_class(slot, 1.0).mixed(self.companions(slot, given), (1.0, 1.0, 1.0), evenly=True)
-        members = members.trimmed(_parameters.ASSOCIATES)
-        if like:
-            likeness = self._shelf.likeness(members.ids, self.vector(like).unit(), self._read_rows)
-            members = members.reweighted(members.weights * np.sqrt(likeness + 1e-6))
-        return self._shelf.sums([members], self._read_rows, _parameters.SENSE_SIZE)[0]
+        return self._shelf.sums(groups, self._read_lent, keep, extras, share)
 
     def lent(self, word: int) -> Sparse:
         """What a word adds to a sum."""
-        return self._shelf.row(word, self._read_rows)
+        return self._shelf.row(word, self._read_lent)
 
-    def prepare(self, words: Iterable[int], slots: Iterable[Slot]) -> None:
-        """Do in a few queries and sums what composing these would do in many."""
-        slots = list(dict.fromkeys(slots))
-        self.directs(list({*words, *(slot.other for slot in slots)}))
-        if self._is_best:
-            self.cache.get_many(self._preferences, slots, self._sum_classes)
-        else:  # these sums are unbounded, so each waits until it is needed
-            self.classes(slots)
+    def likeness(self, words: Array, vector: Sparse) -> Array:
+        """The cosine of a vector with what each word adds to a sum."""
+        return self._shelf.likeness(words, vector.unit(), self._read_lent)
 
     @property
     def _shelf(self) -> Shelf:
-        shelves = self.cache.get("shelves", dict[str, Shelf])
-        if sum(shelf.nbytes for shelf in list(shelves.values())) > self.cache.limit // 2:
+        """Shelves grow after they are cached, so they have a limit of their own."""
+        shelves = self._cache.get("shelves", dict[int, Shelf])
+        if sum(shelf.nbytes for shelf in list(shelves.values())) > self._cache.limit // 2:
             shelves.clear()
-        kind = f"{self.vector_kind} {self.recipe.classes}"
-        return shelves.get(kind) or shelves.setdefault(kind, Shelf(np.float32 if self._is_best else np.float64))
+        return shelves.get(self._number) or shelves.setdefault(self._number, Shelf())
 
-    def _many_surroundings(self, pairs: list[tuple[int, int]]) -> list[Sparse]:
-        def add_up(missing: list[tuple[int, int]]) -> list[Sparse]:
-            groups = [self.associates(*pair) for pair in missing]
-            return self._shelf.sums(groups, self._read_rows, _parameters.PREFERENCE_SIZE)
+    def _read(self, words: Array, top: int, weigh: Callable[[Rows], Array]) -> tuple[Rows, Array]:
+        """The weighed rows, and the space of each context's other word."""
+        bounds, contexts, weights, details = self.counts.top_contexts(words, top)
+        weights = _checked(weigh(Rows(bounds, contexts, weights, details["share"])), len(contexts))
+        if weights.min(initial=1) <= 0:
+            kept = weights > 0
+            bounds, contexts, weights, details = bounds_of(kept)[bounds], contexts[kept], weights[kept], details[kept]
+        return Rows(bounds, contexts, weights, details["share"]), details["space"]
 
-        return self.cache.get_many(self._surroundings, pairs, add_up)
+    def _read_directs(self, words: list[int]) -> Iterable[Direct]:
+        rows, spaces = self._read(np.array(words), self.top, self._weighing.weigh)
+        generalities = rows.sums(rows.weights * np.sqrt(rows.shares)).tolist()
+        for (start, end), generality in zip(pairwise(rows.bounds.tolist()), generalities, strict=True):
+            # Views would keep the whole batch in memory.
+            vector = Sparse(rows.contexts[start:end].copy(), rows.weights[start:end].astype(np.float64))
+            yield Direct(vector, spaces[start:end].copy(), generality)
 
-    def _sum_classes(self, slots: list[Slot]) -> list[Sparse]:
-        groups = [each.members for each in self.classes(slots)]
-        if not self._is_best:
-            return self._shelf.sums(groups, self._read_rows)
-        extras = self._many_surroundings([(slot.other, slot.space) for slot in slots])
-        return self._shelf.sums(groups, self._read_rows, _parameters.PREFERENCE_SIZE, extras, _parameters.BACKOFF)
+    def _read_lent(self, words: Array) -> tuple[Array, Array, Array]:
+        return self._read(words, self._weighing.lent_top(self.top), self._weighing.lend)[0][:3]
 
-    def _read_rows(self, words: Array) -> tuple[Array, Array, Array]:
-        top = min(self.top, _parameters.LENT_CONTEXTS) if self._is_best else self.top
-        bounds, ids, weights, details = self.counts.top_contexts(words, top)
-        weights = self.scaled(bounds, weights)
-        if self._is_best:  # rare contexts say more of a class than common ones
-            weights = weights * np.log1p(1 / details["share"]) ** 2
-        return bounds, ids, weights
-
-    def _read_classes(self, slots: list[Slot]) -> Iterable[Class]:
+    def _read_holders(self, slots: list[Slot]) -> Iterable[Sparse]:
         contexts = np.array([slot.id for slot in slots])
-        bounds, words, weights, totals = self.counts.best_members(contexts)
-        if self._is_best:
-            weights = np.log1p(weights)
-        else:
-            bounds, words = self.counts.members(contexts)
-            kept = self._shelf.holders(words, np.repeat(contexts, np.diff(bounds)), self._read_rows)
-            bounds, words = bounds_of(kept)[bounds], words[kept]
-            weights = np.ones(len(words))
-        for start, end, total in zip(bounds[:-1].tolist(), bounds[1:].tolist(), totals.tolist(), strict=True):
+        bounds, words = self.counts.members(contexts)
+        kept = self._shelf.holders(words, self.counts.in_vectors(contexts).repeat(np.diff(bounds)), self._read_lent)
+        words = words[kept]
+        for start, end in pairwise(bounds_of(kept)[bounds].tolist()):
+            yield self._above_floor(Sparse(words[start:end].copy(), np.ones(end - start)))
+
+    def _read_best(self, slots: list[Slot], limit: int) -> Iterable[Class]:
+        bounds, words, weights, totals = self.counts.best_members(np.array([slot.id for slot in slots]), limit)
+        for (start, end), total in zip(pairwise(bounds.tolist()), totals.tolist(), strict=True):
             yield Class(self._above_floor(Sparse(words[start:end].copy(), weights[start:end].copy())), total)
 
     def _above_floor(self, words: Sparse) -> Sparse:
-        floor = self.recipe.min_contexts
-        return words.where(self.counts.distinct_contexts(words.ids) >= floor) if floor and len(words) else words
+        if not self.min_contexts or not len(words):
+            return words
+        return words.where(self.counts.distinct_contexts(words.ids) >= self.min_contexts)
+
+
+def _checked(weights: Array, size: int) -> Array:
+    weights = np.asarray(weights)
+    if weights.shape != (size,) or weights.dtype.kind not in "biuf" or not np.isfinite(weights).all():
+        raise UsageError("A recipe's weigh must return an array with one finite number for each of rows.weights.")
+    return weights if weights.dtype == np.float32 else weights.astype(np.float64, copy=False)

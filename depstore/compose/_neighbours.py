@@ -1,12 +1,13 @@
 """Nearest words, through an index from each context to the words of a space that have it."""
 
 import threading
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, kernel
-from depstore.compose._columns import Columns
+from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
 
@@ -18,7 +19,7 @@ the paper's 100, and must be among the 50,000 with most. In a large corpus the r
 
 class _Index(NamedTuple):
     words: Array
-    numbering: Columns
+    numbering: IdNumbers
     bounds: Array
     rows: Array
     weights: Array
@@ -33,31 +34,33 @@ def candidates(model: Model, space: int) -> Array:
     return _index(model, space).words
 
 
-def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: int) -> Sparse:
+def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: Sequence[int]) -> Sparse:
     """The ids of the words with the highest positive cosines, best first, and those cosines."""
     index = _index(model, space)
     columns = index.numbering.find(vector.ids).astype(np.int64)
     scores = _scores(index.bounds, index.rows, index.weights, columns, vector.unit().weights, len(index.words))
-    found = Sparse(index.words, scores).strongest(count + 1).positive()
-    found = found.where(found.ids != leave_out).ranked(count)
+    found = Sparse(index.words, scores).strongest(count + len(leave_out)).positive()
+    for word in leave_out:
+        found = found.where(found.ids != word)
+    found = found.ranked(count)
     return found.reweighted(np.minimum(found.weights, 1))
 
 
 def _index(model: Model, space: int) -> _Index:
-    floor = model.recipe.min_contexts
+    floor = model.min_contexts
 
-    def build() -> _Index:
+    def build(_: object) -> list[_Index]:
         usual = min(sum(model.counts.space_totals) // _CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR)
         words = model.counts.vocabulary(space, floor or usual, None if floor else _VOCABULARY)
-        bounds, ids, weights, _ = model.counts.top_contexts(words, model.top)
-        numbering = Columns()
-        columns = numbering.add(ids) + np.uint32(1)  # column 0 stays empty, for contexts that no word has
+        rows = model.read_rows(words)
+        numbering = IdNumbers()
+        columns = numbering.add(rows.contexts) + np.uint32(1)  # column 0 stays empty, for contexts that no word has
         column_bounds = bounds_of(np.bincount(columns, minlength=len(numbering) + 1))
-        transposed = _transpose(bounds, columns, model.scaled(bounds, weights), column_bounds)
-        return _Index(words, numbering, column_bounds, *transposed)
+        transposed = _transpose(rows.bounds, columns, rows.weights, column_bounds)
+        return [_Index(words, numbering, column_bounds, *transposed)]
 
-    with model.cache.get(("building neighbours", space), threading.Lock):  # it is too large to build twice
-        return model.cache.get(("neighbours", model.vector_kind, floor, space), build)
+    with model.remembered("building neighbours", space, lambda _: [threading.Lock()]):  # it is too large to build twice
+        return model.remembered("neighbours", space, build)
 
 
 @kernel

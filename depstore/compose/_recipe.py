@@ -1,79 +1,259 @@
-"""The options of the composition engine, and the two named recipes."""
+"""The protocol that the engine asks a recipe through: weigh, prefer, restrict and compare."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal, Self, get_args
+import inspect
+import operator
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
+import numpy as np
+
+from depstore._arrays import Array
 from depstore._checks import checked_choice, whole_number
-from depstore._ids import STORED_TOP
+from depstore.choices import ORDERS
+from depstore.compose._model import Model, Rows, Slot
+from depstore.compose._sparse import Sparse
 from depstore.errors import UsageError
+from depstore.phrases._phrase import Entry, Link, Phrase
 
-Order = Literal["right-to-left", "left-to-right", "listed", "least-ambiguous", "both"]
-Operator = Literal["blend", "multiply", "add"]
-Classes = Literal["best", "top"]
-Scaling = Literal["unit-log", "log", "raw"]
-Objects = Literal["lemma", "lemma+rel"]
-Readout = Literal["aligned", "sentence", "head", "dependent"]
-CHOICES: dict[str, tuple[str, ...]] = {
-    name: get_args(kind)
-    for name, kind in (
-        ("order", Order),
-        ("operator", Operator),
-        ("classes", Classes),
-        ("scaling", Scaling),
-        ("objects", Objects),
-        ("readout", Readout),
-    )
-}
+Operator = Callable[[Sparse, Sparse], Sparse]
+Measure = Callable[[Array, Array, Array, Array], Array]
+Applies = Callable[[int, Link], bool]
+NAMED: dict[str, "Recipe"] = {}
+"""The recipes that have a name. Each one's file adds it."""
+_OPERATORS: dict[str, Operator] = {"multiply": operator.mul, "add": operator.add}
+_ASKED_EACH_TIME = ("name", "order", "steps", "operator", "objects", "readout")
+"""No cached vector, class or sum depends on these options, so recipes that differ only in them share their cache."""
+
+
+class Step(NamedTuple):
+    """One dependency, as it restricts one of its two words."""
+
+    word: Entry
+    sense: Sparse
+    """The word's sense so far."""
+    slot: Slot
+    """The place that the dependency gives the word."""
+    first_slot: Slot
+    """That of the word's first step."""
+    is_first: bool
+    sibling: tuple[Entry, Sparse] | None
+    """For a dependent: its head's latest other dependent in the same space, with its sense."""
+
+
+class Composed:
+    """A word or phrase to compare. It is composed when its senses are first asked for."""
+
+    def __init__(
+        self,
+        phrase: Phrase,
+        root: int,
+        links: list[Link],
+        compose: Callable[[Applies | None], dict[int, Sparse]],
+        senses: dict[int, Sparse] | None,
+    ) -> None:
+        self.phrase, self.root = phrase, root
+        self.links = links
+        """Its dependencies, in the order of composition."""
+        self._compose, self._senses = compose, senses
+
+    @property
+    def senses(self) -> dict[int, Sparse]:
+        """By the number of each word in the phrase."""
+        if self._senses is None:
+            self._senses = self._compose(None)
+        return self._senses
+
+    @property
+    def head(self) -> Sparse:
+        return self.senses[self.root]
+
+    def senses_without(self, spared: Mapping[int, Link]) -> dict[int, Sparse]:
+        """The senses if some words, other than the head, are each spared one link."""
+        if self._senses is None:
+            return self._compose(lambda node, link: spared.get(node) is not link)
+        others = self._compose(lambda node, link: node != self.root and spared.get(node) is not link)
+        return others | {self.root: self.head}
+
+
+class Match(NamedTuple):
+    """Two words of two phrases, by their numbers, and the senses that were compared."""
+
+    a: int
+    b: int
+    sense_a: Sparse
+    sense_b: Sparse
+
+
+class Comparison(NamedTuple):
+    score: float
+    matches: Sequence[Match] = ()
+    """What `explain_similarity` shows."""
 
 
 @dataclass(frozen=True)
-class Recipe:
-    """How to compose. `Recipe()` is the default recipe, and `Recipe.named("paper", operator="add")` varies one."""
+class Fit:
+    """The numbers of plausibility and prediction. docs/method.md has the formulas that they stand in."""
 
-    name: str = "default"
-    order: Order = "right-to-left"
+    chance: float = 0.95
+    """By chance, a word of generality g has a cosine of about 0.95 g^1.5 with a preference."""
+    floor: float = 0.003
+    """Added to both cosines, so that the fit of a word with no evidence is 1."""
+    usage_power: float = 0.2
+    """People find a word more plausible in a relation that it is often in."""
+    even_odds: float = 5
+    """Where plausibility is one half. It changes no ranking."""
+    associates: int = 150
+    """How many of a word's partners, in any relation, stand for what goes with it."""
+    few_associates: int = 10
+    """With fewer, a word's heads are asked what goes with it, and so many of them."""
+    surroundings_size: int = 3000
+    """How many contexts the sum of a word's associates keeps."""
+
+
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+class _Options:
+    """Makes each subclass a frozen dataclass, so that a recipe's options cannot change behind its cache."""
+
+    def __init_subclass__(cls) -> None:
+        annotations = dict(inspect.get_annotations(cls))
+        if "name" not in vars(cls):
+            cls.name = cls.__name__.lower()  # type: ignore[attr-defined]
+        for name, field in getattr(cls, "__dataclass_fields__", {}).items():
+            if name in vars(cls):  # a dataclass would pass over a new default that has no annotation
+                annotations.setdefault(name, field.type)
+        cls.__annotations__ = annotations
+        dataclass(frozen=True, kw_only=True)(cls)
+
+
+class Recipe(_Options):
+    """How to compose. A subclass overrides any of `weigh`, `prefer`, `restrict` and `compare`.
+
+    Its annotated attributes are its options, which every method of a corpus takes as keywords. As it stands, it
+    multiplies each word's stored vector by the sums of its classes, and compares the heads of two phrases.
+    """
+
+    choices: ClassVar[dict[str, tuple[str, ...]]] = {"order": ORDERS, "operator": tuple(_OPERATORS)}
+    """The values of those options that take a name."""
+
+    name: str = "plain"
+    order: str = "right-to-left"
     """The order of the dependencies. "both" is the mean of the two directions."""
-    operator: Operator = "blend"
-    """How preferences restrict a sense. "blend" multiplies, and adds a little of both factors."""
-    classes: Classes = "best"
-    """"top": the words that keep the context in their top R, less the word itself, summed as they are.
-    "best": the words most associated with it, and with its other word in any relation, weighted by that."""
-    scaling: Scaling = "unit-log"
-    """Use weights as they are, as ln(1 + weight), or as ln(1 + weight / 4) with each vector at length 1."""
-    objects: Objects = "lemma"
-    """"lemma+rel" gives a word the vector of one position: only its contexts in one relation and direction."""
-    readout: Readout = "aligned"
-    """Which senses make two phrases' similarity."""
-    top: int | None = STORED_TOP
+    operator: str | Operator = "multiply"
+    """How a preference restricts a sense: a name, or a function of the two."""
+    measure: Measure | None = None
+    """A function of arrays of counts, word totals, context totals and space totals, in place of the corpus's."""
+    top: int | None = None
     """R. None is the corpus's."""
     min_contexts: int = 0
     """Leaves words with fewer distinct contexts out of classes and neighbours."""
     steps: int | None = None
     """Compose only so many dependencies, for partial compositions."""
+    fit: Fit = Fit()
+
+    # The four steps.
+
+    def weigh(self, rows: Rows) -> Array:
+        """New weights for many words' top contexts. A context that gets 0 or less is left out."""
+        return rows.weights
+
+    def prefer(self, model: Model, slot: Slot, word: Entry | None) -> Sparse:
+        """What a slot expects of its filler, which is `word` if that is known: the indirect vector."""
+        total = model.remembered("class sum", slot, lambda slots: model.sums(self.members(model, slots)))
+        if word is None or word.id not in self.members(model, [slot])[0].ids:
+            return total
+        return total.less(model.lent(word.id))
+
+    def restrict(self, model: Model, step: Step) -> Sparse:
+        """A word's sense after one more dependency."""
+        return self.combine(step.sense, self.prefer(model, step.slot, step.word))
+
+    def compare(self, model: Model, a: Composed, b: Composed) -> Comparison | float:
+        """The similarity of two words, senses or phrases."""
+        return Comparison(a.head.cosine(b.head), [Match(a.root, b.root, a.head, b.head)])
+
+    # What those steps are made of.
+
+    def members(self, model: Model, slots: Sequence[Slot]) -> list[Sparse]:
+        """Each slot's paradigmatic class: its words, and how much each counts."""
+        return model.holders(slots)
+
+    def lenders(self, model: Model, slot: Slot) -> list[Sparse]:
+        """The groups of words that a slot's preference is summed from. A group's length is its share."""
+        return [self.members(model, [slot])[0].unit()]
+
+    def lend(self, rows: Rows) -> Array:
+        """The weights with which words go into sums. Sums are as precise as this array's type."""
+        return self.weigh(rows)
+
+    def lent_top(self, top: int) -> int:
+        """How many of its `top` contexts a word brings to a sum."""
+        return top
+
+    def prepare(self, model: Model, slots: Sequence[Slot]) -> None:
+        """Do at once what `prefer` would do for these slots one by one."""
+        self.members(model, slots)
+
+    def combine(self, sense: Sparse, preference: Sparse) -> Sparse:
+        """Apply the operator."""
+        function = _OPERATORS[self.operator] if isinstance(self.operator, str) else self.operator
+        result = function(sense, preference)
+        largest = abs(result.weights).max(initial=0) if isinstance(result, Sparse) else np.nan
+        if not np.isfinite(largest):
+            raise UsageError(
+                "An operator must return a vector of finite weights, made from its two, such as `sense * preference`."
+            )
+        # A long chain of products would leave the range of floats. Scale matters to no cosine.
+        return result if not largest or 1e-60 < largest < 1e60 else result / largest
+
+    # Options.
 
     def __post_init__(self) -> None:
-        for option, choices in CHOICES.items():
-            checked_choice(option, getattr(self, option), choices)
+        for option, choices in self.choices.items():
+            if option != "operator" or not callable(self.operator):
+                checked_choice(option, getattr(self, option), choices)
         for option, lowest in (("top", 1), ("min_contexts", 0), ("steps", 0)):
             if getattr(self, option) is not None or option == "min_contexts":
                 object.__setattr__(self, option, whole_number(option, getattr(self, option), lowest))
+        if self.measure is not None and not callable(self.measure):
+            raise UsageError(
+                f"A recipe's measure is a function of four arrays, not {self.measure!r:.80}. "
+                "To rank by a measure that has a name, use reweigh."
+            )
+        for option, value in self.options.items():
+            if not isinstance(value, Hashable):
+                raise UsageError(f"The option {option} could change behind the cache. Make it a number or a tuple.")
 
-    @classmethod
-    def named(cls, recipe: "str | Recipe" = "default", **options: Any) -> "Recipe":
-        """The recipe "default" or "paper", or a given one, with any options changed that are not None."""
-        base = recipe if isinstance(recipe, Recipe) else RECIPES[checked_choice("recipe", recipe, RECIPES)]
-        return base.varied(**options)
-
-    def varied(self, **options: Any) -> Self:
-        if unknown := options.keys() - vars(self).keys():
-            raise UsageError(f"A recipe has no option {min(unknown)!r}. Choose from: {', '.join(vars(self))}.")
+    @staticmethod
+    def named(recipe: "str | Recipe" = "default", **options: Any) -> "Recipe":
+        """The recipe of that name, or a given one, with any options changed that are not None."""
+        if isinstance(recipe, type) and issubclass(recipe, Recipe):
+            recipe = recipe()
+        base = recipe if isinstance(recipe, Recipe) else NAMED[checked_choice("recipe", recipe, sorted(NAMED))]
         changes = {option: value for option, value in options.items() if value is not None}
         if isinstance(order := changes.get("order"), str):
             changes["order"] = order.replace("_", "-").replace(" ", "-")
-        return replace(self, **changes) if changes else self
+        return base.varied(**changes) if changes else base
 
+    @property
+    def options(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
-RECIPES = {
-    "default": Recipe(),
-    "paper": Recipe("paper", operator="multiply", classes="top", scaling="raw", readout="sentence", top=None),
-}
+    def varied(self, **changes: Any) -> "Self | Recipe":
+        if unknown := changes.keys() - self.options.keys():
+            raise UsageError(
+                f"The recipe {self.name!r} has no option {min(unknown)!r}. Choose from: {', '.join(self.options)}."
+            )
+        return replace(self, **changes)
+
+    def cache_key(self) -> tuple[Any, ...]:
+        """All that cached results may depend on: the options, and the methods and numbers of the classes."""
+        options = [value for option, value in self.options.items() if option not in _ASKED_EACH_TIME]
+        classes = type(self).__mro__[: type(self).__mro__.index(Recipe)]
+        attributes = (value for each in classes for name, value in vars(each).items() if not name.startswith("__"))
+        return type(self), *options, *(value for value in attributes if isinstance(value, Hashable))
+
+    def scale(self) -> tuple[float, ...]:
+        """What `weigh` makes of one fixed word. Recipes that agree on it have vectors that can be compared."""
+        rows = Rows(np.array([0, 3]), np.arange(3), np.array([90.0, 9.0, 2.0]), np.full(3, 0.01, np.float32))
+        return tuple(np.asarray(self.weigh(rows)).tolist())

@@ -2,12 +2,11 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from typing import cast
 
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, grown, kernel
-from depstore.compose._columns import Columns
+from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._loops import trim
 from depstore.compose._sparse import EMPTY, Sparse
 
@@ -19,12 +18,13 @@ _BATCH, _SUMS_AT_ONCE = 5_000, 64
 class Shelf:
     """A shelf only grows. What a thread has read of it therefore stays valid while others add to it."""
 
-    def __init__(self, dtype: type) -> None:
+    def __init__(self) -> None:
         self._columns, self._size = np.zeros(0, np.uint32), 1
-        self._weights: Array = np.zeros(0, dtype)
+        self._weights: Array = np.zeros(0)
+        """They take the type of the first that are fetched."""
         self._starts, self._ends = np.zeros(0, np.int64), np.zeros(0, np.int64)
         """By word id. Rows start at 1, so a start of 0 means that the word is not here."""
-        self._contexts = Columns()
+        self._contexts = IdNumbers()
         self._lock, self._fetching = threading.Lock(), threading.Lock()
         self._scratch, self._mark = threading.local(), object()
 
@@ -51,6 +51,8 @@ class Shelf:
         Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
         to about that many entries and brought to length 1.
         """
+        if not groups:
+            return []
         bounds, words, factors = _joined([group.ids for group in groups], [group.weights for group in groups])
         starts, ends = self._places(words, fetch)
         results: list[Sparse] = []
@@ -62,7 +64,8 @@ class Shelf:
                 columns, weights, ids = self._columns, self._weights, self._contexts.ids
             rows = (columns, weights, starts, ends, factors, bounds[first : some.stop + 1])
             results += (
-                _Sum(self._mark, *each) for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids)))
+                _Sum(self._mark, *each)
+                for each in _sums(*rows, *extra, share, keep, ids, self._zeros(len(ids), weights))
             )
         return results
 
@@ -72,7 +75,7 @@ class Shelf:
         own = self._columns_of(vector)
         with self._lock:
             columns, weights, width = self._columns, self._weights, len(self._contexts.ids)
-        return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width))
+        return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width, weights))
 
     def _columns_of(self, vector: Sparse) -> Array:
         if isinstance(vector, _Sum) and vector.shelf is self._mark:
@@ -82,11 +85,12 @@ class Shelf:
         with self._lock:
             return self._contexts.add(vector.ids)
 
-    def _zeros(self, width: int) -> Array:
+    def _zeros(self, width: int, like: Array) -> Array:
         """This thread's dense vector, which kernels leave as they found it."""
-        if len(getattr(self._scratch, "zeros", ())) < max(width, 1):
-            self._scratch.zeros = np.zeros(max(width, 1), self._weights.dtype)
-        return cast(Array, self._scratch.zeros)
+        zeros: Array | None = getattr(self._scratch, "zeros", None)
+        if zeros is None or len(zeros) < width or zeros.dtype != like.dtype:
+            zeros = self._scratch.zeros = np.zeros(max(width, 1), like.dtype)
+        return zeros
 
     def _places(self, words: Array, fetch: Fetch) -> tuple[Array, Array]:
         if len(self._missing(words)):
@@ -106,6 +110,7 @@ class Shelf:
     def _add(self, words: Array, bounds: Array, ids: Array, weights: Array) -> None:
         with self._lock:
             start, end = self._size, self._size + len(ids)
+            self._weights = self._weights.astype(weights.dtype, copy=False)
             self._columns, self._weights = grown(self._columns, end), grown(self._weights, end)
             self._columns[start:end], self._weights[start:end], self._size = self._contexts.add(ids), weights, end
             self._ends[words], self._starts[words] = start + bounds[1:], start + bounds[:-1]

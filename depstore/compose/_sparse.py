@@ -6,15 +6,22 @@ add up in the same order, and ties break the same way, however the corpus was lo
 
 import math
 from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from depstore._arrays import Array
 from depstore.compose import _loops
+from depstore.errors import UsageError
 
 
 class Sparse:
-    """Distinct ids and their weights. It is never changed, so vectors may share arrays."""
+    """Distinct ids and their weights. It is never changed, so vectors may share arrays.
+
+    `+`, `-`, `*`, `/`, `**` and numpy's functions, such as `np.minimum`, work entry by entry. An absent entry is 0,
+    and a function is applied only where one of its vectors has an entry.
+    """
 
     __slots__ = ("_norm", "_table", "ids", "weights")
 
@@ -23,6 +30,48 @@ class Sparse:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    def __repr__(self) -> str:
+        return f"<Sparse of {len(self):,} entries>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Sparse, (self.ids, self.weights)
+
+    def __add__(self, other: "Sparse") -> "Sparse":
+        if not isinstance(other, Sparse):
+            return NotImplemented
+        return weighted_sum([(1, self), (1, other)]).nonzero()
+
+    def __sub__(self, other: "Sparse") -> "Sparse":
+        return self + -other
+
+    def __neg__(self) -> "Sparse":
+        return self.reweighted(-self.weights)
+
+    def __mul__(self, other: "Sparse | float") -> "Sparse":
+        if isinstance(other, Sparse):
+            short, long = (self, other) if len(self) <= len(other) else (other, self)
+            return short.reweighted(short.weights * long.at(short.ids)).nonzero()
+        if not isinstance(other, int | float | np.number):
+            return NotImplemented
+        return self.reweighted(self.weights * float(other)).nonzero()
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> "Sparse":
+        return self * (1 / float(divisor))
+
+    def __pow__(self, power: float) -> "Sparse":
+        kept = self.nonzero()
+        return kept.reweighted(kept.weights**power)
+
+    def __array_ufunc__(self, function: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        vectors = [each.nonzero() for each in inputs if isinstance(each, Sparse)]
+        if method != "__call__" or options or not all(isinstance(each, Sparse | Real) for each in inputs):
+            return NotImplemented
+        ids = weighted_sum([(1, vector) for vector in vectors]).ids
+        weights = function(*(each.at(ids) if isinstance(each, Sparse) else each for each in inputs))
+        return Sparse(ids, np.asarray(weights, np.float64)).nonzero()
 
     @property
     def nbytes(self) -> int:
@@ -48,9 +97,12 @@ class Sparse:
         rest[self._rows(part.ids) - 1] -= part.weights
         return self.reweighted(rest)
 
-    def times(self, other: "Sparse") -> "Sparse":
-        short, long = (self, other) if len(self) <= len(other) else (other, self)
-        return short.reweighted(short.weights * long.at(short.ids)).positive()
+    def cosine(self, other: "Sparse") -> float:
+        """NaN if either is empty."""
+        norms = self.norm * other.norm
+        if not norms:
+            return math.nan
+        return 1.0 if self is other else min(self.dot(other) / norms, 1.0)
 
     def mixed(self, other: "Sparse", shares: tuple[float, float, float], evenly: bool = False) -> "Sparse":
         """A product, `self` and `other`, each at length 1, summed in those shares.
@@ -61,10 +113,16 @@ class Sparse:
         return Sparse(*_loops.mix(rows, other.ids, other.weights, self.ids, self.weights, evenly, shares))
 
     def reweighted(self, weights: Array) -> "Sparse":
+        """The same ids, with one new weight each."""
+        if len(weights) != len(self.ids):
+            raise UsageError(f"A vector of {len(self.ids):,} entries cannot take {len(weights):,} weights.")
         return Sparse(self.ids, weights, self._table)
 
     def where(self, kept: Array) -> "Sparse":
         return Sparse(self.ids.compress(kept), self.weights.compress(kept))
+
+    def nonzero(self) -> "Sparse":
+        return self if self.weights.all() else self.where(self.weights != 0)
 
     def positive(self) -> "Sparse":
         return self.where(self.weights > 0)
@@ -98,14 +156,6 @@ class Sparse:
 
 
 EMPTY = Sparse(np.zeros(0, np.int64), np.zeros(0))
-
-
-def cosine(a: Sparse, b: Sparse) -> float:
-    """NaN if either is empty."""
-    norms = a.norm * b.norm
-    if not norms:
-        return math.nan
-    return 1.0 if a is b else min(a.dot(b) / norms, 1.0)
 
 
 def summed(ids: Array, weights: Array) -> Sparse:

@@ -3,6 +3,7 @@
 Importing this package loads no numerical library.
 """
 
-from depstore.evaluation._suite import BASELINES, SETS, Result, evaluate
+from depstore.choices import SETS
+from depstore.evaluation._suite import BASELINES, Result, evaluate
 
 __all__ = ["BASELINES", "SETS", "Result", "evaluate"]

@@ -13,6 +13,7 @@ from depstore.compose._sparse import EMPTY, Sparse, summed, weighted_sum
 from depstore.corpus import Corpus
 from depstore.errors import UsageError, needs_extra
 from depstore.evaluation._lookup import Found
+from depstore.workbench._composer import Composer
 
 
 def baseline_vectors(corpus: Corpus, recipe: Recipe, baseline: str, phrases: Sequence[Found]) -> list[Sparse]:
@@ -21,17 +22,17 @@ def baseline_vectors(corpus: Corpus, recipe: Recipe, baseline: str, phrases: Seq
     Parts of speech share no contexts, so sums and products count a context as its other word, in any relation.
     """
     entries = {entry for each in phrases for entry in each.phrase.entries if entry}
-    with corpus._session() as session:
-        model = session.model(recipe)
-        model.prepare((entry.id for entry in entries), ())
-        vectors = {entry: model.vector(entry) for entry in entries}
+    with corpus._open() as session:
+        model = Composer(session, recipe).model
+        model.directs([entry.id for entry in entries])
+        vectors = {entry: model.vector(entry.id) for entry in entries}
     if baseline == "head":
         return [vectors[each.head_entry] if each.head_entry else EMPTY for each in phrases]
     shared = {entry: summed(context_parts(vector.ids)[0], vector.weights).unit() for entry, vector in vectors.items()}
     words = ([shared[entry] for entry in each.phrase.entries if entry] or [EMPTY] for each in phrases)
     if baseline == "additive":
         return [weighted_sum([(1, vector) for vector in each]) for each in words]
-    return [reduce(Sparse.times, each) for each in words]
+    return [reduce(Sparse.__mul__, each) for each in words]
 
 
 def embeddings(model: str, texts: Sequence[str]) -> Array:

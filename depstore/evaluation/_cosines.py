@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from depstore._arrays import Array, bounds_of
-from depstore.compose._columns import Columns
+from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._sparse import Sparse
 
 _BATCH = 256
@@ -16,7 +16,7 @@ def cosines(rows: Sequence[Sparse], columns: Iterable[Sparse]) -> Array:
     """NaN where a vector is empty. Only `rows` are held in memory, so `columns` should have the longer vectors."""
     from scipy.sparse import csr_array
 
-    numbering = Columns()
+    numbering = IdNumbers()
     numbers = numbering.add(np.concatenate([row.ids for row in rows])).astype(np.int32) + 1
     width = len(numbering) + 1  # number 0 gathers the contexts that no row has
 

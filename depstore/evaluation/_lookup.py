@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from depstore._words import SPACE_OF
-from depstore.compose._comparison import Meaning
 from depstore.compose._recipe import Recipe
 from depstore.compose._sparse import EMPTY, Sparse
 from depstore.corpus import Corpus
@@ -13,8 +12,10 @@ from depstore.evaluation._items import Expression, Item
 from depstore.phrases._lexicon import Lexicon
 from depstore.phrases._notation import Term, is_notation
 from depstore.phrases._phrase import Entry, Phrase
-from depstore.phrases._reading import Reading, read_phrases
+from depstore.phrases._reader import attempt
+from depstore.phrases._reading import Reading
 from depstore.workbench import _operands
+from depstore.workbench._similarity import in_one_space
 
 _BATCH = 256
 _BEFORE_HEAD = ("nsubj", "amod", "compound", "advmod", "nmod:poss")
@@ -63,16 +64,26 @@ def look_up(corpus: Corpus, items: Sequence[Item]) -> list[tuple[Found, ...]]:
     sides = dict.fromkeys(side for item in items for side in item)
     expressions = [side for side in sides if isinstance(side, Expression)]
     texts = [side for side in sides if isinstance(side, str)]
-    with corpus._session() as session:
+    with corpus._open() as session:
         session.lexicon.prepare(spelling for each in expressions for spelling, _ in each.words)
         found = {each: _of_expression(session.lexicon, each) for each in expressions}
-        readings = dict(zip(texts, read_phrases(session, texts, lenient=True), strict=True))
+        readings = dict(
+            zip(
+                texts,
+                (
+                    each if isinstance(each, Reading) else Reading(Phrase((None,)), (Term(text),))
+                    for text, each in zip(texts, session.reader.read_all(texts, partly=True), strict=True)
+                ),
+                strict=True,
+            )
+        )
 
         def of_item(item: Item) -> tuple[Found, ...]:
             if isinstance(item[0], Expression):
                 return tuple(found[side] for side in item if isinstance(side, Expression))
-            a, b = (_operands.Operand(readings[str(side)], Meaning(readings[str(side)].phrase)) for side in item)
-            return tuple(map(_of_text, map(str, item), _operands.in_one_space(session, a, b) or (a, b)))
+            a, b = (_operands.Operand.of(readings[str(side)]) for side in item)
+            pair = attempt(in_one_space, session, a, b)
+            return tuple(map(_of_text, map(str, item), pair if isinstance(pair, tuple) else (a, b)))
 
         return list(map(of_item, items))
 
@@ -98,7 +109,7 @@ def _of_text(text: str, operand: _operands.Operand) -> Found:
     dependents = {link.dependent for link in phrase.links}
     roots = (node for node in range(len(terms)) if node not in dependents)
     head = next(roots, 0) if phrase.top is None else phrase.top
-    given = text if operand.is_known and not operand.word else None
+    given = text if (operand.reading.tokens or all(phrase.entries)) and not operand.reading.word else None
     return Found(phrase, head, _wording(text, operand.reading, head), given, _unknown(terms, phrase.entries))
 
 

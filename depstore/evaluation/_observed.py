@@ -14,6 +14,7 @@ from depstore._arrays import Array, bounds_of
 from depstore._ids import context_id, context_parts
 from depstore._session import Session
 from depstore._words import Word
+from depstore.compose import Rows
 from depstore.compose._sparse import Sparse
 from depstore.corpus import Corpus
 from depstore.errors import UsageError
@@ -28,6 +29,7 @@ from depstore.phrases._phrase import Entry, Phrase
 from depstore.storage._binary import fetch_arrays
 from depstore.storage._counts import StoredCounts
 from depstore.storage._resources import query
+from depstore.workbench._composer import Composer
 
 PAPER_TOKENS, PAPER_WORD_CONTEXTS, PAPER_COMPOSITE_CONTEXTS = 100_000_000, 100, 50
 PAPER_COMPOSITES = {"AN": 1841, "NV": 767}
@@ -51,8 +53,8 @@ class Experiment:
 
     def __init__(self, corpus: Corpus, paths: Paths, encoding: str | None = None) -> None:
         self._corpus = corpus
-        with corpus._session() as session:
-            rules, language = session.rules, session.snapshot.state.language
+        with corpus._open() as session:
+            rules, language = session.lexicon.rules, session.snapshot.state.language
         self._text = HeldOut(paths, rules, language, codec_name("utf-8" if encoding is None else encoding))
         self.word_floor, self.composite_floor = (
             round(floor * self._text.tokens / PAPER_TOKENS) for floor in (PAPER_WORD_CONTEXTS, PAPER_COMPOSITE_CONTEXTS)
@@ -67,7 +69,7 @@ class Experiment:
     def sample(self, part: str, seed: int) -> Sample:
         """At most as many composites as the paper had, drawn from those whose two words pass the threshold."""
         kind, composites = KINDS[part], self._text.composites(part, self.composite_floor)
-        with self._corpus._session() as session:
+        with self._corpus._open() as session:
             entries = self._entries(session, np.concatenate([composites.heads, composites.dependents]))
             pairs = enumerate(zip(composites.heads.tolist(), composites.dependents.tolist(), strict=True))
             usable = sorted(
@@ -121,10 +123,13 @@ class Experiment:
 
 def outcomes(systems: Systems, sample: Sample) -> Iterator[Outcome]:
     corpus, recipe = systems.corpus, systems.recipe
-    with corpus._session() as session:
-        model = session.model(recipe)
+    with corpus._open() as session:
+        model = Composer(session, recipe).model
         best = [vector.strongest(model.top) for vector in sample.observed]
-        observed = [each.reweighted(model.scaled(np.array([0, len(each)]), each.weights)) for each in best]
+        observed = [
+            each.reweighted(recipe.weigh(Rows(np.array([0, len(each)]), each.ids, each.weights, each.weights)))
+            for each in best
+        ]
     composed = {recipe.name: cosines(observed, head_senses(corpus, recipe, sample.phrases))}
     if "head" in systems.baselines:
         composed["head"] = cosines(observed, baseline_vectors(corpus, recipe, "head", sample.phrases))

@@ -8,9 +8,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._words import Word
-from depstore.compose._recipe import Recipe
-from depstore.compose._sparse import cosine
-from depstore.errors import UsageError
+from depstore.compose._sparse import Sparse
 from depstore.evaluation._baselines import baseline_vectors, embeddings
 from depstore.evaluation._items import Expression, Item, Rated
 from depstore.evaluation._lookup import Found, look_up
@@ -33,7 +31,7 @@ def outcomes(systems: Systems, task: Rated) -> Iterator[Outcome]:
     sides = [side for item in found for side in item]
     for system, baseline in baselines.items():
         vectors = baseline_vectors(systems.corpus, systems.recipe, baseline, sides)
-        yield _outcome(system, task, np.array(list(map(cosine, vectors[::2], vectors[1::2]))), is_known)
+        yield _outcome(system, task, np.array(list(map(Sparse.cosine, vectors[::2], vectors[1::2]))), is_known)
     if systems.sbert:
         encoded = embeddings(systems.sbert, [side.text for side in sides])
         yield _outcome(systems.sbert, task, (encoded[::2] * encoded[1::2]).sum(1), np.ones(len(found), bool))
@@ -62,9 +60,7 @@ def _composed(systems: Systems, task: Rated, found: list[tuple[Found, ...]]) -> 
     phrases = [None if isinstance(phrase, Word) else phrase for (phrase,) in parts]
     if task.question == "plausibility":
         return _where_given(corpus.plausibilities, phrases, recipe=recipe)
-    if recipe != Recipe(recipe.name):
-        raise UsageError("Compositionality is always measured with the default recipe. Leave out the recipe's options.")
-    return _where_given(corpus.compositionalities, phrases)
+    return _where_given(corpus.compositionalities, phrases, recipe=recipe)
 
 
 def _where_given(score: Callable[..., Array], items: Sequence[Any], **options: Any) -> Array:

@@ -36,7 +36,7 @@ def outcomes(systems: Systems, task: Blanks) -> Iterator[Outcome]:
 
 
 def _look_up(systems: Systems, blanks: list[Blank]) -> list[_Found]:
-    with systems.corpus._session() as session:
+    with systems.corpus._open() as session:
         lexicon = session.lexicon
         lexicon.prepare(form for blank in blanks for form, _, _ in blank.tokens)
         lexicon.prepare(spelling for blank in blanks for spelling in (blank.lemma, *blank.candidates))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from depstore._checks import checked_name, checked_path
 from depstore._tables import Table
 from depstore._tables.files import FilePath
+from depstore.choices import SETS
 from depstore.compose._recipe import Recipe
 from depstore.errors import UsageError
 from depstore.evaluation import _lexsub, _own, _published
@@ -33,7 +34,6 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "lexsub2007": _lexsub.lexsub2007,
     "gamallo2021": _published.gamallo2021,
 }
-SETS = (*PUBLISHED, "pairs", "observed")
 BASELINES = ("head", "additive", "multiplicative")
 _UNKNOWN_SHOWN = 5
 

@@ -7,11 +7,12 @@ from scipy.linalg import eigh, qr
 from scipy.sparse import csr_array
 
 from depstore._arrays import Array
-from depstore._ids import context_parts
-from depstore._words import DIRECTIONS, Context, Word
-from depstore.load._writing.ranking import text_ranks
-from depstore.storage._counts import StoredCounts
-from depstore.storage._snapshot import Snapshot
+from depstore._checks import checked_choice, whole_number
+from depstore._context_names import ContextNames
+from depstore._session import Session
+from depstore._words import SPACES, Context, Word
+from depstore.storage._columns import columns_of
+from depstore.workbench._composer import Composer, Options
 
 _SPARE_DIMENSIONS, _ITERATIONS = 20, 4
 _COLUMNS_AT_ONCE = 32
@@ -23,29 +24,29 @@ class Matrix(NamedTuple):
     rows: list[Word]
     """Those with the most contexts first, and then by text."""
     columns: list[Context]
-    """The contexts that some row has, sorted."""
+    """All the contexts of the space: `Corpus.columns`."""
 
     def __repr__(self) -> str:
         return f"<{len(self.rows):,} words × {len(self.columns):,} contexts, {self.values.nnz:,} weights>"
 
 
-def read_matrix(snapshot: Snapshot, space: int, min_contexts: int) -> Matrix:
-    counts = StoredCounts(snapshot)
-    members = counts.vocabulary(space, min_contexts, None)
-    bounds, ids, weights, _ = counts.top_contexts(members, counts.top)
-    words = {id: Word(lemma, pos) for id, lemma, pos in snapshot.rows("words_by_text")}
-    names = [name for _, name, _ in snapshot.rows("relations")]
+def column_names(session: Session, space: str) -> list[Context]:
+    snapshot = session.snapshot
+    words = {id: Word(lemma, pos) for id, lemma, pos in snapshot.rows("words")}
+    ids = columns_of(snapshot, SPACES.index(checked_choice("space", space, SPACES))).ids
+    return ContextNames(words, session.lexicon.relation_names).contexts(ids.tolist())
 
-    word_ranks = np.zeros(max(words, default=0) + 1, np.int64)
-    word_ranks[list(words)] = np.arange(len(words))
-    contexts, columns = np.unique(ids, return_inverse=True)
-    others, relations, directions, _ = context_parts(contexts)
-    order = np.lexsort((word_ranks[others], directions, text_ranks(names)[relations]))
-    values = csr_array((weights, np.argsort(order)[columns], bounds), shape=(len(members), len(contexts)))
+
+def read_matrix(session: Session, space: str, min_contexts: int, options: Options) -> Matrix:
+    number = SPACES.index(checked_choice("space", space, SPACES))
+    model, columns = Composer.for_direct_vectors(session, options).model, columns_of(session.snapshot, number)
+    words = model.counts.vocabulary(number, whole_number("min_contexts", min_contexts, 0, (1 << 31) - 1), None)
+    rows = model.read_rows(words)
+    values = csr_array((rows.weights, columns.places(rows.contexts), rows.bounds), shape=(len(words), len(columns.ids)))
     values.sort_indices()
-    parts = zip(*(each[order].tolist() for each in (relations, directions, others)), strict=True)
-    labels = [Context(names[relation], DIRECTIONS[direction], words[other]) for relation, direction, other in parts]
-    return Matrix(values, [words[id] for id in members.tolist()], labels)
+    return Matrix(
+        values, [entry.word for entry in session.lexicon.entries(words.tolist())], column_names(session, space)
+    )
 
 
 def reduced(values: Any, dimensions: int, seed: int) -> Array:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from itertools import chain, pairwise
 from pathlib import Path
@@ -10,11 +10,42 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from depstore._tables.files import FilePath, is_compressed, replacing
+from depstore._checks import checked_choice, whole_number
+from depstore._tables.files import FilePath, extension, is_compressed, replacing
+from depstore.choices import VECTOR_FORMATS
 from depstore.errors import UsageError
 from depstore.exchange._matrix import Matrix, reduced
 
+_FORMAT_OF = {"npz": "npz", "sm": "dissect", "vec": "word2vec", "txt": "word2vec", "w2v": "word2vec"}
+_DEFAULT_DIMENSIONS, _MOST_DIMENSIONS = 300, 10_000
 _SPACE = re.compile(r"\s")
+
+
+def writer(
+    path: FilePath, space: str, format: str | None, dimensions: int | None, seed: int
+) -> Callable[[Matrix], list[str]]:
+    """A function that writes a matrix and names its files. The arguments are checked now, before a matrix is read."""
+    if format is None and not (format := _FORMAT_OF.get(extension(path))):
+        raise UsageError(
+            f"Cannot tell a format from the name {path}. End it in .npz, .sm (DISSECT) or .vec (word2vec), "
+            "or name the format with --as (format= in Python)."
+        )
+    if checked_choice("format", format, VECTOR_FORMATS) != "word2vec" and dimensions is not None:
+        raise UsageError(f"Only word2vec's vectors are reduced. Leave out the dimensions for {format}.")
+    size = _DEFAULT_DIMENSIONS if dimensions is None else whole_number("dimensions", dimensions, 1, _MOST_DIMENSIONS)
+    whole_number("seed", seed, 0, (1 << 63) - 1)
+
+    def write(matrix: Matrix) -> list[str]:
+        if not matrix.values.nnz:
+            raise UsageError(
+                f"The corpus has no {space} with a vector and enough contexts. "
+                "Choose another space, or a lower --min-contexts."
+            )
+        if format == "word2vec":
+            return write_word2vec(path, matrix, size, seed)
+        return write_npz(path, matrix) if format == "npz" else write_dissect(path, matrix)
+
+    return write
 
 
 def write_npz(path: FilePath, matrix: Matrix) -> list[str]:

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from depstore._tables import Table
-from depstore._terminal import visible
 from depstore.errors import InputError
+from depstore.terminal import visible
 
 _LISTED = 10
 

@@ -1,15 +1,19 @@
 """Finding the word that a user means, and saying what is near when there is none."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import compress, islice, repeat
 from typing import Any, NamedTuple
 
+from depstore import _lazy
+from depstore._checks import checked_choice
 from depstore._ids import DOWN, spelling_id
-from depstore._words import Word, fold, split_word, stored_lemma, tags_called_for
+from depstore._words import SPACE_NUMBER, SPACES, Word, fold, split_word, stored_lemma, tags_called_for, usual_tag
 from depstore.errors import UnknownRelation, UnknownWord, UsageError
-from depstore.phrases._notation import Term
+from depstore.load._relations.rules import Rules, parse_rules
+from depstore.phrases._notation import Term, term_suffix
 from depstore.phrases._phrase import Entry, Link
+from depstore.storage._catalog import read_sources
 from depstore.storage._snapshot import Snapshot
 
 WordLike = str | Word | Term
@@ -31,7 +35,9 @@ _NAMES_IN_LOWER_CASE = 0.1
 _COMMONEST = 100_000
 
 
-class Candidate(NamedTuple):
+class Evidence(NamedTuple):
+    """What speaks for a word as the meaning of a spelling."""
+
     entry: Entry
     tokens: int
     """How many of the word's tokens speak for it: all if the spelling is its lemma, else those of that form."""
@@ -85,12 +91,15 @@ def also_note(term: Term, others: list[Word]) -> str:
 
 
 class Lexicon:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot, self._cache = snapshot, snapshot.cache
+    """A corpus's words, relations and grammar. Without `suggests`, errors skip the search for near spellings."""
+
+    def __init__(self, snapshot: Snapshot, *, suggests: bool = True) -> None:
+        self._suggests = suggests
+        self.snapshot, self._cache = snapshot, snapshot.cache
 
     def prepare(self, spellings: Iterable[str]) -> None:
         """Look many up in one query."""
-        self._cache.get_many("spelling", list(set(map(fold, spellings))), self._read_candidates)
+        self._cache.get_many("spelling", list(set(map(fold, spellings))), self._read_evidence)
 
     def candidates(self, term: Term, roles: Collection[Sequence[str]] = ()) -> list[Entry]:
         """The words that a term may mean, the likeliest first. `roles` has the tags that each of its places calls for.
@@ -107,7 +116,7 @@ class Lexicon:
             return [found[0].entry] if term.pos in (None, found[0].entry.word.pos) else []
         exact = stored_lemma(term.lemma, "PROPN")
 
-        def rank(each: Candidate) -> tuple[Any, ...]:
+        def rank(each: Evidence) -> tuple[Any, ...]:
             lemma, pos = word = each.entry.word
             is_exact = lemma == (stored_lemma(exact, pos) if term.pos else exact) and not (
                 each.is_slip and not term.pos
@@ -117,9 +126,9 @@ class Lexicon:
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
 
-    def evidence(self, spelling: str) -> list[Candidate]:
+    def evidence(self, spelling: str) -> list[Evidence]:
         """The words that have a spelling as their lemma or as a form, in no order."""
-        return self._cache.get_many("spelling", [fold(spelling)], self._read_candidates)[0]
+        return self._cache.get_many("spelling", [fold(spelling)], self._read_evidence)[0]
 
     def find(self, word: WordLike, roles: Collection[Sequence[str]] = ()) -> Entry:
         return self.explained(word, roles)[0]
@@ -136,9 +145,25 @@ class Lexicon:
         kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
         return min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)
 
+    def known(self, words: Collection[Word]) -> dict[Word, Entry]:
+        """The entries of those words that the corpus has, just as they are spelt and tagged."""
+        spellings = self._cache.get_many("spelling", list({fold(word.lemma) for word in words}), self._read_evidence)
+        found = {each.entry.word: each.entry for evidence in spellings for each in evidence}
+        return {word: found[word] for word in words if word in found}
+
+    def in_space(self, term: Term, pos: str) -> Entry | None:
+        """The likeliest word with that tag, or else of its space: a name if no common noun is spelt so."""
+        return next((entry for entry in self.candidates(term, [(pos,)]) if entry.space == SPACE_NUMBER[pos]), None)
+
+    def find_in_space(self, word: WordLike, space: str) -> Entry:
+        term, pos = as_term(word), usual_tag(checked_choice("space", space, SPACES))
+        if entry := self.in_space(term, pos):
+            return entry
+        raise self.unknown(term._replace(pos=pos))
+
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         def read(missing: list[int]) -> Iterable[Entry]:
-            found = {row[0]: _entry(*row) for row in self._snapshot.rows("entries", words=missing)}
+            found = {row[0]: _entry(*row) for row in self.snapshot.rows("entries", words=missing)}
             return map(found.__getitem__, missing)
 
         return self._cache.get_many("entry", ids, read)
@@ -147,7 +172,7 @@ class Lexicon:
         """The corpus's commonest lemmas, the commonest first."""
 
         def read() -> list[str]:
-            return _Lemmas(dict.fromkeys(lemma for (lemma,) in self._snapshot.rows("commonest", limit=_COMMONEST)))
+            return _Lemmas(dict.fromkeys(lemma for (lemma,) in self.snapshot.rows("commonest", limit=_COMMONEST)))
 
         return self._cache.get("commonest", read)
 
@@ -157,7 +182,7 @@ class Lexicon:
             raise UsageError(f"A prefix is a text such as 'cha', not {prefix!r:.80}.")
 
         def read() -> tuple[list[int], list[str]]:
-            ((ids, lemmas),) = self._snapshot.rows("ranked_words")
+            ((ids, lemmas),) = self.snapshot.rows("ranked_words")
             return ids or [], list(map(fold, lemmas or ()))
 
         start, (ids, lemmas) = fold(prefix.strip()), self._cache.get("ranked words", read)
@@ -166,10 +191,30 @@ class Lexicon:
 
     @property
     def relations(self) -> dict[str, Relation]:
-        rows = self._snapshot.rows
+        rows = self.snapshot.rows
         return self._cache.get(
             "relations", lambda: {name: Relation(id, total) for id, name, total in rows("relations")}
         )
+
+    @property
+    def relation_names(self) -> dict[int, str]:
+        return self._cache.get("relation names", lambda: {each.id: name for name, each in self.relations.items()})
+
+    @property
+    def rules(self) -> Rules:
+        return parse_rules(self.snapshot.state.rules)
+
+    @property
+    def language(self) -> str | None:
+        """The language of most of the corpus, if it is known."""
+
+        def find() -> str | None:
+            tokens = Counter[str]()
+            for source in read_sources(self.snapshot.connection, self.snapshot.state):
+                tokens[source.language] += source.tokens
+            return max(sorted(tokens), key=tokens.__getitem__) or None
+
+        return self.snapshot.state.language or self._cache.get("language", find)
 
     def relation(self, name: str) -> str:
         """The stored name of a relation."""
@@ -180,7 +225,7 @@ class Lexicon:
         known = sorted(self.relations, key=lambda each: -self.relations[each].total)
         near = [_OTHER_NAMES[name]] if name in _OTHER_NAMES else _near(name, known)
         raise UnknownRelation(
-            f"The corpus {self._snapshot.state.name!r} has no relation {name[:80]!r}.{_suggestion(near)} "
+            f"The corpus {self.snapshot.state.name!r} has no relation {name[:80]!r}.{_suggestion(near)} "
             f"Its commonest are: {', '.join(known[:12])}."
         )
 
@@ -190,16 +235,18 @@ class Lexicon:
         return Link(name, relation.id if relation else -1, head, dependent)
 
     def unknown(self, term: Term) -> UnknownWord:
-        shown = term.lemma[:80] + f"/{term.pos}" * bool(term.pos)
-        near = [str(entry.word) for entry in self.candidates(Term(term.lemma))] or _near(term.lemma, self.commonest())
-        message = f"The corpus {self._snapshot.state.name!r} has no word {shown!r}.{_suggestion(near)}"
+        shown = term.lemma[:80] + term_suffix(term._replace(copy=1))
+        near = [str(entry.word) for entry in self.candidates(Term(term.lemma))]
+        if not near and self._suggests:
+            near = _near(term.lemma, self.commonest())
+        message = f"The corpus {self.snapshot.state.name!r} has no word {shown!r}.{_suggestion(near)}"
         return UnknownWord(message, shown, near)
 
-    def _read_candidates(self, spellings: list[str]) -> Iterable[list[Candidate]]:
+    def _read_evidence(self, spellings: list[str]) -> Iterable[list[Evidence]]:
         lemmas: dict[str, list[tuple[Entry, bool]]] = defaultdict(list)
         forms: dict[str, dict[Entry, int]] = defaultdict(dict)
         checksums = list(set(map(spelling_id, spellings)))
-        for *columns, inflected, form, tokens in self._snapshot.rows("spellings", spellings=checksums):
+        for *columns, inflected, form, tokens in self.snapshot.rows("spellings", spellings=checksums):
             entry = _entry(*columns)
             if form is None:
                 lemmas[fold(entry.word.lemma)].append((entry, inflected))
@@ -209,10 +256,10 @@ class Lexicon:
             as_form = {entry: tokens for entry, tokens in forms[spelling].items() if fold(entry.word.lemma) != spelling}
             evidence = sum(as_form.values())
             own = [
-                Candidate(entry, entry.tokens, _is_slip(entry, inflected, evidence))
+                Evidence(entry, entry.tokens, _is_slip(entry, inflected, evidence))
                 for entry, inflected in lemmas[spelling]
             ]
-            yield own + [Candidate(entry, tokens) for entry, tokens in as_form.items()]
+            yield own + [Evidence(entry, tokens) for entry, tokens in as_form.items()]
 
 
 def _is_slip(entry: Entry, is_inflected: bool, evidence: int) -> bool:
@@ -228,10 +275,8 @@ def _entry(id: int, lemma: str, pos: str, space: int, tokens: int, contexts: int
 
 def _near(spelling: str, known: list[str]) -> list[str]:
     """The nearest few. Among equals the earlier wins, so `known` has the commonest first."""
-    from rapidfuzz import process
-    from rapidfuzz.distance import OSA
-
-    found = process.extract(spelling[:80], known, scorer=OSA.distance, processor=str.lower, score_cutoff=2, limit=3)
+    process, distance = _lazy.rapidfuzz.process, _lazy.rapidfuzz.distance.OSA.distance
+    found = process.extract(spelling[:80], known, scorer=distance, processor=str.lower, score_cutoff=2, limit=3)
     return [match for match, _, _ in found]
 
 

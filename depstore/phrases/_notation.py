@@ -47,7 +47,13 @@ def write_term(term: Term) -> str:
         term.lemma
     )
     lemma = term.lemma if is_plain else '"' + re.sub(r'(["\\])', r"\\\1", term.lemma) + '"'
-    return lemma + f"/{term.pos}" * bool(term.pos) + f"#{term.copy}" * (term.copy != 1)
+    return lemma + term_suffix(term)
+
+
+def term_suffix(term: Term) -> str:
+    """What follows the lemma, such as `/NOUN#2`."""
+    tag = f"/{term.pos}" if term.pos else ""
+    return tag if term.copy == 1 else f"{tag}#{term.copy}"
 
 
 def read_notation(text: str) -> list[tuple[str, Term, Term]]:

@@ -64,6 +64,10 @@ class Phrase:
         assert entry is not None, "only known words are composed"
         return entry
 
+    def ids_of(self, link: Link) -> tuple[int, int, int]:
+        """The corpus's ids for a link's head, relation and dependent."""
+        return self.entry(link.head).id, link.relation, self.entry(link.dependent).id
+
     @cached_property
     def known_links(self) -> list[Link]:
         return [link for link in self.links if self.entries[link.head] and self.entries[link.dependent]]

@@ -12,11 +12,10 @@ from itertools import permutations, product
 from typing import NamedTuple
 
 from depstore._ids import DOWN, UP
-from depstore._session import Session
 from depstore._words import SPACE_OF
 from depstore.errors import UsageError
 from depstore.load._relations.rules import Language
-from depstore.phrases._lexicon import tags_for
+from depstore.phrases._lexicon import Lexicon, tags_for
 from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry
 from depstore.phrases._plain_words import Option, Split, language_of, splits
@@ -58,13 +57,13 @@ class _Tree(NamedTuple):
         return "iobj" not in roles or roles.get("obj", -1) > roles["iobj"]
 
 
-def best_reading(session: Session, text: str) -> list[tuple[str, Term, Term]] | Term:
+def best_reading(lexicon: Lexicon, text: str) -> list[tuple[str, Term, Term]] | Term:
     """The dependencies in the order of their dependents, or the word itself if there is only one."""
-    language = language_of(session)
+    language = language_of(lexicon)
     readings = [
         (split.score + tree.score, split, tree)
-        for split in splits(session.lexicon, language, text)
-        for tree in _Reader(session, language, split).trees()
+        for split in splits(lexicon, language, text)
+        for tree in _Reader(lexicon, language, split).trees()
     ]
     if not readings:
         raise UsageError(
@@ -87,8 +86,8 @@ def _terms(split: Split, tree: _Tree) -> list[Term]:
 
 
 class _Reader:
-    def __init__(self, session: Session, language: Language, split: Split) -> None:
-        self.units, self.language, self.relations = split.units, language, session.lexicon.relations
+    def __init__(self, lexicon: Lexicon, language: Language, split: Split) -> None:
+        self.units, self.language, self.relations = split.units, language, lexicon.relations
         self.total = sum(relation.total for relation in self.relations.values()) or 1
         self.best = cache(self._best)
         names = {*_BARE, "conj", "nmod:poss", *(f"prep_{unit.marker}" for unit in self.units)} & self.relations.keys()
@@ -97,7 +96,7 @@ class _Reader:
             for one, other in permutations(self.units, 2)
             for head, name, dependent in product(one.options, names, other.options)
         ]
-        self.pairs = dict(zip(asked, read_pairs(session.snapshot, asked), strict=True))
+        self.pairs = dict(zip(asked, read_pairs(lexicon.snapshot, asked), strict=True))
 
     def trees(self) -> Iterator[_Tree]:
         """The best for each head. A preposition at the start that no arc names must be produced by itself."""
@@ -116,7 +115,7 @@ class _Reader:
                 if self.units[head].after_auxiliary and option.entry.word.pos not in ("VERB", "ADV"):
                     continue
                 is_odd = self.units[head].after_determiner and option.entry.word.pos == "VERB"
-                alone = _Tree(option.score + 2 * _UNUSUAL * is_odd, head, {head: option}, ())
+                alone = _Tree(option.score + (2 * _UNUSUAL if is_odd else 0), head, {head: option}, ())
                 grown = (
                     whole for left in self._grown(alone, start, head) for whole in self._grown(left, head + 1, end)
                 )
@@ -151,8 +150,9 @@ class _Reader:
             if name in self.relations and not (name in _ONCE and name in tree.roles):
                 pair = self.pairs[head.id, self.relations[name].id, dependent.id]
                 if chance := self._chance(name, head, dependent, pair):
-                    is_odd = name == "compound" and part.options[part.head].is_inflected
-                    oddity = _UNUSUAL * is_odd * (1 if pair.count else 2)  # a compound's parts seldom inflect
+                    oddity = 0.0
+                    if name == "compound" and part.options[part.head].is_inflected:  # its parts seldom inflect
+                        oddity = _UNUSUAL if pair.count else 2 * _UNUSUAL
                     yield _Arc(name, tree.head, part.head), score + oddity + math.log(chance)
 
     def _before(self, tree: _Tree, part: _Tree, start: int, end: int) -> dict[str, float]:
@@ -177,7 +177,9 @@ class _Reader:
             return {"xcomp": 0}
         if marker in self.language.agent_markers and self._is_passive(tree):
             return {"nsubj": 0}
-        return dict.fromkeys([f"prep_{marker}", *["obj"] * (marker in self.language.object_markers)], 0)
+        if marker in self.language.object_markers:
+            return {f"prep_{marker}": 0, "obj": 0}
+        return {f"prep_{marker}": 0}
 
     def _unmarked(self, tree: _Tree, part: _Tree) -> dict[str, float]:
         """What word order allows. Only a participle modifies a noun."""
@@ -192,7 +194,7 @@ class _Reader:
         oddities.update(
             nsubj={"VERB": 0, "ADJ": 1}.get(tree.tag, 3),
             xcomp=1,
-            amod=2 * (part.tag == "VERB" and not self._is_progressive(part)),
+            amod=2 if part.tag == "VERB" and not self._is_progressive(part) else 0,
         )
         return {name: _UNUSUAL * oddities[name] for name in _BARE if name not in barred}
 

@@ -7,11 +7,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from depstore._session import Session
 from depstore._words import fold
 from depstore.errors import UsageError
 from depstore.load._relations.rules import OTHER_LANGUAGE, Language, read_rules
-from depstore.phrases._lexicon import Candidate, Lexicon, as_term
+from depstore.phrases._lexicon import Evidence, Lexicon, as_term
 from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry
 
@@ -56,13 +55,13 @@ class Split(NamedTuple):
     score: float
 
 
-def language_of(session: Session) -> Language:
+def language_of(lexicon: Lexicon) -> Language:
     """The corpus's language. Rules that say nothing of plain phrases leave that to the built-in ones.
 
     An unknown language passes over the grammar words of all known ones, unless its corpus has them as common words.
     """
-    name = session.language or OTHER_LANGUAGE
-    language = session.rules.languages.get(name) or read_rules().languages[OTHER_LANGUAGE]
+    name = lexicon.language or OTHER_LANGUAGE
+    language = lexicon.rules.languages.get(name) or read_rules().languages[OTHER_LANGUAGE]
     if language.determiners or language.pronouns:
         return language
     built_in = read_rules().languages
@@ -71,8 +70,8 @@ def language_of(session: Session) -> Language:
     borrowed = sorted(
         {word for each in built_in.values() for word in each.determiners + each.pronouns + each.copula_forms}
     )
-    session.lexicon.prepare(borrowed)
-    tags = {word: {each.entry.word.pos for each in session.lexicon.evidence(word)} for word in borrowed}
+    lexicon.prepare(borrowed)
+    tags = {word: {each.entry.word.pos for each in lexicon.evidence(word)} for word in borrowed}
     return replace(language, pronouns=[word for word in borrowed if tags[word] <= {"PROPN"}])
 
 
@@ -99,7 +98,9 @@ def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
             return [clitic, bare[len(clitic) :]]
         if fold(bare).endswith(clitic):
             return [bare[: -len(clitic)], clitic]
-    return [piece] if fold(piece) in grammar else [bare] * any(map(str.isalnum, bare))
+    if fold(piece) in grammar:
+        return [piece]
+    return [bare] if any(map(str.isalnum, bare)) else []
 
 
 class _Splitter:
@@ -109,7 +110,7 @@ class _Splitter:
 
     def splits(self, tokens: list[str], pending: Unit, is_first: bool) -> Iterator[Split]:
         if not tokens:
-            yield Split((), _STRANDED * bool(pending.marker))
+            yield Split((), _STRANDED if pending.marker else 0)
             return
         token, rest, language = tokens[0], tokens[1:], self.language
         word, opened = fold(token), pending._replace(opens=True)
@@ -138,28 +139,28 @@ class _Splitter:
         markers = [(name, size, total) for name, size, total in self._markers(tokens) if total * _NOISE > uses]
         if is_auxiliary and (rest or not candidates):
             for split in self.splits(rest, pending._replace(after_auxiliary=True), False):
-                yield split._replace(score=split.score + _AUXILIARY * (1 + is_first))
+                yield split._replace(score=split.score + (2 * _AUXILIARY if is_first else _AUXILIARY))
         for name, size, total in markers:
             is_stranded = bool(pending.marker) or (is_first and total < _NOISE * full_uses)
             for split in self.splits(tokens[size:], pending._replace(marker=name, opens=True), False):
-                yield split._replace(score=split.score + _STRANDED * is_stranded)
+                yield split._replace(score=split.score + (_STRANDED if is_stranded else 0))
         owns = bool(rest) and fold(rest[0]) in self.language.possessives
         unit = pending._replace(spelling=term.lemma, options=_options(term, candidates, is_first), owns=owns)
         readings = list(self._particle_verbs(unit, rest))
         if not (candidates or readings or markers or is_auxiliary or fold(token) in self._particles):
             raise self.lexicon.unknown(term)
         if candidates and not any(total > _NOISE * uses and size < len(tokens) for _, size, total in markers):
-            readings.append((unit, rest[owns:]))
+            readings.append((unit, rest[1:] if owns else rest))
         for each, later in readings:
             for split in self.splits(later, Unit(), False):
                 yield Split((each, *split.units), split.score)
 
-    def _candidates(self, spelling: str) -> list[Candidate]:
+    def _candidates(self, spelling: str) -> list[Evidence]:
         """The words seen with a spelling. A noun or verb of which it would be a regular form counts as seen once."""
         seen = self.lexicon.evidence(spelling)
         stems = [spelling.removesuffix(ending) for ending in self.language.endings if spelling.endswith(ending)]
         return seen + [
-            Candidate(entry, 1)
+            Evidence(entry, 1)
             for stem in stems
             for entry, *_ in self.lexicon.evidence(stem)
             if entry.word.lemma == fold(stem)
@@ -196,13 +197,13 @@ class _Splitter:
                 yield unit._replace(options=tuple(options.values())), rest[:place] + rest[place + 1 :]
 
 
-def _options(term: Term, candidates: list[Candidate], is_first: bool) -> tuple[Option, ...]:
+def _options(term: Term, candidates: list[Evidence], is_first: bool) -> tuple[Option, ...]:
     def case(entry: Entry) -> float:
         """A name is written with a capital, and no other noun or verb is, unless it comes first."""
         if term.lemma.islower():
-            return _ODD_CASE * (entry.word.pos == "PROPN" and not entry.word.lemma.islower())
+            return _ODD_CASE if entry.word.pos == "PROPN" and not entry.word.lemma.islower() else 0
         is_odd = entry.word.pos in ("NOUN", "VERB") and not is_first
-        return _ODD_CASE / 2 * (is_odd or (entry.word.pos == "PROPN" and entry.word.lemma != term.lemma))
+        return _ODD_CASE / 2 if is_odd or (entry.word.pos == "PROPN" and entry.word.lemma != term.lemma) else 0
 
     ranked = sorted(candidates, key=lambda each: (-math.log(each.tokens or 1) - case(each.entry), each.entry.word))
     most = max((each.tokens for each in candidates), default=0)

@@ -8,7 +8,7 @@ from psycopg import Error, errors
 from psycopg.sql import SQL, Identifier
 
 from depstore._ids import spelling_id
-from depstore.errors import NoStore, UnknownCorpus
+from depstore.errors import NoStore, StoreError, UnknownCorpus
 from depstore.storage._database import Connection, Database
 from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
@@ -16,7 +16,6 @@ from depstore.storage._sweeping import sweep
 
 REVISION = "0002"
 """The stored format of this release: the head of the migrations."""
-MEASURES = ("llr", "ppmi", "lmi", "log_dice", "count")
 STATISTICS_TARGET = 10
 """A small sample does, since the schema gives the planner the figures that matter."""
 _PATIENCE = 0.5
@@ -53,19 +52,16 @@ class StoredSource(NamedTuple):
     skipped: int
 
 
-def prepare(database: Database, *, create: bool) -> None:
-    """Make sure that the database holds a store in this release's format, and clear what failed loads left."""
+def prepare(database: Database, *, create: bool) -> str | None:
+    """The store's format, or None if it is yet to be made. In a current one, clear what failed loads left."""
     with database.borrow() as cursor:
         revision = _stored_revision(cursor.connection)
         if revision == REVISION:
             sweep(cursor.connection)
             _analyze_restored(cursor.connection)
-            return
     if revision is None and not create:
         raise NoStore(f"There is no store in {database.name}. Make one with `depstore load FILE --corpus NAME`.")
-    from depstore.storage._migration import upgrade  # Alembic takes longer to import than most commands to run
-
-    upgrade(database, revision)
+    return revision
 
 
 def _stored_revision(connection: Connection) -> str | None:
@@ -110,7 +106,10 @@ def writing(database: Database, name: str, on_wait: Callable[[], object] = int) 
             on_wait()
             connection.execute("SELECT pg_advisory_lock(%s, %s)", key)
         if _stored_revision(connection) != REVISION:
-            prepare(database, create=False)  # it changed after this session opened it
+            raise StoreError(
+                f"The store in {database.name} was removed, or given a format from a newer release of depstore, "
+                "after it was opened. Nothing was written. Open it again, and upgrade depstore if it asks for that."
+            )
         sweep(connection)
         try:
             yield connection

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, joined
-from depstore._ids import DETAIL, STORED_TOP
+from depstore._ids import CLASS_SIZE, DETAIL, STORED_TOP
 from depstore.errors import UsageError
 from depstore.storage._binary import array_elements, fetch_arrays
 from depstore.storage._resources import query
@@ -38,16 +38,19 @@ class StoredCounts:
         ids, weights, details = (joined(pieces, pieces[0].dtype) for pieces in columns)
         return bounds_of(lengths), ids, weights, details
 
-    def best_members(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
-        found = {context: row for context, *row in self._class_rows(contexts)}
+    def best_members(self, contexts: Array, limit: int) -> tuple[Array, Array, Array, Array]:
+        found = {context: row for context, *row in self._class_rows(contexts, limit)}
         totals, members, weights = zip(
             *(found.get(context, (0, None, None)) for context in contexts.tolist()), strict=True
         )
-        return *_ragged(members), _ragged(weights)[1].astype(np.float64), np.array(totals)
+        return *ragged(members), ragged(weights)[1].astype(np.float64), np.array(totals)
 
     def members(self, contexts: Array) -> tuple[Array, Array]:
         found = dict(self._fetch("members", contexts=contexts))
-        return _ragged([found[context] for context in contexts.tolist()])
+        return ragged([found[context] for context in contexts.tolist()])
+
+    def in_vectors(self, contexts: Array) -> Array:
+        return contexts
 
     def distinct_contexts(self, words: Array) -> Array:
         return self._array("distinct_contexts", words=words)
@@ -55,14 +58,11 @@ class StoredCounts:
     def vocabulary(self, space: int, min_contexts: int, limit: int | None) -> Array:
         return self._array("vocabulary", space=space, min_contexts=min_contexts, limit=limit)
 
-    def context_ids(self, space: int) -> Array:
-        """All the contexts that words of the space have, in the order of their ids."""
-        return self._snapshot.cache.get(
-            ("context ids", space), lambda: np.sort(self._array("context_ids", space=space))
+    def _class_rows(self, contexts: Array, limit: int) -> list[tuple[Any, ...]]:
+        """Those of the contexts that the corpus has, each with its total, its best members and their weights."""
+        return self._fetch(
+            "best_members", contexts=contexts, limit=min(limit, (1 << 31) - 1), is_stored=limit <= CLASS_SIZE
         )
-
-    def _class_rows(self, contexts: Array) -> list[tuple[Any, ...]]:
-        return self._fetch("best_members", contexts=contexts)
 
     def _array(self, name: str, **parameters: Any) -> Array:
         return np.asarray(self._fetch(name, **parameters)[0][0], np.int64)
@@ -73,6 +73,6 @@ class StoredCounts:
         )
 
 
-def _ragged(rows: Sequence[Array | None]) -> tuple[Array, Array]:
+def ragged(rows: Sequence[Array | None]) -> tuple[Array, Array]:
     arrays = [_NO_WORDS if row is None else row for row in rows]
     return bounds_of([len(array) for array in arrays]), np.concatenate([_NO_WORDS, *arrays])

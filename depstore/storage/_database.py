@@ -129,6 +129,10 @@ class Database:
                 if is_new or not is_dead:
                     raise
 
+    @property
+    def is_usable(self) -> bool:
+        return not self.closed and self._process == os.getpid()
+
     def _check_usable(self) -> None:
         if self.closed:
             raise UsageError("The store is closed. Use it inside its `with` block, or call depstore.connect() again.")

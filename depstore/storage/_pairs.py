@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from depstore.phrases._phrase import Link, Phrase
 from depstore.storage._snapshot import Snapshot
 
 Ids = tuple[int, int, int]
@@ -19,10 +18,6 @@ class Pair(NamedTuple):
     dependent_total: float = 0
     llr: float = math.nan
     log_dice: float = math.nan
-
-
-def ids_of(phrase: Phrase, link: Link) -> Ids:
-    return phrase.entry(link.head).id, link.relation, phrase.entry(link.dependent).id
 
 
 def read_pairs(snapshot: Snapshot, dependencies: Sequence[Ids]) -> list[Pair]:

@@ -1,1 +1,1 @@
-"""A linguist's daily questions."""
+"""The work behind a corpus's methods: from what users give to what they get."""

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from itertools import zip_longest
-from typing import NamedTuple
 
 from depstore._checks import checked_count
 from depstore._session import Session
@@ -10,28 +9,14 @@ from depstore._tables import Table
 from depstore.errors import UsageError
 from depstore.phrases._notation import Term, write_term
 from depstore.phrases._phrase import Link, Phrase
-from depstore.phrases._reading import PhraseLike, read_phrases
-from depstore.storage._pairs import ids_of, read_pairs
-
-
-class Example(NamedTuple):
-    dependency: str
-    marked: str
-    source: str
-    line: int
-    sentence: str
-    head_start: int
-    head_end: int
-    dependent_start: int
-    dependent_end: int
-    """The four offsets count characters of `sentence`."""
+from depstore.phrases._reader import PhraseLike
+from depstore.results import Example
+from depstore.storage._pairs import read_pairs
 
 
 def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Example]:
-    (reading,) = read_phrases(session, [item])
+    reading = session.reader.read(item)
     phrase, state = reading.phrase, session.snapshot.state
-    if not reading.tokens:
-        reading.refuse_unknown(session.lexicon)
     links = [link for link in phrase.known_links if link.relation >= 0]
     if not links:
         raise UsageError(
@@ -48,7 +33,7 @@ def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Exam
     shown_by = Counter(row.sentence for row in rows)
     places = {sentence: place for place, (sentence, _) in enumerate(shown_by.most_common())}
     rows.sort(key=lambda row: places[row.sentence])  # a sentence that has more of the phrase comes first
-    ids = [ids_of(phrase, link) for link in links]
+    ids = [phrase.ids_of(link) for link in links]
     counts = (
         f"{_notation(phrase, link)}: {pair.count:,} in the corpus"
         for link, pair in zip(links, read_pairs(session.snapshot, ids), strict=True)
@@ -58,7 +43,7 @@ def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Exam
 
 def _notation(phrase: Phrase, link: Link) -> str:
     head, dependent = (Term(*phrase.entry(node).word) for node in (link.head, link.dependent))
-    return f"{link.name}({write_term(head)}, {write_term(dependent._replace(copy=1 + (head == dependent)))})"
+    return f"{link.name}({write_term(head)}, {write_term(dependent._replace(copy=2 if head == dependent else 1))})"
 
 
 def _of_link(session: Session, phrase: Phrase, link: Link) -> list[Example]:

@@ -8,42 +8,15 @@ from typing import Literal, NamedTuple
 from depstore._checks import ALL, checked_choice, checked_count, whole_number
 from depstore._session import Session
 from depstore._tables import Table
-from depstore._words import DIRECTIONS, Context, Direction, Word
+from depstore._words import DIRECTIONS, Context, Word
+from depstore.choices import RANKINGS
 from depstore.phrases._lexicon import WordLike, also_note, as_term, other_lemmas
 from depstore.phrases._phrase import Entry
+from depstore.results import Collocate, Contrast, Contrasts
 from depstore.storage._pairs import Pair, read_pairs
-from depstore.workbench._collocations import RANKINGS
 
 _CLEAR_DIFFERENCE = 2
 """In logDice, which makes it four times as strong."""
-
-
-class Collocate(NamedTuple):
-    relation: str
-    direction: Direction
-    word: Word
-    count: int  # type: ignore[assignment]
-    llr: float
-    log_dice: float
-
-
-class Contrast(NamedTuple):
-    relation: str
-    direction: Direction
-    word: Word
-    count_a: int
-    count_b: int
-    log_dice_a: float
-    log_dice_b: float
-    """NaN for a pair that is unseen."""
-    difference: float
-    """Of a's logDice and b's, taking that of an unseen pair as 0."""
-    prefers: Literal["a", "both", "b"]
-
-
-class Contrasts(Table[Contrast]):
-    words: list[Word]
-    """The two words that were compared."""
 
 
 class Selection(NamedTuple):
@@ -59,7 +32,9 @@ def sketch(session: Session, word: WordLike, selection: Selection) -> Table[Coll
     entry, note = session.lexicon.explained(word)
     spellings = [each.word for each in session.lexicon.candidates(as_term(word))[1:]]
     homographs = ", ".join(str(each) for each in spellings if each.lemma == entry.word.lemma)
-    title = f"{entry.word}, frequency {entry.tokens:,}{note}" + f"; see also {homographs}" * bool(homographs)
+    title = f"{entry.word}, frequency {entry.tokens:,}{note}"
+    if homographs:
+        title += f"; see also {homographs}"
     return Table(_collocates(session, entry, _named([session], selection)), Collocate._fields, title)
 
 
@@ -73,7 +48,7 @@ def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection:
     ordered = [sorted(map(contrasts.__getitem__, group), key=lambda row: -row.difference) for group in groups]
     ordered.sort(key=lambda rows: -sum(row.count_a + row.count_b for row in rows))
     names = [
-        f"{entry.word}" + f" in {session.snapshot.state.name}" * (sessions[0] is not sessions[1])
+        f"{entry.word}" if sessions[0] is sessions[1] else f"{entry.word} in {session.snapshot.state.name}"
         for session, entry in sides
     ]
     title = f"a: {names[0]}, b: {names[1]}{note}"

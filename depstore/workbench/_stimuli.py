@@ -11,7 +11,7 @@ from depstore.phrases._lexicon import also_note, as_term, other_lemmas, tags_for
 from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry, Link, Phrase
 from depstore.phrases._plain_words import language_of
-from depstore.phrases._reading import Reading, read_phrases
+from depstore.phrases._reading import Reading
 
 ROLES = {"subject": "nsubj", "object": "obj"}
 HEADINGS = {
@@ -33,7 +33,7 @@ class Stimulus(NamedTuple):
 class StimulusReader:
     def __init__(self, session: Session) -> None:
         self._session, self._lexicon = session, session.lexicon
-        language = language_of(session)
+        language = language_of(session.lexicon)
         self._grammar = language.determiners + language.pronouns
 
     def read(self, cells: Mapping[str, str]) -> Stimulus:
@@ -68,9 +68,7 @@ class StimulusReader:
             raise UsageError(f"{text!r} is no content word, and only those are counted.")
         terms = [as_term(text)]
         if not self._lexicon.candidates(terms[0]):
-            if not isinstance(head := self._session.parse(text), Term):
-                reading = self._known(head)
-                head = reading.terms[reading.phrase.nodes[0]]
+            head = self._session.reader.head_of(text)
             terms = [Term(head.meant or head.lemma), Term(head.lemma)]
         for term in terms:
             if found := [entry for entry in self._lexicon.candidates(term, [tags]) if entry.word.pos in tags]:
@@ -81,7 +79,8 @@ class StimulusReader:
         if not text:
             return Stimulus({}, None, ["no phrase"])
         try:
-            reading = self._known(text)
+            reading = self._session.reader.read(text)
+            self._session.reader.refuse_unknown(reading)
         except (UnknownWord, UnknownRelation, UsageError) as error:
             return Stimulus({}, None, [str(error)])
         phrase, notes = reading.phrase, reading.note().split("; ")[1:]
@@ -97,10 +96,3 @@ class StimulusReader:
             else:
                 notes.append(f"no {role}")
         return Stimulus(words, reading, notes)
-
-    def _known(self, item: object) -> Reading:
-        (reading,) = read_phrases(self._session, [item])
-        reading.refuse_unknown(self._lexicon)
-        if not reading.phrase.entries:
-            raise UsageError("It has no content word.")
-        return reading

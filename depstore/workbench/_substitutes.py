@@ -9,22 +9,22 @@ from depstore._session import Session
 from depstore._tables import Table
 from depstore._words import Word, fold
 from depstore.compose import _substitution
-from depstore.compose._model import Model
 from depstore.errors import UsageError
 from depstore.phrases._lexicon import WordLike, as_term
-from depstore.phrases._notation import Term
-from depstore.phrases._phrase import Entry
-from depstore.phrases._reading import PhraseLike
-from depstore.workbench import _operands
-from depstore.workbench._scoring import Scored
+from depstore.phrases._reader import PhraseLike
+from depstore.results import Scored
+from depstore.workbench._composer import Composer, Options
+from depstore.workbench._composing import senses_of
 
 
 def substitutes(
-    session: Session, model: Model, item: PhraseLike, word: Any, topn: int | None, given: Iterable[WordLike] | None
+    session: Session, item: PhraseLike, word: Any, topn: int | None, given: Iterable[WordLike] | None, options: Options
 ) -> Table[Scored]:
-    operand, count = _operands.one(session, model, item).checked(session), checked_count(topn)
-    sense = _operands.senses_of(session, model, [operand])[0][word]
-    entry, unknown = sense._entry, []
+    composer, count = Composer.of(session, options, [item]), checked_count(topn)
+    operand, model = composer.operand(item), composer.model
+    composer.engine.prepare([operand.meaning.phrase])
+    sense = senses_of(composer, operand)[word]
+    entry, slots, unknown = sense._entry, sense._history.slots if sense._history else [], []
     if given is None:
         found = session.lexicon.entries(_substitution.candidates(model, entry, sense._sparse))
         present = {fold(each.word.lemma) for each in operand.meaning.phrase.entries if each}
@@ -36,17 +36,12 @@ def substitutes(
         terms = [as_term(each) for each in given]
         count = len(terms)
         session.lexicon.prepare(term.lemma for term in terms)
-        meant = {term: _in_space(session, term, entry) for term in terms}
+        meant = {term: session.lexicon.in_space(term, entry.word.pos) for term in terms}
         entries = list(dict.fromkeys(filter(None, meant.values())))
         unknown = [Word(term.lemma, term.pos or entry.word.pos) for term, each in meant.items() if not each]
-    scores = _substitution.scores(model, sense._sparse, sense._slots, [each.id for each in entries])
+    scores = _substitution.scores(composer.recipe, model, sense._sparse, slots, [each.id for each in entries])
     if given is None:
         scores = [score * _substitution.credit(model, entry, each) for score, each in zip(scores, entries, strict=True)]
     rows = sorted(map(Scored, (each.word for each in entries), scores), key=lambda row: -row.score)[:count]
     title = f"Substitutes for {entry.word} in {operand.reading}{operand.reading.note()}"
     return Table([*rows, *(Scored(each, math.nan) for each in unknown)], Scored._fields, title)
-
-
-def _in_space(session: Session, term: Term, replaced: Entry) -> Entry | None:
-    found = session.lexicon.candidates(term, [(replaced.word.pos,)])
-    return next((entry for entry in found if entry.space == replaced.space), None)

@@ -11,23 +11,26 @@ from depstore._session import Session
 from depstore._tables import Table, append_columns, file_format, open_table
 from depstore._tables.cells import distinct
 from depstore._tables.files import FilePath
-from depstore.compose._composition import prepare
 from depstore.compose._fit import plausibility
-from depstore.compose._model import Model
-from depstore.compose._recipe import Recipe
 from depstore.errors import InputError, UsageError
 from depstore.phrases._phrase import Phrase
-from depstore.storage._pairs import ids_of, read_pairs
-from depstore.storage._transitive import TRANSITIVE, TransitiveCounts
-from depstore.workbench import _operands
+from depstore.storage._pairs import read_pairs
+from depstore.storage._transitive import TRANSITIVE
+from depstore.workbench._composer import Composer, Options, recipe_for
 from depstore.workbench._stimuli import HEADINGS, ROLES, Stimulus, StimulusReader
 
 _OTHER = {"subject": "object", "object": "subject"}
 _DIGITS = 4
+_ROWS_AT_ONCE = 5000
 
 
 def thematic_fit(
-    session: Session, source: FilePath, target: FilePath | None, columns: Mapping[str, str], encoding: str
+    session: Session,
+    source: FilePath,
+    target: FilePath | None,
+    columns: Mapping[str, str],
+    encoding: str,
+    options: Options,
 ) -> Table[tuple[Any, ...]]:
     if not isinstance(source, str | PathLike):
         raise UsageError(
@@ -35,6 +38,7 @@ def thematic_fit(
         )
     if target is not None:
         file_format(target)
+    composer = Composer(session, recipe_for(options), transitive=True)
     named = {
         checked_choice("role", role, tuple(HEADINGS)): checked_name(f"the {role}'s column", heading)
         for role, heading in columns.items()
@@ -55,7 +59,7 @@ def thematic_fit(
             )
         rows, names = list(table), _names(present)
         cells = [{role: table.text(row, keys[role]) for role in present} for row in rows]
-        values = [[scores.get(name) for name in names] for scores in _scores(session, cells)]
+        values = [[scores.get(name) for name in names] for scores in _scores(composer, cells)]
     if target is not None:
         append_columns(table, target, names, {row.line: new for row, new in zip(rows, values, strict=True)})
     whole = ((*table.values(row.cells[: len(table.header)]), *new) for row, new in zip(rows, values, strict=True))
@@ -64,55 +68,62 @@ def thematic_fit(
 
 def _names(present: Collection[str]) -> list[str]:
     roles = [role for role in ROLES if role in present or "phrase" in present]
-    names = ["reading", "plausibility", *["count", "llr", "log_dice"] * ("phrase" in present)]
+    names = ["reading", "plausibility"]
+    if "phrase" in present:
+        names += ["count", "llr", "log_dice"]
     names += ["verb_lemma", "verb_frequency"]
     for role in roles:
         measures = ["lemma", "frequency", "count", "llr", "log_dice", "fit"]
-        measures += ["transitive_count", "transitive_fit"] * (role == "subject")
-        measures += [f"fit_given_{_OTHER[role]}"] * (_OTHER[role] in roles)
+        if role == "subject":
+            measures += ["transitive_count", "transitive_fit"]
+        if _OTHER[role] in roles:
+            measures.append(f"fit_given_{_OTHER[role]}")
         names += (f"{role}_{measure}" for measure in measures)
     return [*names, "note"]
 
 
-def _scores(session: Session, rows: list[dict[str, str]]) -> Iterator[dict[str, Any]]:
-    snapshot, reader = session.snapshot, StimulusReader(session)
-    model = Model(TransitiveCounts(snapshot), snapshot.cache, Recipe())
-    for batch in _operands.batches(rows):
+def _scores(composer: Composer, rows: list[dict[str, str]]) -> Iterator[dict[str, Any]]:
+    session, snapshot, reader = composer.session, composer.session.snapshot, StimulusReader(composer.session)
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        batch = rows[start : start + _ROWS_AT_ONCE]
         session.lexicon.prepare(word for cells in batch for text in cells.values() for word in text.split())
         stimuli = [reader.read(cells) for cells in batch]
         cores = [reader.reading_of(each.words).phrase if "verb" in each.words else None for each in stimuli]
         phrases = [*filter(None, cores), *(each.reading.phrase for each in stimuli if each.reading)]
-        prepare(model, [*phrases, *map(_transitive, filter(None, cores))])
-        read_pairs(snapshot, [ids_of(phrase, link) for phrase in phrases for link in phrase.links])
+        composer.engine.prepare([*phrases, *map(_transitive, filter(None, cores))])
+        read_pairs(snapshot, [phrase.ids_of(link) for phrase in phrases for link in phrase.links])
         for stimulus, core in zip(stimuli, cores, strict=True):
-            scores = _of_whole(session, model, stimulus) | (_of_roles(session, model, stimulus, core) if core else {})
+            scores = _of_whole(composer, stimulus) | (_of_roles(composer, stimulus, core) if core else {})
             for column, entry in stimulus.words.items():
                 scores |= {f"{column}_lemma": entry.word.lemma, f"{column}_frequency": entry.tokens}
             yield {name: _rounded(value) for name, value in scores.items()} | {"note": _note(stimulus, scores)}
 
 
-def _of_whole(session: Session, model: Model, stimulus: Stimulus) -> dict[str, Any]:
+def _of_whole(composer: Composer, stimulus: Stimulus) -> dict[str, Any]:
     """The counts and measures are those of the phrase's rarest dependency."""
     if not stimulus.reading:
         return {}
     phrase = stimulus.reading.phrase
-    pairs = read_pairs(session.snapshot, [ids_of(phrase, link) for link in phrase.links])
-    whole = {"reading": str(stimulus.reading), "plausibility": plausibility(model, phrase, phrase.known_links)}
+    pairs = read_pairs(composer.session.snapshot, [phrase.ids_of(link) for link in phrase.links])
+    whole = {
+        "reading": str(stimulus.reading),
+        "plausibility": plausibility(composer.recipe, composer.model, phrase, phrase.known_links),
+    }
     return whole | min(pairs, key=lambda pair: pair.count)._asdict()
 
 
-def _of_roles(session: Session, model: Model, stimulus: Stimulus, core: Phrase) -> dict[str, Any]:
+def _of_roles(composer: Composer, stimulus: Stimulus, core: Phrase) -> dict[str, Any]:
     scores: dict[str, Any] = {}
     transitive, roles = _transitive(core), [role for role in ROLES if role in stimulus.words]
     for role, link, in_clause in zip(roles, core.links, transitive.links, strict=True):
-        (pair,) = read_pairs(session.snapshot, [ids_of(core, link)])
-        found = pair._asdict() | {"fit": plausibility(model, core, [link])}
+        (pair,) = read_pairs(composer.session.snapshot, [core.ids_of(link)])
+        found = pair._asdict() | {"fit": plausibility(composer.recipe, composer.model, core, [link])}
         if role == "subject":
             found["transitive_count"] = pair.transitive
-            found["transitive_fit"] = plausibility(model, transitive, [in_clause])
+            found["transitive_fit"] = plausibility(composer.recipe, composer.model, transitive, [in_clause])
         for sibling in set(transitive.links) - {in_clause}:
             found[f"fit_given_{_OTHER[role]}"] = plausibility(
-                model, transitive, [in_clause], transitive.entry(sibling.dependent)
+                composer.recipe, composer.model, transitive, [in_clause], transitive.entry(sibling.dependent)
             )
         scores |= {f"{role}_{name}": value for name, value in found.items()}
     return scores
@@ -124,8 +135,10 @@ def _transitive(phrase: Phrase) -> Phrase:
 
 
 def _note(stimulus: Stimulus, scores: Mapping[str, Any]) -> str | None:
-    unseen = [role for role in ROLES if scores.get(f"{role}_count") == 0] or ["phrase"] * (scores.get("count") == 0)
-    notes = stimulus.notes + [f"unseen, so no association: {', '.join(unseen)}"] * bool(unseen)
+    unseen = [role for role in ROLES if scores.get(f"{role}_count") == 0]
+    if not unseen and scores.get("count") == 0:
+        unseen = ["phrase"]
+    notes = [*stimulus.notes, f"unseen, so no association: {', '.join(unseen)}"] if unseen else stimulus.notes
     return "; ".join(note.removesuffix(".") for note in notes) or None
 
 

@@ -1,45 +1,41 @@
 """Nearest words with the contexts that they share, for one word or for all."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from depstore._checks import checked_count
 from depstore._parallel import cores, in_threads
 from depstore._session import Session
 from depstore._tables import Table, file_format, write_rows
 from depstore._tables.files import FilePath
-from depstore._words import SPACES, Context, Word
+from depstore._words import SPACES
 from depstore.compose import _neighbours
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
 from depstore.phrases._lexicon import WordLike
+from depstore.results import Neighbour
+from depstore.workbench._composer import Composer, Options
 
 _COLUMNS = ("lemma", "pos", "rank", "neighbour", "neighbour_pos", "score")
 _BATCH = 500
 
 
-class Neighbour(NamedTuple):
-    word: Word
-    score: float
-    contexts: list[Context]
-    """The shared contexts that add most to the score."""
-
-
-def thesaurus(session: Session, model: Model, word: WordLike, topn: int | None, contexts: int) -> Table[Neighbour]:
+def thesaurus(session: Session, word: WordLike, topn: int | None, contexts: int, options: Options) -> Table[Neighbour]:
+    model = Composer.of(session, options).model
     entry, note = session.lexicon.explained(word)
-    vector, shown = model.vector(entry), checked_count(contexts, "contexts")
-    nearest = _neighbours.nearest(model, vector, entry.space, checked_count(topn), entry.id)
-    shared = [vector.times(each.scaled).ranked(shown).ids.tolist() for each in model.directs(nearest.ids.tolist())]
-    labels = iter(session.labels.contexts([id for ids in shared for id in ids], session.snapshot))
+    vector, shown = model.vector(entry.id), checked_count(contexts, "contexts")
+    nearest = _neighbours.nearest(model, vector, entry.space, checked_count(topn), [entry.id])
+    shared = [(vector * each.vector).ranked(shown).ids.tolist() for each in model.directs(nearest.ids.tolist())]
+    names = iter(session.contexts([id for ids in shared for id in ids]))
     rows = zip(session.lexicon.entries(nearest.ids.tolist()), nearest.weights.tolist(), shared, strict=True)
     return Table(
-        (Neighbour(other.word, score, [next(labels) for _ in ids]) for other, score, ids in rows),
+        (Neighbour(other.word, score, [next(names) for _ in ids]) for other, score, ids in rows),
         Neighbour._fields,
         f"Nearest to {entry.word}{note}",
     )
 
 
-def export(session: Session, model: Model, path: FilePath, topn: int | None) -> int:
+def export(session: Session, path: FilePath, topn: int | None, options: Options) -> int:
+    model = Composer.of(session, options).model
     file_format(path)
     limit, spaces = checked_count(topn), range(len(SPACES))
     write_rows(path, _COLUMNS, (rows for space in spaces for rows in _space_rows(session, model, space, limit)))
@@ -52,12 +48,12 @@ def _space_rows(session: Session, model: Model, space: int, limit: int) -> Itera
 
     def read(start: int) -> list[tuple[int, Sparse]]:
         batch = ids[start : start + _BATCH]
-        bounds, contexts, weights, _ = model.counts.top_contexts(batch, model.top)
-        weights, parts = model.scaled(bounds, weights), map(slice, bounds[:-1], bounds[1:])
+        bounds, contexts, weights, _ = model.read_rows(batch)
+        parts = map(slice, bounds[:-1], bounds[1:])
         return [(id, Sparse(contexts[part], weights[part])) for id, part in zip(batch.tolist(), parts, strict=True)]
 
     def search(vectors: list[tuple[int, Sparse]]) -> list[tuple[object, ...]]:
-        found = ((id, _neighbours.nearest(model, vector, space, limit, id)) for id, vector in vectors)
+        found = ((id, _neighbours.nearest(model, vector, space, limit, [id])) for id, vector in vectors)
         return [
             (*words[id], rank, *words[other], round(score, 6))
             for id, nearest in found

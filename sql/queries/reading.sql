@@ -35,14 +35,15 @@ FROM (
 ) found;
 
 -- name: best_members
-SELECT k.id, k.total, coalesce(k.members, live.members), coalesce(k.weights, live.weights)
+-- Small classes, and more members than are stored, are read live.
+SELECT k.id, k.total, coalesce(live.members, k.members[:%(limit)s]), coalesce(live.weights, k.weights[:%(limit)s])
 FROM depstore.stored_contexts k
 CROSS JOIN LATERAL (
     SELECT array_agg(word) AS members, array_agg(weight) AS weights
     FROM (
         SELECT m.word, m.weight FROM depstore.class_members(%(id)s, k.id) m
-        WHERE k.members IS NULL AND m.weight > 0
-        ORDER BY m.weight DESC, m.count DESC, m.lemma COLLATE "C", m.pos COLLATE "C"
+        WHERE (k.members IS NULL OR NOT %(is_stored)s) AND m.weight > 0
+        ORDER BY m.weight DESC, m.count DESC, m.lemma COLLATE "C", m.pos COLLATE "C" LIMIT %(limit)s
     ) ranked
 ) live
 WHERE k.part = %(generation)s AND k.id = ANY (%(contexts)b);
@@ -68,6 +69,32 @@ SELECT ARRAY(
     ORDER BY contexts DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s
 );
 
--- name: context_ids
--- A space's dimensions.
-SELECT ARRAY(SELECT id FROM depstore.stored_contexts WHERE part = %(generation)s AND id & 3 = %(space)s);
+-- name: word_table
+-- In the order of their text.
+SELECT array_agg(id), array_agg(space), array_agg(total)
+FROM (
+    SELECT id, space, total FROM depstore.stored_words WHERE part = %(generation)s
+    ORDER BY lemma COLLATE "C", pos COLLATE "C"
+) words;
+
+-- name: context_table
+SELECT array_agg(id), array_agg(total) FROM depstore.stored_contexts WHERE part = %(generation)s AND id & 3 = %(space)s;
+
+-- name: column_counts
+SELECT id & 3, count(*) FROM depstore.stored_contexts WHERE part = %(generation)s GROUP BY 1;
+
+-- name: cells
+-- All the cells of some words, as columns, word by word.
+SELECT array_agg(place - 1), array_agg(relation), array_agg(direction), array_agg(other), array_agg(count)
+FROM (
+    SELECT asked.place, x.* FROM unnest(%(words)b) WITH ORDINALITY AS asked (word, place)
+    CROSS JOIN LATERAL (
+        SELECT relation, 0, dependent, count FROM depstore.stored_dependencies
+        WHERE part = %(dependency_part)s AND head = asked.word
+        UNION ALL
+        SELECT relation, 1, head, count FROM depstore.stored_dependencies
+        WHERE part = %(dependency_part)s AND dependent = asked.word
+        OFFSET 0
+    ) x (relation, direction, other, count)
+    ORDER BY asked.place
+) cells;

@@ -149,7 +149,6 @@ def test_a_bad_row_names_its_line(pairs, row, message):
         ("gs2011", {"parts": "AN"}, "has no parts"),
         ("gs2011", {"baselines": "sum"}, "no baseline 'sum'"),
         ("gs2011", {"seed": -1}, "seed must be"),
-        ("reddy2011", {"recipe": "paper"}, "default recipe"),
         ("observed", {"sbert": "model"}, "cannot be compared"),
     ],
 )

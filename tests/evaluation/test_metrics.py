@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from depstore.compose._sparse import EMPTY, Sparse, cosine
+from depstore.compose._sparse import EMPTY, Sparse
 from depstore.evaluation import _metrics
 from depstore.evaluation._cosines import cosines
 
@@ -58,5 +58,5 @@ def test_average_precision():
 def test_all_cosines_at_once_equal_those_one_by_one():
     random = np.random.default_rng(3)
     vectors = [EMPTY, *(Sparse(random.permutation(40)[:8], random.random(8)) for _ in range(300))]
-    expected = [[cosine(a, b) for b in vectors] for a in vectors[:3]]
+    expected = [[Sparse.cosine(a, b) for b in vectors] for a in vectors[:3]]
     np.testing.assert_allclose(cosines(vectors[:3], iter(vectors)), expected, atol=1e-12)

@@ -9,7 +9,7 @@ import pytest
 from depstore import Context, UsageError, Word, evaluate
 from depstore._ids import context_parts
 from depstore._words import DIRECTIONS
-from depstore.compose._sparse import cosine
+from depstore.compose._sparse import Sparse
 from depstore.evaluation._composites import KINDS, HeldOut
 from depstore.evaluation._observed import Experiment
 from depstore.load._relations.parsed import graphs_of, tokens_of
@@ -62,7 +62,7 @@ def test_ranks_are_the_mean_over_the_orders_of_ties(sample):
     hits = []
     for row, observed in enumerate(drawn.observed):
         rivals = [*words, *heads, *drawn.observed[:row], *drawn.observed[row + 1 :]]
-        scores = np.nan_to_num([cosine(observed, each) for each in (heads[row], *rivals)]).round(9)
+        scores = np.nan_to_num([Sparse.cosine(observed, each) for each in (heads[row], *rivals)]).round(9)
         first = (scores[1:] > scores[0]).sum() + 1
         hits.append(np.arange(first, first + (scores[1:] == scores[0]).sum()))
     rows = evaluate(sample, "observed", SAMPLE, recipe="paper", parts="AN")

@@ -19,7 +19,7 @@ def test_rows_are_the_direct_vectors(sample):
             sample.vector(word).top(None)
         )
     assert 0 < len(sample.matrix("verb", min_contexts=5).rows) < len(rows)
-    assert sample.matrix("verb", min_contexts=10**6).values.shape == (0, 0)
+    assert sample.matrix("verb", min_contexts=10**6).values.shape == (0, len(sample.columns("verb")))
 
 
 def test_scipy_opens_the_npz(sample, tmp_path):

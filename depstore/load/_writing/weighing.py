@@ -18,10 +18,10 @@ from depstore.load._budget import Budget
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool, by_word
-from depstore.load._writing.ranking import best_rows, text_ranks
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage._binary import copy_rows, fetch_arrays
 from depstore.storage._database import Database
+from depstore.storage._ranking import best_rows, text_ranks
 from depstore.storage._resources import query
 
 _CELL = np.dtype([("word", "i4"), ("slot", "i4"), ("member", "i4"), ("count", "i8")])

@@ -6,7 +6,7 @@ from depstore._arrays import Array, kernel
 from depstore.compose._loops import new_table, rows_by_table, slot_in
 
 
-class Columns:
+class IdNumbers:
     """Numbers ids from 0 as they arrive. One thread at a time may add."""
 
     def __init__(self) -> None:

@@ -1,0 +1,61 @@
+"""The modules that are imported when first used, as `_lazy.loading.load(...)`.
+
+They bring in numba, SciPy, SQLAlchemy or Flask, each of which takes longer to import than a look-up takes to run.
+Everything else is imported at the top of its file.
+"""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+MODULES = {
+    "batches": "depstore.workbench._batches",
+    "compose": "depstore.compose",
+    "composing": "depstore.workbench._composing",
+    "count_files": "depstore.exchange._counts",
+    "evaluation": "depstore.evaluation",
+    "explanations": "depstore.workbench._explanations",
+    "loading": "depstore.load._loading",
+    "matrix": "depstore.exchange._matrix",
+    "migration": "depstore.storage._migration",
+    "parsed": "depstore.load._relations.parsed",
+    "plausibility": "depstore.workbench._plausibility",
+    "rapidfuzz": "rapidfuzz",
+    "similarity": "depstore.workbench._similarity",
+    "sparse": "depstore.compose._sparse",
+    "substitutes": "depstore.workbench._substitutes",
+    "thematic": "depstore.workbench._thematic",
+    "thesaurus": "depstore.workbench._thesaurus",
+    "vector_files": "depstore.exchange._vector_files",
+    "vectors": "depstore.vectors",
+    "web": "depstore.web",
+}
+
+if TYPE_CHECKING:
+    import rapidfuzz as rapidfuzz
+
+    import depstore.compose as compose
+    import depstore.compose._sparse as sparse
+    import depstore.evaluation as evaluation
+    import depstore.exchange._counts as count_files
+    import depstore.exchange._matrix as matrix
+    import depstore.exchange._vector_files as vector_files
+    import depstore.load._loading as loading
+    import depstore.load._relations.parsed as parsed
+    import depstore.storage._migration as migration
+    import depstore.vectors as vectors
+    import depstore.web as web
+    import depstore.workbench._batches as batches
+    import depstore.workbench._composing as composing
+    import depstore.workbench._explanations as explanations
+    import depstore.workbench._plausibility as plausibility
+    import depstore.workbench._similarity as similarity
+    import depstore.workbench._substitutes as substitutes
+    import depstore.workbench._thematic as thematic
+    import depstore.workbench._thesaurus as thesaurus
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        if name not in MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return import_module(MODULES[name])

@@ -1,0 +1,1 @@
+"""The recipes that depstore comes with, one in each file."""

@@ -1,0 +1,77 @@
+"""A space's columns: all the contexts that its words have, in the order of their text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from depstore._arrays import Array
+from depstore._ids import context_parts
+from depstore.storage._binary import fetch_arrays
+from depstore.storage._resources import query
+from depstore.storage._snapshot import Snapshot
+
+
+class WordTable(NamedTuple):
+    """Columns that are indexed by word id."""
+
+    ranks: Array
+    """Each word's place in the order of their text."""
+    spaces: Array
+    totals: Array
+
+    @property
+    def nbytes(self) -> int:
+        return 24 * len(self.ranks)
+
+
+class Columns(NamedTuple):
+    ids: Array
+    totals: Array
+    """Each column's context, and how often the corpus has it."""
+    sorted_ids: Array
+    sorted_places: Array
+
+    @property
+    def nbytes(self) -> int:
+        return 32 * len(self.ids)
+
+    def places(self, contexts: Array) -> Array:
+        """Each context's column, or -1 if no word of the space has it."""
+        if not len(self.ids):
+            return np.full(len(contexts), -1)
+        found = self.sorted_ids.searchsorted(contexts).clip(max=len(self.ids) - 1)
+        return np.where(self.sorted_ids[found] == contexts, self.sorted_places[found], -1)
+
+
+def word_table(snapshot: Snapshot) -> WordTable:
+    def read() -> WordTable:
+        ids, spaces, totals = _arrays(snapshot, "word_table")
+        table = np.zeros((3, ids.max(initial=0) + 1), np.int64)
+        table[:, ids] = np.arange(len(ids)), spaces, totals
+        return WordTable(*table)
+
+    return snapshot.cache.get("word table", read)
+
+
+def columns_of(snapshot: Snapshot, space: int) -> Columns:
+    def read() -> Columns:
+        ids, totals = _arrays(snapshot, "context_table", space=space)
+        names = [name for _, name, _ in snapshot.rows("relations")]
+        relation_ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
+        others, relations, directions, _ = context_parts(ids)
+        order = np.argsort((relation_ranks[relations] * 2 + directions) << 32 | word_table(snapshot).ranks[others])
+        ids, totals = ids[order], totals[order]
+        by_id = np.argsort(ids)
+        return Columns(ids, totals, ids[by_id], by_id)
+
+    return snapshot.cache.get(("columns", space), read)
+
+
+def column_counts(snapshot: Snapshot) -> dict[int, int]:
+    """How many columns each space has."""
+    return snapshot.cache.get("column counts", lambda: dict(snapshot.rows("column_counts")))
+
+
+def _arrays(snapshot: Snapshot, name: str, **parameters: int) -> list[Array]:
+    (row,) = fetch_arrays(snapshot.connection, query(name), snapshot.parameters(**parameters))
+    return [np.asarray(() if column is None else column, np.int64) for column in row]

@@ -1,0 +1,86 @@
+"""The similarity of words, senses and phrases, and their nearest words."""
+
+from collections.abc import Iterable
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+
+from depstore._checks import checked_count
+from depstore._session import Session
+from depstore._tables import Table
+from depstore.compose import Comparison, Sparse
+from depstore.compose._engine import mean_senses
+from depstore.compose._neighbours import nearest
+from depstore.errors import DepstoreError, UsageError
+from depstore.phrases._reader import attempt, checked_item
+from depstore.phrases._reading import Reading
+from depstore.results import Scored
+from depstore.workbench._batches import Scores, in_batches, listed
+from depstore.workbench._composer import Composer, Options
+from depstore.workbench._operands import Operand
+
+_PAIRS = "similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')]."
+
+
+def compared(session: Session, first: Any, second: Any, options: Options) -> tuple[Operand, Operand, Comparison]:
+    composer = Composer.of(session, options, (first, second))
+    a, b = in_one_space(session, *map(checked_item, composer.operands([first, second])))
+    composer.engine.prepare([a.meaning.phrase, b.meaning.phrase])
+    return a, b, composer.engine.compare(a.meaning, b.meaning)
+
+
+def similarities(session: Session, pairs: Iterable[Any], options: Options) -> Scores:
+    def score(composer: Composer, a: Operand, b: Operand) -> float | DepstoreError:
+        if isinstance(pair := attempt(in_one_space, composer.session, a, b), DepstoreError):
+            return pair
+        return composer.engine.compare(pair[0].meaning, pair[1].meaning).score
+
+    groups = [pair if _is_pair(pair) else UsageError(f"{pair!r:.80} is no pair. {_PAIRS}") for pair in listed(pairs)]
+    if groups and all(isinstance(group, UsageError) for group in groups):
+        raise UsageError(_PAIRS)
+    return Scores.of(in_batches(session, options, groups, score))
+
+
+def most_similar(session: Session, item: Any, topn: int | None, options: Options) -> Table[Scored]:
+    composer = Composer.of(session, options, [item])
+    operand = composer.operand(item)
+    phrase, reading = operand.meaning.phrase, operand.reading
+    if not phrase.nodes:
+        raise UsageError("The corpus has none of the sentence's content words.")
+    if phrase.links:
+        composer.engine.prepare([phrase])
+    head, sense = phrase.entry(phrase.nodes[0]), mean_senses(composer.engine.runs(operand.meaning))[phrase.nodes[0]]
+    left_out = {head.id, *(entry.id for entry in session.lexicon.known(operand.made_of).values())}
+    found = nearest(composer.model, sense, head.space, checked_count(topn), list(left_out))
+    where = "" if reading.word else f" in {reading}"
+    return scored_words(session, found, f"Nearest to {head.word}{where}{reading.note()}")
+
+
+def scored_words(session: Session, words: Sparse, title: str) -> Table[Scored]:
+    entries = session.lexicon.entries(words.ids.tolist())
+    return Table(map(Scored, (entry.word for entry in entries), words.weights.tolist()), Scored._fields, title)
+
+
+def in_one_space(session: Session, a: Operand, b: Operand) -> tuple[Operand, Operand]:
+    """The two in one space, if the spelling of a word allows it. Two phrases are left as they are."""
+    if not (a.reading.word or b.reading.word) or a.spaces & b.spaces or not (a.spaces and b.spaces):
+        return a, b
+
+    def choices(operand: Operand) -> list[Operand]:
+        if not operand.reading.word or operand.meaning.starts:
+            return [operand]
+        entries = session.lexicon.candidates(operand.reading.terms[0])
+        return [operand if entry == operand.reading.word else Operand.of(Reading.of_word(entry)) for entry in entries]
+
+    def commonness(pair: tuple[Operand, Operand]) -> int:
+        return prod(each.reading.word.tokens or 1 for each in pair if each.reading.word)
+
+    if pairs := [(one, other) for one, other in product(choices(a), choices(b)) if one.spaces & other.spaces]:
+        return max(pairs, key=commonness)
+    raise UsageError(f"{a.reading} and {b.reading} are in different spaces, and vectors compare only within one.")
+
+
+def _is_pair(pair: object) -> bool:
+    return isinstance(pair, tuple | list | np.ndarray) and len(pair) == 2
