@@ -13,6 +13,8 @@ from pathlib import Path
 import platformdirs
 import xxhash
 
+from depstore import _lazy
+
 _DRAFT_PREFIX = ".depstore-draft-"
 
 
@@ -70,15 +72,13 @@ def draft_folder(parent: Path) -> Iterator[Path]:
 
     A process holds a lock in its folder, which the system lets go however the process ends.
     """
-    from filelock import FileLock  # it would add 8 ms to the start of every command
-
     for mark in list(parent.glob(f"{_DRAFT_PREFIX}*/.begun")):
         with suppress(OSError, NotImplementedError):  # it is in use, or is another user's
             if not mark.parent.is_symlink():
-                with FileLock(mark.with_name(".lock"), blocking=False):
+                with _lazy.filelock.FileLock(mark.with_name(".lock"), blocking=False):
                     shutil.rmtree(mark.parent)
     with tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=parent) as folder, ExitStack() as stack:
         with suppress(OSError, NotImplementedError):  # where files cannot be locked, no draft is taken for abandoned
-            stack.enter_context(FileLock(Path(folder, ".lock"), blocking=False))
+            stack.enter_context(_lazy.filelock.FileLock(Path(folder, ".lock"), blocking=False))
             Path(folder, ".begun").touch()
         yield Path(folder)

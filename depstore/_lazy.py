@@ -15,6 +15,7 @@ MODULES = {
     "count_files": "depstore.exchange._counts",
     "evaluation": "depstore.evaluation",
     "explanations": "depstore.workbench._explanations",
+    "filelock": "filelock",
     "loading": "depstore.load._loading",
     "matrix": "depstore.exchange._matrix",
     "migration": "depstore.storage._migration",
@@ -29,10 +30,13 @@ MODULES = {
     "vector_files": "depstore.exchange._vector_files",
     "vectors": "depstore.vectors",
     "web": "depstore.web",
+    "xopen": "xopen",
 }
 
 if TYPE_CHECKING:
+    import filelock as filelock
     import rapidfuzz as rapidfuzz
+    import xopen as xopen
 
     import depstore.compose as compose
     import depstore.compose._sparse as sparse

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any, Literal
 
+from depstore import _lazy
 from depstore._checks import checked_path
 from depstore._folders import draft_folder
 from depstore.errors import UsageError
@@ -27,9 +28,7 @@ def extension(path: FilePath) -> str:
 
 def open_file(path: FilePath, mode: Literal["rb", "wt"], **options: Any) -> IO[Any]:
     """Like `open`, for a file that may be compressed."""
-    from xopen import xopen  # it would add 10 ms to the start of every command
-
-    return xopen(path, mode, threads=0, **options)
+    return _lazy.xopen.xopen(path, mode, threads=0, **options)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from xopen import xopen
 
-from depstore._checks import checked_choice, whole_number
+from depstore._checks import checked_choice, checked_name, whole_number
 from depstore._tables.files import FilePath, extension, is_compressed, replacing
 from depstore.choices import VECTOR_FORMATS
 from depstore.errors import UsageError
@@ -25,6 +25,7 @@ def writer(
     path: FilePath, space: str, format: str | None, dimensions: int | None, seed: int
 ) -> Callable[[Matrix], list[str]]:
     """A function that writes a matrix and names its files. The arguments are checked now, before a matrix is read."""
+    checked_name("the file to write", path)
     if format is None and not (format := _FORMAT_OF.get(extension(path))):
         raise UsageError(
             f"Cannot tell a format from the name {path}. End it in .npz, .sm (DISSECT) or .vec (word2vec), "

@@ -30,7 +30,7 @@ def run_as_ordinary_user(command, **options):
 def newcomer(place):
     """Runs code with a `server`, as an ordinary user with an empty home, who may not see this Python or checkout."""
     library, home = place / "library", place / "home"
-    for package in ("depstore", "platformdirs", "rattler"):
+    for package in ("depstore", "platformdirs", "rattler", "xxhash"):
         shutil.copytree(Path(find_spec(package).origin).parent, library / package)
     (library / "depstore/__init__.py").write_text("")  # the rest of depstore needs packages built for this Python
     for path in [library, *library.rglob("*")]:
@@ -42,7 +42,7 @@ def newcomer(place):
     env.update(HOME=str(home), PYTHONPATH=str(library))
     for python in (sys.executable, "/usr/bin/python3"):
         with suppress(OSError):
-            if run_as_ordinary_user([python, "-c", "import tomllib, rattler"], env=env).returncode == 0:
+            if run_as_ordinary_user([python, "-c", "import tomllib, rattler, xxhash"], env=env).returncode == 0:
                 break
     else:
         pytest.skip("there is no Python 3.11 that an ordinary user can run")
