@@ -19,14 +19,14 @@ class Account(NamedTuple):
     gid: int
 
     def run(
-        self, command: Sequence[str | Path], *, stdin: str = "", output: int = subprocess.PIPE, fds: Sequence[int] = ()
+        self, command: Sequence[str | Path], *, output: int = subprocess.PIPE, fds: Sequence[int] = ()
     ) -> subprocess.CompletedProcess[str]:
         """Run a command as this user, away from the terminal's signals and the caller's PG* and locale settings."""
         other = self.uid != os.geteuid()
         inherited = {name: value for name, value in os.environ.items() if name.startswith(("LD_", "DYLD_", "NSS_"))}
         return subprocess.run(
             command,
-            input=stdin,
+            stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.STDOUT,
             errors="replace",

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from depstore.errors import StoreError
-from depstore.server import _binaries, _recovery, _status
+from depstore.server import _binaries, _reserve, _status
 from depstore.server._account import Account, for_cluster, require_reach
 from depstore.server._cluster import version_of
 from depstore.server._layout import NAME_PREFIX, PORT, SOCKETS, Layout
@@ -31,9 +31,7 @@ def start(layout: Layout) -> None:
     require_reach(account, layout.folder)
     postgres = _postgres(layout, account)
     _clear_remains(layout)
-    _recovery.manage_reserve(layout)
-    if _recovery.crashed(layout):
-        _recovery.recover(layout, account, postgres, _options(layout))
+    _reserve.manage_reserve(layout)
     watch(layout)
     _launch(layout, account, postgres)
     if not _wait_until_ready(layout, just_launched=True):
@@ -183,7 +181,7 @@ def _polls(layout: Layout, goal: str) -> Iterator[float]:
 def _failure(layout: Layout) -> StoreError:
     log = layout.log.read_text(errors="replace")
     cause = "; ".join(re.findall(r"(?:FATAL|PANIC): +(.*)", log)[:3]) or log[-300:].strip() or "it left no message"
-    if _recovery.disk_is_full(layout):
+    if _reserve.disk_is_full(layout):
         remedy = "Its disk is full: free some space and try again."
     else:
         remedy = f"Its log is {layout.log}."

@@ -25,7 +25,7 @@ def postmaster(layout: Layout) -> Postmaster | None:
         lines = layout.pid_file.read_text(errors="replace").splitlines()
         pid, _cluster, *_, _started, _port, socket_folder, _address, _memory, state = lines
         return Postmaster(int(pid), Path(socket_folder), state.strip())
-    except (FileNotFoundError, ValueError):  # it is shorter early in a start, and in single-user mode
+    except (FileNotFoundError, ValueError):  # it is shorter early in a start
         return None
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import depstore
 from depstore.errors import StoreError
+from depstore.load._writing.partitions import PartitionBuilder
 from tests.folders import reachable_folder, small_disk
 from tests.server.helpers import has_ended, postmaster, wait_for
 from tests.storage.helpers import after_statement, in_process, leftovers, rows, state
@@ -105,20 +106,21 @@ def test_a_loader_that_lost_its_lock_cannot_commit(loaded, texts, expected):
     check(loaded.url, expected("a", "b", "small"))
 
 
+def kill_server(store):
+    leader = postmaster(store._database.server)
+    processes = [leader, *leader.children()]
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    wait_for(lambda: all(map(has_ended, processes)))
+
+
 def test_killing_the_server(texts, expected):
     with reachable_folder() as folder, depstore.connect(folder / "store") as store:
         store.load(texts.a.path, "c")
 
-        def kill():
-            leader = postmaster(store._database.server)
-            processes = [leader, *leader.children()]
-            for process in processes:
-                with suppress(psutil.NoSuchProcess):
-                    process.kill()
-            wait_for(lambda: all(map(has_ended, processes)))
-
         def load_with_fault(path, marker):
-            with after_statement(marker, kill), suppress(StoreError):
+            with after_statement(marker, lambda: kill_server(store)), suppress(StoreError):
                 store.load(path, "c")
 
         go_through([STAGES[2], STAGES[4], STAGES[7]], folder / "store", load_with_fault, texts, expected)
@@ -127,6 +129,32 @@ def test_killing_the_server(texts, expected):
 def fill(disk):
     with (disk / "filler").open("wb") as filler:
         os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(disk).free)
+
+
+@pytest.mark.parametrize("is_full", [False, True], ids=["killed", "killed on a full disk"])
+def test_a_crash_gives_back_the_space_of_a_half_made_table(texts, expected, is_full):
+    with small_disk("200m") if is_full else reachable_folder() as folder, depstore.connect(folder / "store") as store:
+        store.load(texts.a.path, "c")
+        files = []
+
+        def crash(builder):
+            builder.wait()
+            (file,) = builder._connection.execute("SELECT pg_relation_filepath(%s)", [builder._name.as_string()])
+            files.append(folder / "store/cluster" / file[0])
+            rows(store.url, "CHECKPOINT")
+            assert files[0].stat().st_size > 0
+            if is_full:
+                fill(folder)
+            kill_server(store)
+            raise KeyboardInterrupt
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(PartitionBuilder, "finish", crash)
+            with pytest.raises(KeyboardInterrupt):
+                store.load(texts.b.path, "c")
+        check(folder / "store", expected("a"))
+        rows(store.url, "CHECKPOINT")
+        assert not files[0].exists()
 
 
 def test_a_full_disk_under_the_store(texts, expected):

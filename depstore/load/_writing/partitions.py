@@ -23,29 +23,34 @@ def partition_name(table: Table, part: int) -> Identifier:
     return Identifier(SCHEMA, f"{table.name}_{part}")
 
 
-def copy_in(connection: Connection, table: Table, part: int, rows: Array, *, is_new: bool = False) -> None:
-    """COPY rows made by `copy_rows`. FREEZE spares a new table the rewrite that its first readers would cause."""
+def copy_in(connection: Connection, table: Table, part: int, rows: Array) -> None:
+    """COPY rows made by `copy_rows`."""
     columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
-    statement = SQL("COPY {} ({}) FROM STDIN (FORMAT binary, FREEZE {})")
-    with connection.cursor().copy(statement.format(partition_name(table, part), columns, is_new)) as copy:
+    statement = SQL("COPY {} ({}) FROM STDIN (FORMAT binary)")
+    with connection.cursor().copy(statement.format(partition_name(table, part), columns)) as copy:
         for data in (COPY_HEADER, rows.data, COPY_TRAILER):
             copy.write(data)
 
 
 class PartitionBuilder:
-    """Fills one new table on a connection and a thread of its own, so that the server works while Python does."""
+    """Fills one new table on a connection and a thread of its own, so that the server works while Python does.
+
+    The table is committed while it is empty, so that a sweep can drop it after a crash. PostgreSQL never frees the
+    files of a table that was still uncommitted then.
+    """
 
     def __init__(self, connection: Connection, table: Table, part: int) -> None:
         self.table, self._connection, self._part = table, connection, part
+        self._name = partition_name(table, part)
         self._thread = ThreadPoolExecutor(1)
         self._last: Future[None] = self._thread.submit(self._create)
 
     def write(self, rows: Array) -> None:
         self.wait()
-        self._last = self._thread.submit(copy_in, self._connection, self.table, self._part, rows, is_new=True)
+        self._last = self._thread.submit(copy_in, self._connection, self.table, self._part, rows)
 
     def finish(self) -> None:
-        """Start indexing and committing the table."""
+        """Start committing and indexing the rows."""
         self.wait()
         self._last = self._thread.submit(self._index)
 
@@ -73,22 +78,27 @@ class PartitionBuilder:
         (owner,) = self._connection.execute(query("owner")).fetchall()[0]
         changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
         self._connection.execute(_SETTINGS)
-        self._connection.execute(
-            SQL("BEGIN; CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160); ALTER TABLE {0} {2}").format(
-                partition_name(self.table, self._part), Identifier(SCHEMA, self.table.name), SQL(", ").join(changes)
-            )
+        create = SQL(
+            "CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160, autovacuum_enabled = off);ALTER TABLE {0} {2}"
         )
+        self._connection.execute(
+            create.format(self._name, Identifier(SCHEMA, self.table.name), SQL(", ").join(changes))
+        )
+        self._connection.execute("BEGIN")
 
     def _index(self) -> None:
+        self._connection.execute("COMMIT")
+        # Autovacuum would do this slowly, and hold up the steps that follow.
+        self._connection.execute(SQL("VACUUM (TRUNCATE off) {}").format(self._name))
         for index in self.table.indexes:
             self._connection.execute(
                 SQL("CREATE INDEX ON {} USING {} ({})").format(
-                    partition_name(self.table, self._part),
+                    self._name,
                     Identifier(index.dialect_options["postgresql"]["using"] or "btree"),
                     SQL(", ").join(Identifier(column.name) for column in index.columns),
                 )
             )
-        self._connection.execute("COMMIT")
+        self._connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(self._name))
 
 
 class Generation:
