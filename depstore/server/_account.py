@@ -1,15 +1,18 @@
 """The user that PostgreSQL runs as: the caller, or an unprivileged one in place of root, whom PostgreSQL refuses."""
 
 import os
-import pwd
 import shutil
 import subprocess
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from depstore.errors import StoreError
+
+if sys.platform != "win32":
+    import pwd
 
 SERVICE_USER = "depstore"
 

@@ -12,6 +12,14 @@ from depstore.server._locks import locked
 
 DEFAULT_VERSION = "18"
 OLDEST_VERSION = 15
+_CHANNEL = "conda-forge"
+_PATIENCE = 60  # seconds for which an install may make no progress
+
+
+def client_program(name: str) -> Path:
+    """A client program for an outside server: the one on PATH, else the embedded server's."""
+    found = shutil.which(name)
+    return Path(found) if found else program(name, None)
 
 
 def program(name: str, version: str | None) -> Path:
@@ -61,15 +69,21 @@ def _installed(version: str) -> Path:
 def _install(version: str, prefix: Path, lock_fd: int) -> None:
     """Run the installer in a process of its own, since it needs an event loop and a notebook already has one."""
     print(f"Installing PostgreSQL {version} from conda-forge into {prefix} (once; about 40 MB)", file=sys.stderr)
-    result = subprocess.run(
-        [sys.executable, "-P", Path(__file__).with_name("_installer.py"), version, prefix],
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        errors="replace",
-        pass_fds=[lock_fd],
-        umask=0o022,
-    )
+    script = Path(__file__).with_name("_installer.py")
+    lifeline, our_end = os.pipe()  # the installer ends when this closes, as it does if we are killed
+    try:
+        result = subprocess.run(
+            [sys.executable, "-P", script, _CHANNEL, version, prefix, str(_PATIENCE)],
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            stdin=lifeline,
+            capture_output=True,
+            errors="replace",
+            pass_fds=[lock_fd],
+            umask=0o022,
+        )
+    finally:
+        os.close(lifeline)
+        os.close(our_end)
     if result.returncode != 0:
         shutil.rmtree(prefix, ignore_errors=True)
         cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"

@@ -2,11 +2,13 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
+_QUIET_WAIT = 3  # seconds
 _open: set["Lock"] = set()
 
 
@@ -53,8 +55,16 @@ class Lock:
 
 @contextmanager
 def locked(path: Path) -> Iterator[Lock]:
+    """Hold the lock alone. A long wait for it is announced."""
     with Lock(path) as lock:
-        lock.take()
+        if not lock.try_take():
+            message = f"Waiting for another depstore process, which holds {path}"
+            notice = threading.Timer(_QUIET_WAIT, lambda: print(message, file=sys.stderr, flush=True))
+            notice.start()
+            try:
+                lock.take()
+            finally:
+                notice.cancel()
         yield lock
 
 

@@ -1,15 +1,16 @@
 """What state a folder's server is in."""
 
 import socket
-import struct
 from pathlib import Path
 from typing import NamedTuple
 
-from depstore.server._layout import DATABASE, ROLE, Layout
+from psycopg.conninfo import make_conninfo
+from psycopg.pq import PGconn, Ping
+
+from depstore.server._layout import Layout
 from depstore.server._locks import Lock
 
-_PROTOCOL_3 = 3 << 16
-_CANNOT_CONNECT_NOW = b"C57P03\0"
+_PATIENCE = 10  # seconds
 
 
 class Postmaster(NamedTuple):
@@ -39,35 +40,27 @@ def is_alive(layout: Layout) -> bool:
 
 
 def is_listening(layout: Layout) -> bool:
-    try:
-        _connect(layout).close()
-    except OSError:
+    """Whether the socket is open, even if the server is too busy to answer."""
+    if not _owns_socket(layout):
         return False
-    return True
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(_PATIENCE)
+        return connection.connect_ex(str(layout.socket)) == 0
 
 
 def is_ready(layout: Layout) -> bool:
     """Whether the server takes connections. Only asking tells: it stays "ready" for a moment after a crash."""
-    if not (is_alive(layout) and (found := postmaster(layout)) and found.state == "ready"):
+    if not (is_alive(layout) and (found := postmaster(layout)) and found.state == "ready" and _owns_socket(layout)):
         return False
-    options = f"user\0{ROLE}\0database\0{DATABASE}\0\0".encode()
-    try:
-        with _connect(layout) as connection:
-            connection.sendall(struct.pack("!ii", 8 + len(options), _PROTOCOL_3) + options)
-            reply = connection.recv(4096)
-    except OSError:
-        return False
-    return bool(reply) and _CANNOT_CONNECT_NOW not in reply
+    # Left to the user's PG* variables, these could send the question elsewhere, or keep it from being asked.
+    address = make_conninfo(layout.url, hostaddr="", requirepeer="", gssencmode="disable", connect_timeout=_PATIENCE)
+    # NO_ATTEMPT means that libpq refuses one of those variables. Connecting will say which.
+    return PGconn.ping(address.encode()) in (Ping.OK, Ping.NO_ATTEMPT)
 
 
-def _connect(layout: Layout) -> socket.socket:
-    if layout.socket_folder.lstat().st_uid != layout.cluster.stat().st_uid:
-        raise PermissionError(f"{layout.socket_folder} belongs to another user")
-    connection = socket.socket(socket.AF_UNIX)
+def _owns_socket(layout: Layout) -> bool:
+    """Another user could have made the socket's folder, to pose as the server."""
     try:
-        connection.settimeout(10)
-        connection.connect(str(layout.socket))
+        return layout.socket_folder.lstat().st_uid == layout.cluster.stat().st_uid
     except OSError:
-        connection.close()
-        raise
-    return connection
+        return False

@@ -25,7 +25,10 @@ _SESSION = (
 
 
 class Database:
-    """A pool of autocommit connections that threads may share. A folder target runs the embedded server."""
+    """A pool of autocommit connections that threads may share. A folder target runs the embedded server.
+
+    It connects in the caller's thread, unlike psycopg_pool, so that a failure comes at once and with its cause.
+    """
 
     def __init__(self, target: str | os.PathLike[str], *, create: bool) -> None:
         self.server: Server | None = None

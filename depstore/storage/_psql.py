@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from depstore.server import program
+from depstore.server import client_program
 from depstore.storage._database import Database
 
 
@@ -14,7 +14,7 @@ def run_psql(database: Database) -> int:
     address, environment = {key: str(value) for key, value in conninfo_to_dict(database.url).items()}, dict(os.environ)
     if "password" in address:  # every local user can read a command line
         environment["PGPASSWORD"] = address.pop("password")
-    psql = database.server.program("psql") if database.server else program("psql")
+    psql = database.server.program("psql") if database.server else client_program("psql")
     with subprocess.Popen([psql, make_conninfo(**address)], env=environment) as process:
         while True:
             with suppress(KeyboardInterrupt):  # it is meant for psql, which cancels a query on it

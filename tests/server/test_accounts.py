@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -30,8 +31,12 @@ def run_as_ordinary_user(command, **options):
 def newcomer(place):
     """Runs code with a `server`, as an ordinary user with an empty home, who may not see this Python or checkout."""
     library, home = place / "library", place / "home"
-    for package in ("depstore", "platformdirs", "rattler", "xxhash"):
-        shutil.copytree(Path(find_spec(package).origin).parent, library / package)
+    shutil.copytree(Path(find_spec("depstore").origin).parent, library / "depstore")
+    for package in ("platformdirs", "psycopg", "psycopg-binary", "py-rattler", "typing-extensions", "xxhash"):
+        for file in metadata.files(package):
+            if ".." not in file.parts and file.suffix != ".pyc":
+                (library / file).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file.locate(), library / file)
     (library / "depstore/__init__.py").write_text("")  # the rest of depstore needs packages built for this Python
     for path in [library, *library.rglob("*")]:
         path.chmod(0o755)
@@ -42,7 +47,8 @@ def newcomer(place):
     env.update(HOME=str(home), PYTHONPATH=str(library))
     for python in (sys.executable, "/usr/bin/python3"):
         with suppress(OSError):
-            if run_as_ordinary_user([python, "-c", "import tomllib, rattler, xxhash"], env=env).returncode == 0:
+            trial = run_as_ordinary_user([python, "-c", "import psycopg, rattler, tomllib, xxhash"], env=env)
+            if trial.returncode == 0:
                 break
     else:
         pytest.skip("there is no Python 3.11 that an ordinary user can run")

@@ -9,7 +9,7 @@ import pytest
 
 from depstore._folders import cache_folder
 from depstore.errors import StoreError
-from depstore.server import Server, program
+from depstore.server import Server, client_program
 from tests.server.helpers import ask
 
 
@@ -22,10 +22,10 @@ def test_the_cache_can_be_moved(monkeypatch, tmp_path):
 
 def test_psql_for_an_outside_server_comes_from_path_first(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    installed = program("psql")
+    installed = client_program("psql")
     assert "PostgreSQL" in subprocess.check_output([installed, "--version"], text=True)
     (tmp_path / "psql").symlink_to(installed)
-    assert program("psql") == tmp_path / "psql"
+    assert client_program("psql") == tmp_path / "psql"
 
 
 def test_a_setting_that_names_no_programs_is_refused_before_anything_is_made(place, monkeypatch):

@@ -154,3 +154,14 @@ def test_the_server_starts_after_a_crash_on_a_full_disk(small_disk, stopped_stor
     server.acquire(create=False)
     assert ask(server, "UPDATE kept SET answer = answer + 1 RETURNING answer") == 43
     server.release()
+
+
+@pytest.mark.parametrize("name", ["PGSSLMODE", "PGSERVICE", "PGREQUIREPEER", "PGUSER", "PGOPTIONS"])
+def test_a_bad_client_setting_neither_hangs_a_start_nor_ends_the_server(server, monkeypatch, name):
+    with monkeypatch.context() as patch:
+        patch.setenv(name, "nonsense")
+        server.acquire(create=False)
+        first = postmaster(server)
+        server.acquire(create=False)
+    assert ask(server, "TABLE kept") == 42
+    assert postmaster(server) == first

@@ -135,3 +135,16 @@ print(*sys.modules)
     imported = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
     assert "depstore.server" in imported
     assert not imported & {"filelock", "rattler"}
+
+
+def test_the_package_imports_without_the_modules_that_windows_lacks():
+    code = """
+import sys
+import depstore.server
+for name in [name for name in sys.modules if name.startswith("depstore.server")]:
+    del sys.modules[name]
+sys.platform, sys.modules["pwd"], sys.modules["fcntl"] = "win32", None, None
+import depstore.server
+"""
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
