@@ -35,7 +35,7 @@ def write_corpus(path, sentences, seed):
         words = [pick(_ADJECTIVES), pick(_NOUNS), pick(_VERBS), pick(_NOUNS) if number else (f"only{seed}", "NOUN")]
         links = [(2, "amod"), (3, "nsubj"), (0, "root"), (3, "obj")]
         for place, (word, (head, label)) in enumerate(zip(words, links, strict=True), 1):
-            form = word[0] + "s" * (head == 0)
+            form = word[0] + "s" if head == 0 else word[0]
             lines.append(f"{place}\t{form}\t{word[0]}\t{word[1]}\t_\t_\t{head}\t{label}\t_\t_")
             if head:
                 counts[words[head - 1], label, word] += 1

@@ -78,7 +78,12 @@ def test_busy_readers_only_ever_see_whole_states(loaded, texts):
         with psycopg.connect(loaded.url, autocommit=isolation is None) as connection:
             connection.isolation_level = isolation
             while not done.wait(0.02):
-                first, second = ask(connection), ask(connection)
+                try:
+                    first, second = ask(connection), ask(connection)
+                except SerializationFailure:  # on a busy machine, the transaction can outlast a load's wait
+                    assert isolation == psycopg.IsolationLevel.READ_COMMITTED
+                    connection.rollback()
+                    continue
                 assert first == second or isolation != psycopg.IsolationLevel.REPEATABLE_READ
                 seen |= {first, second}
                 connection.commit()

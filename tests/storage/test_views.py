@@ -134,7 +134,8 @@ def test_examples_point_at_their_words_and_lines(loaded, texts):
     for row in loaded.sql("SELECT * FROM depstore.examples").records():
         sentence = row["sentence"]
         assert sentence.split() == [line.split("\t")[1] for line in lines[row["line"] - 1 :][:4]]
-        assert sentence[row["head_start"] : row["head_end"]] == row["head"] + "s" * (row["head_pos"] == "VERB")
+        ending = "s" if row["head_pos"] == "VERB" else ""
+        assert sentence[row["head_start"] : row["head_end"]] == row["head"] + ending
         assert sentence[row["dependent_start"] : row["dependent_end"]] == row["dependent"]
         marked = [
             f"[{word}]" if place in PLACES[row["relation"]] else word for place, word in enumerate(sentence.split())
