@@ -8,6 +8,7 @@ import psycopg
 import pytest
 from scipy.stats import chi2_contingency
 
+from depstore.choices import MEASURES
 from depstore.load._budget import Budget
 from depstore.load._counting.tally import ROW, Tally
 from depstore.load._loading import publisher_of
@@ -85,7 +86,7 @@ def test_tables_with_empty_cells_have_a_value(template, name, values, result):
 
 
 def test_top_contexts_are_the_best_rows_of_weights(loaded):
-    for measure, top in zip(_catalog.MEASURES, (7, 3, 2000, 5, 4), strict=True):
+    for measure, top in zip(MEASURES, (7, 3, 2000, 5, 4), strict=True):
         loaded["c"].reweigh(measure, top)
         assert_top_contexts_are_right(loaded.url, measure, top)
 
