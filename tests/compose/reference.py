@@ -49,3 +49,25 @@ def compose(vectors, dependencies, operator=multiply):
 def cosine(a, b):
     norms = math.hypot(*a.values()) * math.hypot(*b.values())
     return sum(multiply(a, b).values()) / norms if norms else math.nan
+
+
+def depfunc(vectors, clause, class_size, sense_size):
+    """The head's and the last dependent's sense in a clause's two dependencies, as the papers' program makes them."""
+
+    def restricted(sense, context, space, left_out=None):
+        members = [word for word in vectors if word.space == space and context in vectors[word] and word != left_out]
+        best = sorted(members, key=lambda word: (-vectors[word][context], word))[:class_size]
+        having = Counter(each for word in best for each in vectors[word])
+        return dict(Counter(multiply(multiply(sense, sense), having)).most_common(sense_size))
+
+    (first, verb, noun), (second, _, other) = clause
+    head = restricted(vectors[verb], Context(first, "down", noun), "verb", verb)
+    dependent = restricted(vectors[noun], Context(first, "up", verb), "noun", noun)
+    return restricted(head, Context(second, "down", other), "verb"), restricted(
+        dependent, Context(second, "up", verb), "noun"
+    )
+
+
+def binary_cosine(a, b, least_shared):
+    shared = len(a.keys() & b.keys())
+    return shared / math.sqrt(len(a) * len(b)) if shared >= least_shared else 0

@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import depstore
-from depstore import Context, Word
+from depstore import Word
 from depstore.storage import _snapshot
-from tests.compose import reference
+from tests.compose import reference_default
 from tests.paths import SAMPLE
 
 SOFTWARE, SPORT = "nsubj(run, computer) obj(run, program)", "nsubj(run, coach) obj(run, team)"
@@ -24,48 +26,38 @@ def lemmas(table):
     return [row[0].lemma for row in table]
 
 
-def unit(vector):
-    return {key: weight / math.hypot(*vector.values()) for key, weight in vector.items()}
+@pytest.fixture(scope="module")
+def by_hand(sample, common_store):
+    return reference_default.Default(common_store, "sample")
 
 
-def mix(*parts):
-    total = {}
-    for share, vector in parts:
-        total = reference.add(total, {key: share * weight for key, weight in vector.items()})
-    return total
+def nouns(lemmas):
+    return st.sampled_from([Word(lemma, "NOUN") for lemma in lemmas.split()])
 
 
-def test_a_sense_follows_the_documented_formulas(sample, common_store):
-    words = {
-        word: unit({context: math.log1p(weight / 4) for context, weight in vector.items()})
-        for word, vector in reference.direct_vectors(common_store, "sample").items()
-    }
-    cells = common_store.sql(
-        "SELECT pos, relation, direction, other, other_pos, count FROM depstore.counts WHERE corpus = 'sample'"
-    )
-    totals = {}
-    for pos, relation, direction, other, other_pos, count in cells:
-        if pos == "VERB":
-            totals = reference.add(totals, {Context(relation, direction, Word(other, other_pos)): count})
+clauses = st.builds(
+    lambda subject, verb, object: [("nsubj", Word(verb, "VERB"), subject), ("obj", Word(verb, "VERB"), object)],
+    nouns("coach computer cat child soldier"),
+    st.sampled_from(["run", "chase", "drink", "manage", "execute", "fire"]),
+    nouns("team program mouse milk rifle"),
+)
 
-    def summed(members):
-        total = mix(*((weight, words[word]) for word, weight in members.items()))
-        return unit(
-            {key: weight * math.log1p(sum(totals.values()) / totals[key]) ** 2 for key, weight in total.items()}
-        )
 
-    members = sample.paradigmatic_class("team", "obj", inverse=True)
-    associates = mix(*((weight, {context.other: 1}) for context, weight in words[Word("team", "NOUN")].items()))
-    preference = unit(
-        mix(
-            (1, summed({row.word: math.log1p(row.weight) for row in members if row.weight > 0})),
-            (0.75, summed({word: weight for word, weight in associates.items() if word.pos == "VERB"})),
-        )
-    )
-    run = words[Word("run", "VERB")]
-    agreed = unit(reference.multiply(run, {key: math.sqrt(weight) for key, weight in preference.items()}))
-    expected = unit(mix((1, agreed), (1, run), (0.25, preference)))
-    assert weights(sample.compose("obj(run, team)")["run"]) == pytest.approx(expected, rel=1e-4)
+@settings(max_examples=40)
+@given(clauses, st.sampled_from(["left-to-right", "right-to-left"]), st.booleans())
+def test_senses_follow_the_documented_formulas(sample, by_hand, clause, order, has_adjective):
+    if has_adjective:
+        clause = [*clause, ("amod", clause[1][2], Word("fast", "ADJ"))]
+    senses = sample.compose(clause, order=order)
+    for word, sense in by_hand.compose(clause[::-1] if order == "right-to-left" else clause).items():
+        assert weights(senses[word]) == pytest.approx(sense, rel=1e-3)
+
+
+@settings(max_examples=40)
+@given(clauses, clauses)
+def test_similarity_and_plausibility_follow_the_documented_formulas(sample, by_hand, a, b):
+    assert sample.similarity(a, b) == pytest.approx(by_hand.similarity(a, b), rel=1e-4)
+    assert sample.plausibility(a) == pytest.approx(by_hand.plausibility(a), rel=1e-4)
 
 
 def test_one_verb_takes_two_senses(sample):

@@ -1,6 +1,7 @@
 """The `paper` recipe, from CoNLL-U through PostgreSQL, against the paper's tables and a plain reference."""
 
 import math
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -116,6 +117,30 @@ def test_read_outs_and_partial_compositions(store, tmp_path):
     assert similarity(order="both") == pytest.approx(sum(forward + backward) / 4)
     assert similarity(order="left-to-right", steps=1, readout="dependent") == pytest.approx(cosines([0])[1])
     assert similarity(steps=1, readout="head") == pytest.approx(cosines([1])[0])
+
+
+@pytest.mark.parametrize("order", ["left-to-right", "right-to-left"])
+@pytest.mark.parametrize("sizes", [{"class_size": 501, "sense_size": 200}, {"class_size": 2, "sense_size": 8}], ids=str)
+def test_depfunc_computes_what_the_papers_program_does(store, tmp_path, order, sizes):
+    write_corpus(tmp_path / "a.conllu", 1500, seed=1)
+    store.load(tmp_path / "a.conllu", "a")
+    store["a"].reweigh("log_dice")  # every cell then has a positive weight
+    corpus, vectors = store["a"], reference.direct_vectors(store, "a")
+    clauses = [[("nsubj", verb, NOUNS[n + 1]), ("obj", verb, NOUNS[n + 3])] for n, verb in enumerate(VERBS)]
+    ordered = [clause if order == "left-to-right" else clause[::-1] for clause in clauses]
+    expected = [reference.depfunc(vectors, clause, **sizes) for clause in ordered]
+    options = {"recipe": "depfunc", "order": order, **sizes}
+    for clause, ((_, verb, _), (_, _, last)), (head, dependent) in zip(clauses, ordered, expected, strict=True):
+        senses = corpus.compose(clause, **options)
+        assert weights(senses[verb]) == pytest.approx(head)
+        assert weights(senses[last]) == pytest.approx(dependent)
+    seen = set()
+    for (a, ours), (b, theirs) in combinations(zip(clauses, expected, strict=True), 2):
+        head, dependent = (reference.binary_cosine(*pair, 6) for pair in zip(ours, theirs, strict=True))
+        scores = [corpus.similarity(a, b, readout=each, **options) for each in ("head", "dependent", "sentence")]
+        assert scores == pytest.approx([head, dependent, (head + dependent) / 2 if dependent else head])
+        seen.update(scores)
+    assert len(seen) > 1
 
 
 def test_neighbours_are_the_highest_cosines(pruned):

@@ -145,3 +145,39 @@ def test_the_sentences_of_every_treebank_compose(store, shared):
 def test_a_lemma_with_brackets_is_a_word(store):
     store.load(CASES / "odd-formula.conllu", "odd")
     assert store["odd"].similarity("=SUM(A1)", "=sum(a1)/NOUN") == 1
+
+
+@pytest.fixture(scope="module")
+def drinks(common_store, tmp_path_factory):
+    path = tmp_path_factory.mktemp("drinks") / "drinks.conllu"
+    sentences = ["man//NOUN/2/nsubj drinks/drink/VERB/0/root cold//ADJ/4/amod drinks/drink/NOUN/2/obj"]
+    path.write_text(written([*sentences, "man//NOUN/0/root and//CCONJ/3/cc boy//NOUN/1/conj"]))
+    common_store.load(path, "drinks")
+    return common_store["drinks"]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "nsubj(drink, man) obj(drink, drink) amod(drink, cold)",
+        "nsubj(drink, man) obj(drink, drink/NOUN) amod(drink/NOUN, cold)",
+        "nsubj(drink/VERB, man) obj(drink/VERB, drink) amod(drink, cold)",
+        [("nsubj", "drink", "man"), ("obj", "drink", "drink"), ("amod", "drink", "cold")],
+        "the man drinks a cold drink",
+    ],
+    ids=str,
+)
+def test_a_word_that_seems_to_depend_on_itself_is_two_words(drinks, phrase):
+    senses = drinks.compose(phrase)
+    assert {(name, str(senses[head].word), str(senses[other].word)) for name, head, other in senses.dependencies} == {
+        ("nsubj", "drink/VERB", "man/NOUN"),
+        ("obj", "drink/VERB", "drink/NOUN"),
+        ("amod", "drink/NOUN", "cold/ADJ"),
+    }
+    assert senses["drink/NOUN"].word == Word("drink", "NOUN")
+
+
+def test_the_second_word_may_have_the_same_part_of_speech(drinks):
+    assert list(drinks.compose("conj(man, man) conj(man, man#2)")) == ["man", "man#3", "man#2"]
+    assert drinks.indirect_vector("drink", "obj", "drink").word == Word("drink", "NOUN")
+    assert drinks.examples("obj(drink, drink)")[0].marked == "man [drinks] cold [drinks]"
