@@ -47,7 +47,8 @@ def test_no_function_imports_a_part_of_the_package():
         if isinstance(node, ast.Import | ast.ImportFrom)
         for module in imported_by(node)
     ]
-    assert [(name, module) for name, module in imports if module.startswith("depstore")] == []
+    # The watchdog is a script of its own, which stays small while it waits.
+    assert {name for name, module in imports if module.startswith("depstore")} == {"depstore.server._watchdog"}
 
 
 def test_a_look_up_imports_nothing_heavy(sample, common_store):

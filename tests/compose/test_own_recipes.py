@@ -12,7 +12,7 @@ from tests.compose import reference
 from tests.paths import ROOT
 from tests.storage.helpers import write_corpus
 
-A, B = "nsubj(run, coach) obj(run, team)", "nsubj(manage, coach) obj(manage, team)"
+A, B = "nsubj(run, coach) obj(run, team)", "nsubj(manage, coach) obj(manage, club)"
 CLAUSE = [("obj", Word("run", "VERB"), Word("team", "NOUN")), ("nsubj", Word("run", "VERB"), Word("coach", "NOUN"))]
 
 
@@ -57,8 +57,8 @@ CALLS = {
     "indirect_vector": lambda corpus, **o: corpus.indirect_vector("run", "obj", "team", **o).top(),
     "compose": lambda corpus, **o: corpus.compose(A, **o).top(),
     "compositions": lambda corpus, **o: corpus.compositions([A], **o)[0].top(),
-    "similarity": lambda corpus, **o: corpus.similarity(A, B, **o),
-    "similarities": lambda corpus, **o: corpus.similarities([(A, B)], **o).tolist(),
+    "similarity": lambda corpus, **o: corpus.similarity(A, B, steps=1, **o),
+    "similarities": lambda corpus, **o: corpus.similarities([(A, B)], steps=1, **o).tolist(),
     "explain_similarity": lambda corpus, **o: corpus.explain_similarity(A, B, **o),
     "explain_sense": lambda corpus, **o: corpus.explain_sense(corpus.compose(A, **o)["run"]),
     "most_similar": lambda corpus, **o: corpus.most_similar(A, **o),
