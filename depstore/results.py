@@ -107,7 +107,9 @@ class Change(NamedTuple):
     after: float
     """The weights, with each vector at length 1."""
     members: list[Word]
-    """The class members that lent the context most. A lost one has none that matter."""
+    """The class members that speak most for the context. A lost one has none that matter."""
+    words: list[Word]
+    """The words of the phrase that did most to make the change."""
 
 
 class Shared(NamedTuple):

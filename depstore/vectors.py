@@ -14,7 +14,7 @@ from depstore._checks import checked_choice, checked_count
 from depstore._context_names import ContextNames, StoredNames
 from depstore._tables import Table
 from depstore._words import DIRECTIONS, SPACES, Context, Word, usual_tag
-from depstore.compose import Recipe, Slot, Sparse
+from depstore.compose import Recipe, Sparse
 from depstore.compose._engine import Meaning
 from depstore.errors import DepstoreError, UnknownWord, UsageError
 from depstore.phrases._phrase import Entry
@@ -44,8 +44,8 @@ class Origin(NamedTuple):
 class History(NamedTuple):
     """How a sense was composed."""
 
-    start: Sparse
-    slots: list[Slot]
+    meaning: Meaning
+    node: int
 
 
 class _Result(ABC):
@@ -120,6 +120,14 @@ class Vector(_Result):
     @property
     def space(self) -> str:
         return self._entry.space_name
+
+    @property
+    def heard(self) -> list[Word]:
+        """For a sense, the other words of its phrase that had a say in it. With none, it is the word's own vector."""
+        if not self._history or not self.recipe:
+            return []
+        (phrase, _, runs), node = self._history
+        return [phrase.entry(other).word for other in self.recipe.heard(phrase, node, runs[0].senses[node])]
 
     @property
     def norm(self) -> float:
@@ -206,7 +214,8 @@ class Vector(_Result):
         """The n contexts of highest weight, best first; all of them for None."""
         best = self._sparse.ranked(checked_count(n))
         rows = map(Weighted, self._origin.names.contexts(best.ids.tolist()), best.weights.tolist())
-        return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts")
+        note = "; it heard no other word" if self._history and not self.heard else ""
+        return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts{note}")
 
     def to_scipy(self) -> Any:
         """A `csr_array` of one row, with a column for each of `corpus.columns(space)`."""
@@ -328,6 +337,8 @@ class Senses(_Result, Mapping[Any, Vector]):
         title = str(self.error) if self.error else self.reading + self._reading.note()
         if self.unknown:
             title += f"; unknown: {', '.join(map(str, self.unknown))}"
+        if unmoved := [key for key, vector in self.items() if vector._history and not vector.heard]:
+            title += f"; heard no other word: {', '.join(unmoved)}"
         rows = [(vector.word, *row) for vector in self.values() for row in vector.top(n)]
         return Table(rows, ("word", *Weighted._fields), title)
 

@@ -1,73 +1,41 @@
-"""Finding the words of two phrases that correspond: their heads, and then their dependents by relation."""
+"""Finding the dependents of two phrases' heads that correspond."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from itertools import product
 from typing import NamedTuple
 
 from depstore.compose._recipe import Composed
-from depstore.phrases._phrase import Branch, Link
 
 _MOST_COMPARED = 36
 
 
-class Tree:
-    """A phrase's graph, spanned from its head. Parts that no link joins to it hang from it by a link with no name."""
-
-    def __init__(self, composed: Composed) -> None:
-        phrase, root, links = composed.phrase, composed.root, set(composed.links)
-        self.phrase, self.root = phrase, root
-        self.children: dict[int, list[Branch]] = defaultdict(list)
-        parents: dict[int, Link] = {}
-        cut_off = {node for link in phrase.known_links if link not in links for node in (link.head, link.dependent)}
-        for start in (root, *phrase.nodes):
-            if start in self.children or (start != root and start in cut_off):
-                continue
-            if start != root:
-                self.children[root].append(Branch(Link("", -1, root, start), 0, start))
-            queue, self.children[start] = [start], []
-            for node in queue:
-                for branch in phrase.branches[node]:
-                    if branch.link in links and branch.other not in self.children:
-                        self.children[node].append(branch)
-                        self.children[branch.other], parents[branch.other] = [], branch.link
-                        queue.append(branch.other)
-        self.senses = composed.senses_without(parents)
-        """Each word as its own dependents make it, so that no link counts twice."""
-
-    def children_by_role(self, node: int) -> dict[tuple[str, int], list[int]]:
-        nodes = defaultdict(list)
-        for branch in self.children[node]:
-            nodes[branch.link.name, branch.direction].append(branch.other)
-        return nodes
+class Role(NamedTuple):
+    relation: str
+    pairs: list[tuple[int, int]]
+    """The words of the two phrases that are paired in it."""
+    room: int
+    """How many pairs it would have, if no word lacked a partner."""
 
 
-class Pair(NamedTuple):
-    a: int
-    b: int
-    below: list[tuple[float, int]]
-    """The importance of each pair of their dependents, and its place in the list of pairs."""
-    room: float
-    """The importance that those would add up to, if no dependent lacked a partner."""
+def aligned(a: Composed, b: Composed) -> list[Role]:
+    """The words that are linked to the heads, by relation and direction."""
+    ours, theirs = _by_role(a), _by_role(b)
+    return [
+        Role(role[0], _paired(a, b, ours[role], theirs[role]), max(len(ours[role]), len(theirs[role])))
+        for role in sorted(ours.keys() | theirs.keys())
+    ]
 
 
-def aligned(a: Tree, b: Tree, importance: Callable[[str], float]) -> list[Pair]:
-    """The heads come first, and each pair before those of its dependents."""
-    nodes, pairs = [(a.root, b.root)], []
-    for one, other in nodes:
-        ours, theirs = a.children_by_role(one), b.children_by_role(other)
-        below, room = [], 0.0
-        for role in sorted(ours.keys() | theirs.keys()):
-            room += importance(role[0]) * max(len(ours[role]), len(theirs[role]))
-            for pair in _paired(a, b, ours[role], theirs[role]):
-                below.append((importance(role[0]), len(nodes)))
-                nodes.append(pair)
-        pairs.append(Pair(one, other, below, room))
-    return pairs
+def _by_role(side: Composed) -> dict[tuple[str, bool], list[int]]:
+    nodes = defaultdict(list)
+    for link in side.links:
+        if side.root in (link.head, link.dependent):
+            nodes[link.name, link.head == side.root].append(link.head + link.dependent - side.root)
+    return nodes
 
 
-def _paired(a: Tree, b: Tree, ours: list[int], theirs: list[int]) -> list[tuple[int, int]]:
-    """Dependents in one relation pair off by likeness, the most alike first; in a long list, by their order."""
+def _paired(a: Composed, b: Composed, ours: list[int], theirs: list[int]) -> list[tuple[int, int]]:
+    """Words in one relation pair off by likeness, the most alike first; in a long list, by their order."""
     if not 1 < len(ours) * len(theirs) <= _MOST_COMPARED:
         return list(zip(ours, theirs, strict=False))
     likeness = {(x, y): a.senses[x].unit().dot(b.senses[y].unit()) for x, y in product(ours, theirs)}

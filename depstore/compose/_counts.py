@@ -6,6 +6,21 @@ from typing import Protocol
 from depstore._arrays import Array
 
 
+class Factors(Protocol):
+    """Low-rank factors, at length 127. Each array has a row for each word that has any, after a row of zeros."""
+
+    topics: Array
+    words: Array
+    topicality: Array
+    shares: Array
+
+    def rows(self, word_ids: Array) -> Array:
+        """Each word's row, or 0. A row is filled only once it has been asked for."""
+
+    def typical(self, space: int) -> tuple[Array, Array]:
+        """The ids of a space's typical contexts, and their class factors at length 1."""
+
+
 class Counts(Protocol):
     """One unchanging state of a corpus. Ragged results are bounds, then columns, with a row for each item asked."""
 
@@ -27,6 +42,8 @@ class Counts(Protocol):
 
     def in_vectors(self, contexts: Array) -> Array:
         """The ids under which words' vectors hold these contexts."""
+
+    def factors(self) -> Factors: ...
 
     def distinct_contexts(self, words: Array) -> Array: ...
 

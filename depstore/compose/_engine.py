@@ -1,13 +1,12 @@
 """Walking a phrase, dependency by dependency. The recipe decides what each step does."""
 
 import math
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-from depstore._ids import UP
+from depstore._ids import DOWN, UP
 from depstore.compose._model import Model, Slot
-from depstore.compose._recipe import Applies, Comparison, Composed, Recipe, Step
+from depstore.compose._recipe import Comparison, Composed, Recipe, Step
 from depstore.compose._sparse import Sparse, weighted_sum
 from depstore.errors import UsageError
 from depstore.phrases._phrase import Entry, Link, Phrase
@@ -15,14 +14,20 @@ from depstore.phrases._phrase import Entry, Link, Phrase
 _AMBIGUITY_CONTEXTS = 30
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Run(NamedTuple):
+    """A phrase's links in one order, and the sense of each node after them."""
+
+    links: list[Link]
+    senses: dict[int, Sparse]
+
+
+class Meaning(NamedTuple):
     """Something to compose or compare. A word is a phrase of one node; a sense is that, with a start."""
 
     phrase: Phrase
-    starts: Mapping[int, Sparse] = field(default_factory=dict)
+    starts: Mapping[int, Sparse] = {}
     """The nodes that start from other vectors than their words'."""
-    runs: list[dict[int, Sparse]] | None = None
+    runs: Sequence[Run] = ()
     """Its senses in each of the recipe's orders, if it has been composed."""
 
 
@@ -30,10 +35,10 @@ class Engine:
     def __init__(self, recipe: Recipe, model: Model) -> None:
         self.recipe, self.model = recipe, model
 
-    def prepare(self, phrases: Iterable[Phrase]) -> None:
-        """Do in a few queries and sums what composing these would do in many."""
+    def prepare_preferences(self, phrases: Iterable[Phrase]) -> None:
+        """Do in a few queries and sums what the preferences of these phrases' slots would do in many."""
         phrases = list(phrases)
-        self.model.directs(list({entry.id for phrase in phrases for entry in phrase.entries if entry}))
+        self._read_words(phrases)
         slots = (slot for phrase in phrases for node in phrase.nodes for slot in slots_of(phrase, node))
         self.recipe.prepare(self.model, list(dict.fromkeys(slots)))
 
@@ -45,54 +50,61 @@ class Engine:
         orders = {"right-to-left": [links[::-1]], "both": [links[::-1], links]}.get(order, [links])
         return [each[: self.recipe.steps] for each in orders]
 
-    def runs(self, meaning: Meaning) -> list[dict[int, Sparse]]:
-        """The senses of each node, in each of the recipe's orders."""
-        return meaning.runs or [self.compose(meaning, links) for links in self.orders(meaning.phrase)]
+    def composed(self, meanings: Sequence[Meaning]) -> list[Meaning]:
+        """The meanings, each with its senses."""
+        phrases = [meaning.phrase for meaning in meanings if not meaning.runs]
+        if self.recipe.restricts_by_preferences:
+            self.prepare_preferences(phrases)
+        else:
+            self._read_words(phrases)
+        done = [
+            each
+            if each.runs
+            else Meaning(each.phrase, each.starts, [self._walk(each, links) for links in self.orders(each.phrase)])
+            for each in meanings
+        ]
+        self.recipe.finish(self.model, (sense for each in done for run in each.runs for sense in run.senses.values()))
+        return done
 
-    def compose(self, meaning: Meaning, links: list[Link], applies: Applies | None = None) -> dict[int, Sparse]:
-        """Each link restricts its head, and then its dependent. `applies` can spare a node a link."""
-        phrase = meaning.phrase
-        senses = {node: self.start_of(meaning, node) for node in phrase.nodes}
+    def _read_words(self, phrases: list[Phrase]) -> None:
+        self.model.directs(list({entry.id for phrase in phrases for entry in phrase.entries if entry}))
+
+    def _walk(self, meaning: Meaning, links: list[Link]) -> Run:
+        """Each link restricts its head, and then its dependent."""
+        recipe, model, phrase = self.recipe, self.model, meaning.phrase
+        senses = {node: recipe.begin(model, phrase, node, self.start_of(meaning, node)) for node in phrase.nodes}
         first_slots: dict[int, Slot] = {}
         latest_dependents: dict[tuple[int, int], int] = {}
         for link in links:
-            head_and_space = link.head, phrase.entry(link.dependent).space
-            for node, branch in link.sides:
-                if applies and not applies(node, link):
-                    continue
-                sibling = None
-                if branch.direction == UP and (other := latest_dependents.get(head_and_space, node)) != node:
-                    sibling = phrase.entry(other), senses[other]
-                slot, is_first = Slot.filled_by(phrase, node, branch), node not in first_slots
-                step = Step(
-                    phrase.entry(node), senses[node], slot, first_slots.setdefault(node, slot), is_first, sibling
-                )
-                senses[node] = self.recipe.restrict(self.model, step)
+            head, dependent = phrase.entry(link.head), phrase.entry(link.dependent)
+            earlier = latest_dependents.get((link.head, dependent.space), link.dependent)
+            sibling = None if earlier == link.dependent else (phrase.entry(earlier), senses[earlier])
+            for node, slot, given in (
+                (link.head, Slot(dependent.id, link.relation, DOWN, head.space), None),
+                (link.dependent, Slot(head.id, link.relation, UP, dependent.space), sibling),
+            ):
+                is_first = node not in first_slots
+                step = Step(phrase, node, senses[node], slot, first_slots.setdefault(node, slot), is_first, given)
+                senses[node] = recipe.restrict(model, step)
                 if not isinstance(senses[node], Sparse):
                     raise UsageError("A recipe's restrict must return a vector, such as `step.sense * preference`.")
-            latest_dependents[head_and_space] = link.dependent
-        return senses
+            latest_dependents[link.head, dependent.space] = link.dependent
+        return Run(links, senses)
 
     def start_of(self, meaning: Meaning, node: int) -> Sparse:
         return meaning.starts[node] if node in meaning.starts else self.model.vector(meaning.phrase.entry(node).id)
 
     def compare(self, a: Meaning, b: Meaning) -> Comparison:
-        """The mean of the recipe's comparisons in each order, with the matches of the first."""
+        """Of two composed meanings: the mean of the recipe's comparisons in each order, and the first one's matches."""
         if not a.phrase.nodes or not b.phrase.nodes:
             return Comparison(math.nan)
-        sides = zip(self._sides(a, b.phrase), self._sides(b, a.phrase), strict=True)
-        results = [self.recipe.compare(self.model, *pair) for pair in sides]
+        ours, theirs = _root(a.phrase, b.phrase), _root(b.phrase, a.phrase)
+        results = [
+            self.recipe.compare(self.model, Composed(a.phrase, ours, *one), Composed(b.phrase, theirs, *other))
+            for one, other in zip(a.runs, b.runs, strict=True)
+        ]
         found = [each if isinstance(each, Comparison) else Comparison(float(each)) for each in results]
         return Comparison(sum(each.score for each in found) / len(found), found[0].matches)
-
-    def _sides(self, meaning: Meaning, other: Phrase) -> list[Composed]:
-        phrase, root = meaning.phrase, _root(meaning.phrase, other)
-        return [
-            Composed(
-                phrase, root, links, partial(self.compose, meaning, links), meaning.runs[run] if meaning.runs else None
-            )
-            for run, links in enumerate(self.orders(phrase))
-        ]
 
     def _ambiguity(self, entry: Entry) -> float:
         """From 0 to 1: how unlike each other the classes of a word's strongest contexts are."""
@@ -115,10 +127,10 @@ def slots_of(phrase: Phrase, node: int) -> list[Slot]:
     return [Slot.filled_by(phrase, node, branch) for branch in phrase.branches[node]]
 
 
-def mean_senses(runs: list[dict[int, Sparse]]) -> dict[int, Sparse]:
+def mean_senses(runs: Sequence[Run]) -> dict[int, Sparse]:
     if len(runs) == 1:
-        return runs[0]
-    return {node: weighted_sum([(1 / len(runs), run[node].unit()) for run in runs]) for node in runs[0]}
+        return runs[0].senses
+    return {node: weighted_sum([(1 / len(runs), run.senses[node].unit()) for run in runs]) for node in runs[0].senses}
 
 
 def _root(phrase: Phrase, other: Phrase) -> int:

@@ -179,10 +179,6 @@ class Model:
         """What a word adds to a sum."""
         return self._shelf.row(word, self._read_lent)
 
-    def likeness(self, words: Array, vector: Sparse) -> Array:
-        """The cosine of a vector with what each word adds to a sum."""
-        return self._shelf.likeness(words, vector.unit(), self._read_lent)
-
     @property
     def _shelf(self) -> Shelf:
         """Shelves grow after they are cached, so they have a limit of their own."""

@@ -2,7 +2,7 @@
 
 import inspect
 import operator
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
@@ -12,13 +12,12 @@ from depstore._arrays import Array
 from depstore._checks import checked_choice, whole_number
 from depstore.choices import ORDERS
 from depstore.compose._model import Model, Rows, Slot
-from depstore.compose._sparse import Sparse
+from depstore.compose._sparse import EMPTY, Sparse, weighted_sum
 from depstore.errors import UsageError
 from depstore.phrases._phrase import Entry, Link, Phrase
 
 Operator = Callable[[Sparse, Sparse], Sparse]
 Measure = Callable[[Array, Array, Array, Array], Array]
-Applies = Callable[[int, Link], bool]
 NAMED: dict[str, "Recipe"] = {}
 """The recipes that have a name. Each one's file adds it."""
 _OPERATORS: dict[str, Operator] = {"multiply": operator.mul, "add": operator.add}
@@ -29,7 +28,9 @@ _ASKED_EACH_TIME = ("name", "order", "steps", "operator", "objects", "readout")
 class Step(NamedTuple):
     """One dependency, as it restricts one of its two words."""
 
-    word: Entry
+    phrase: Phrase
+    node: int
+    """The word's number in the phrase."""
     sense: Sparse
     """The word's sense so far."""
     slot: Slot
@@ -40,40 +41,24 @@ class Step(NamedTuple):
     sibling: tuple[Entry, Sparse] | None
     """For a dependent: its head's latest other dependent in the same space, with its sense."""
 
-
-class Composed:
-    """A word or phrase to compare. It is composed when its senses are first asked for."""
-
-    def __init__(
-        self,
-        phrase: Phrase,
-        root: int,
-        links: list[Link],
-        compose: Callable[[Applies | None], dict[int, Sparse]],
-        senses: dict[int, Sparse] | None,
-    ) -> None:
-        self.phrase, self.root = phrase, root
-        self.links = links
-        """Its dependencies, in the order of composition."""
-        self._compose, self._senses = compose, senses
-
     @property
-    def senses(self) -> dict[int, Sparse]:
-        """By the number of each word in the phrase."""
-        if self._senses is None:
-            self._senses = self._compose(None)
-        return self._senses
+    def word(self) -> Entry:
+        return self.phrase.entry(self.node)
+
+
+class Composed(NamedTuple):
+    """A word or phrase to compare."""
+
+    phrase: Phrase
+    root: int
+    links: list[Link]
+    """Its dependencies, in the order of composition."""
+    senses: dict[int, Sparse]
+    """By the number of each word in the phrase."""
 
     @property
     def head(self) -> Sparse:
         return self.senses[self.root]
-
-    def senses_without(self, spared: Mapping[int, Link]) -> dict[int, Sparse]:
-        """The senses if some words, other than the head, are each spared one link."""
-        if self._senses is None:
-            return self._compose(lambda node, link: spared.get(node) is not link)
-        others = self._compose(lambda node, link: node != self.root and spared.get(node) is not link)
-        return others | {self.root: self.head}
 
 
 class Match(NamedTuple):
@@ -173,6 +158,31 @@ class Recipe(_Options):
         return Comparison(a.head.cosine(b.head), [Match(a.root, b.root, a.head, b.head)])
 
     # What those steps are made of.
+
+    def begin(self, model: Model, phrase: Phrase, node: int, vector: Sparse) -> Sparse:
+        """A word's sense before its first dependency. This is where a recipe can hear the whole sentence."""
+        return vector
+
+    def finish(self, model: Model, senses: Iterable[Sparse]) -> None:
+        """Called with the senses of many phrases, for a recipe that works them out together."""
+
+    def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
+        """The words of the phrase, by their numbers, that had a say in a sense."""
+        return sorted({branch.other for branch in phrase.branches[node]})
+
+    def supporters(self, model: Model, word: Entry, slots: Sequence[Slot], contexts: Array) -> list[Sparse]:
+        """For each context, the members of the slots' classes, and how much each speaks for it."""
+        members = weighted_sum([(1, EMPTY), *((1, group) for slot in slots for group in self.lenders(model, slot))])
+        members = members.where(members.ids != word.id)
+        lent = np.array([model.lent(member).at(contexts) for member in members.ids.tolist()])
+        return [
+            members.reweighted(members.weights * row).positive() for row in lent.reshape(len(members), len(contexts)).T
+        ]
+
+    @property
+    def restricts_by_preferences(self) -> bool:
+        """Whether `restrict` calls `prefer`, so that composing should `prepare` for it."""
+        return True
 
     def members(self, model: Model, slots: Sequence[Slot]) -> list[Sparse]:
         """Each slot's paradigmatic class: its words, and how much each counts."""

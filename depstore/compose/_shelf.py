@@ -69,14 +69,6 @@ class Shelf:
             )
         return results
 
-    def likeness(self, words: Array, vector: Sparse, fetch: Fetch) -> Array:
-        """Each word's cosine with a vector of length 1."""
-        starts, ends = self._places(words, fetch)
-        own = self._columns_of(vector)
-        with self._lock:
-            columns, weights, width = self._columns, self._weights, len(self._contexts.ids)
-        return _cosines(columns, weights, starts, ends, own, vector.weights, self._zeros(width, weights))
-
     def _columns_of(self, vector: Sparse) -> Array:
         if isinstance(vector, _Sum) and vector.shelf is self._mark:
             return vector.columns
@@ -137,24 +129,6 @@ def _holds(columns: Array, starts: Array, ends: Array, wanted: Array) -> Array:
         for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
             found[row] |= columns[cell] == wanted[row]
     return found
-
-
-@kernel
-def _cosines(
-    columns: Array, weights: Array, starts: Array, ends: Array, own_columns: Array, own_weights: Array, dense: Array
-) -> Array:
-    for place in range(len(own_columns)):
-        dense[own_columns[place]] = own_weights[place]
-    cosines = np.zeros(len(starts))
-    for row in range(len(starts)):
-        product = square = np.float32(0)
-        for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
-            product += weights[cell] * dense[columns[cell]]
-            square += weights[cell] * weights[cell]
-        cosines[row] = product / np.sqrt(square) if square else 0.0
-    for column in own_columns:
-        dense[column] = 0
-    return cosines
 
 
 @kernel

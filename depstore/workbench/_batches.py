@@ -59,12 +59,12 @@ def in_batches(
     options: Options,
     groups: Sequence[Sequence[Any] | DepstoreError],
     function: Callable[..., _Result],
-    prepare: Callable[[Composer, list[Operand]], object] | None = None,
+    prepare: Callable[[Composer, list[Operand]], list[Operand]] = Composer.composed,
 ) -> list[_Result | DepstoreError]:
     """For each group of items, `function(composer, *their operands)`, or why one of the items cannot be used.
 
     Groups go in batches that have one recipe. While one thread waits for the server or sums classes, another composes.
-    `function` may also return an error. `prepare` sees each batch's operands first.
+    `function` may also return an error. `prepare` first gets each batch's operands, and gives them back.
     """
     session = session.without_suggestions()
     usual = recipe_for(options)
@@ -83,11 +83,8 @@ def in_batches(
     def work(job: tuple[Recipe, list[tuple[int, Sequence[Any]]]]) -> list[tuple[int, _Result | DepstoreError]]:
         composer, batch = Composer(session, job[0]), job[1]
         found = composer.operands([item for _, group in batch for item in group])
-        usable = [each for each in found if isinstance(each, Operand)]
-        composer.engine.prepare(each.meaning.phrase for each in usable if not each.meaning.runs)
-        if prepare:
-            prepare(composer, usable)
-        rest, outcomes = iter(found), []
+        prepared = iter(prepare(composer, [each for each in found if isinstance(each, Operand)]))
+        rest, outcomes = (next(prepared) if isinstance(each, Operand) else each for each in found), []
         for place, group in batch:
             operands = [next(rest) for _ in group]
             error = next((each for each in operands if isinstance(each, DepstoreError)), None)

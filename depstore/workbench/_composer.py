@@ -80,6 +80,10 @@ class Composer:
         found = (attempt(self._of_made, item) if is_made(item) else next(readings) for item in items)
         return [Operand.of(each) if isinstance(each, Reading) else each for each in found]
 
+    def composed(self, operands: list[Operand]) -> list[Operand]:
+        meanings = self.engine.composed([each.meaning for each in operands])
+        return [Operand(each.reading, meaning, each.made_of) for each, meaning in zip(operands, meanings, strict=True)]
+
     def with_starts(self, reading: Reading, starts: Mapping[int, Vector]) -> Operand:
         """A phrase in which some nodes start from given vectors."""
         weights = {node: self._of_made(vector).meaning.starts.get(0) for node, vector in starts.items()}

@@ -1,7 +1,6 @@
 """Direct vectors, indirect vectors, and the senses of phrases."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from depstore._session import Session
@@ -54,8 +53,7 @@ def compose(session: Session, phrase: PhraseLike, start: Mapping[Any, Vector] | 
         operand = composer.with_starts(reading, starts)
     else:
         operand = composer.operand(phrase)
-    composer.engine.prepare([operand.meaning.phrase])
-    return senses_of(composer, operand)
+    return senses_of(composer, *composer.composed([operand]))
 
 
 def compositions(session: Session, phrases: Iterable[PhraseLike], options: Options) -> list[Senses]:
@@ -67,17 +65,13 @@ def compositions(session: Session, phrases: Iterable[PhraseLike], options: Optio
 
 
 def senses_of(composer: Composer, operand: Operand) -> Senses:
-    engine, origin, phrase = composer.engine, composer.origin, operand.meaning.phrase
-    runs = engine.runs(operand.meaning)
+    """Of an operand that has been composed."""
+    origin, meaning, phrase = composer.origin, operand.meaning, operand.meaning.phrase
     vectors = {
-        node: Vector(
-            origin, phrase.entry(node), sense, History(engine.start_of(operand.meaning, node), slots_of(phrase, node))
-        )
-        for node, sense in mean_senses(runs).items()
+        node: Vector(origin, phrase.entry(node), sense, History(meaning, node))
+        for node, sense in mean_senses(meaning.runs).items()
     }
     starts = {
-        node: Vector(origin, phrase.entry(node), each)
-        for node, each in operand.meaning.starts.items()
-        if node in vectors
+        node: Vector(origin, phrase.entry(node), each) for node, each in meaning.starts.items() if node in vectors
     }
-    return Senses(origin, operand.reading, vectors, starts, replace(operand.meaning, runs=runs))
+    return Senses(origin, operand.reading, vectors, starts, meaning)

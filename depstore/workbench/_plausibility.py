@@ -28,7 +28,9 @@ def plausibility(session: Session, phrase: Any, options: Options) -> float:
 
 
 def plausibilities(session: Session, phrases: Iterable[Any], options: Options) -> Scores:
-    return Scores.of(in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _plausibility))
+    return Scores.of(
+        in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _plausibility, _with_preferences)
+    )
 
 
 def compositionality(session: Session, phrase: Any, options: Options) -> float:
@@ -36,7 +38,9 @@ def compositionality(session: Session, phrase: Any, options: Options) -> float:
 
 
 def compositionalities(session: Session, phrases: Iterable[Any], options: Options) -> Scores:
-    return Scores.of(in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _compositionality, _pairs))
+    return Scores.of(
+        in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _compositionality, _with_pairs)
+    )
 
 
 def predict(session: Session, item: Any, relation: str, head: Any, topn: int | None, options: Options) -> Table[Scored]:
@@ -64,8 +68,18 @@ def predict(session: Session, item: Any, relation: str, head: Any, topn: int | N
 def _prepared(session: Session, phrase: Any, options: Options) -> tuple[Composer, Operand]:
     composer = Composer.of(session, options, [phrase])
     operand = composer.operand(phrase)
-    composer.engine.prepare([operand.meaning.phrase])
+    composer.engine.prepare_preferences([operand.meaning.phrase])
     return composer, operand
+
+
+def _with_preferences(composer: Composer, operands: list[Operand]) -> list[Operand]:
+    composer.engine.prepare_preferences(operand.meaning.phrase for operand in operands)
+    return operands
+
+
+def _with_pairs(composer: Composer, operands: list[Operand]) -> list[Operand]:
+    _pairs(composer, operands)
+    return _with_preferences(composer, operands)
 
 
 def _plausibility(composer: Composer, operand: Operand) -> float | DepstoreError:

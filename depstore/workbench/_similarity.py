@@ -26,8 +26,7 @@ _PAIRS = "similarities takes a list of pairs, such as [('car', 'truck'), ('car',
 
 def compared(session: Session, first: Any, second: Any, options: Options) -> tuple[Operand, Operand, Comparison]:
     composer = Composer.of(session, options, (first, second))
-    a, b = in_one_space(session, *map(checked_item, composer.operands([first, second])))
-    composer.engine.prepare([a.meaning.phrase, b.meaning.phrase])
+    a, b = composer.composed([*in_one_space(session, *map(checked_item, composer.operands([first, second])))])
     return a, b, composer.engine.compare(a.meaning, b.meaning)
 
 
@@ -35,7 +34,9 @@ def similarities(session: Session, pairs: Iterable[Any], options: Options) -> Sc
     def score(composer: Composer, a: Operand, b: Operand) -> float | DepstoreError:
         if isinstance(pair := attempt(in_one_space, composer.session, a, b), DepstoreError):
             return pair
-        return composer.engine.compare(pair[0].meaning, pair[1].meaning).score
+        if not (pair[0].meaning.runs and pair[1].meaning.runs):  # a word was taken in another part of speech
+            a, b = composer.composed(list(pair))
+        return composer.engine.compare(a.meaning, b.meaning).score
 
     groups = [pair if _is_pair(pair) else UsageError(f"{pair!r:.80} is no pair. {_PAIRS}") for pair in listed(pairs)]
     if groups and all(isinstance(group, UsageError) for group in groups):
@@ -49,9 +50,8 @@ def most_similar(session: Session, item: Any, topn: int | None, options: Options
     phrase, reading = operand.meaning.phrase, operand.reading
     if not phrase.nodes:
         raise UsageError("The corpus has none of the sentence's content words.")
-    if phrase.links:
-        composer.engine.prepare([phrase])
-    head, sense = phrase.entry(phrase.nodes[0]), mean_senses(composer.engine.runs(operand.meaning))[phrase.nodes[0]]
+    (meaning,) = composer.engine.composed([operand.meaning])
+    head, sense = phrase.entry(phrase.nodes[0]), mean_senses(meaning.runs)[phrase.nodes[0]]
     left_out = {head.id, *(entry.id for entry in session.lexicon.known(operand.made_of).values())}
     found = nearest(composer.model, sense, head.space, checked_count(topn), list(left_out))
     where = "" if reading.word else f" in {reading}"

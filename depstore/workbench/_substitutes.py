@@ -9,6 +9,7 @@ from depstore._session import Session
 from depstore._tables import Table
 from depstore._words import Word, fold
 from depstore.compose import _substitution
+from depstore.compose._engine import slots_of
 from depstore.errors import UsageError
 from depstore.phrases._lexicon import WordLike, as_term
 from depstore.phrases._reader import PhraseLike
@@ -21,10 +22,9 @@ def substitutes(
     session: Session, item: PhraseLike, word: Any, topn: int | None, given: Iterable[WordLike] | None, options: Options
 ) -> Table[Scored]:
     composer, count = Composer.of(session, options, [item]), checked_count(topn)
-    operand, model = composer.operand(item), composer.model
-    composer.engine.prepare([operand.meaning.phrase])
+    (operand,), model = composer.composed([composer.operand(item)]), composer.model
     sense = senses_of(composer, operand)[word]
-    entry, slots, unknown = sense._entry, sense._history.slots if sense._history else [], []
+    entry, slots, unknown = sense._entry, slots_of(operand.meaning.phrase, operand.reading.node(word)), []
     if given is None:
         found = session.lexicon.entries(_substitution.candidates(model, entry, sense._sparse))
         present = {fold(each.word.lemma) for each in operand.meaning.phrase.entries if each}

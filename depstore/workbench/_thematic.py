@@ -90,7 +90,7 @@ def _scores(composer: Composer, rows: list[dict[str, str]]) -> Iterator[dict[str
         stimuli = [reader.read(cells) for cells in batch]
         cores = [reader.reading_of(each.words).phrase if "verb" in each.words else None for each in stimuli]
         phrases = [*filter(None, cores), *(each.reading.phrase for each in stimuli if each.reading)]
-        composer.engine.prepare([*phrases, *map(_transitive, filter(None, cores))])
+        composer.engine.prepare_preferences([*phrases, *map(_transitive, filter(None, cores))])
         read_pairs(snapshot, [phrase.ids_of(link) for phrase in phrases for link in phrase.links])
         for stimulus, core in zip(stimuli, cores, strict=True):
             scores = _of_whole(composer, stimulus) | (_of_roles(composer, stimulus, core) if core else {})

@@ -1,26 +1,32 @@
 """The default recipe. docs/method.md has the formulas that its numbers stand in."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 
 from depstore._arrays import Array
+from depstore._checks import whole_number
 from depstore._ids import STORED_TOP
 from depstore.choices import RECIPE_OPTIONS
-from depstore.compose._alignment import Tree, aligned
-from depstore.compose._company import class_given, surroundings
-from depstore.compose._fit import link_fit
+from depstore.compose._alignment import aligned
+from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
+from depstore.compose._pending import Sense, work_out
 from depstore.compose._recipe import NAMED, Comparison, Composed, Match, Operator, Step
-from depstore.compose._sparse import Sparse
+from depstore.compose._restriction import Numbers, support
+from depstore.compose._sparse import Sparse, summed
 from depstore.compose.recipes.paper import Paper
-from depstore.phrases._phrase import Entry
+from depstore.phrases._phrase import Entry, Phrase
 
 
 class Default(Paper):
-    """Each step has an option whose other values give the paper's step back."""
+    """A sense is the word's own contexts, weighed again by its classes and by what its sentence is about.
+
+    Each step has an option whose other values give the paper's step back.
+    """
 
     choices: ClassVar[dict[str, tuple[str, ...]]] = RECIPE_OPTIONS
 
@@ -29,28 +35,56 @@ class Default(Paper):
     scaling: str = "unit-log"
     """ln(1 + weight / noise), with each vector at length 1."""
     classes: str = "best"
-    """The words most associated with a context, and with its other word in any relation, weighted by that."""
+    """A preference is summed from the words most associated with a context, and with its other word in any relation."""
     operator: str | Operator = "blend"
-    """Multiply, and add a little of both factors."""
+    """Restrict through the corpus's factors, which stand in for preferences, and borrow some typical contexts."""
     readout: str = "aligned"
     """Compare the heads, and their dependents relation by relation."""
 
     noise: float = 4
     """An LLR under about 4 (p = 0.05) is little more than chance."""
-    backoff: float = 0.75
-    """The weight of a word's associates in a preference, beside the class's 1. They fill in where a class is small."""
-    shares: tuple[float, float, float] = (1.0, 1.0, 0.25)
-    """The shares in a new sense of: what it has in common with the preference; itself; the preference."""
-    later_shares: tuple[float, float, float] = (1.0, 0.5, 1.0)
-    """The same once another dependent has narrowed the preference, which then says much more."""
-    ordinary_fit: float = 4
-    """The fit of a phrase that makes sense."""
+
+    # Senses
+    damping: float = 0.0003
+    """A word with this share of the corpus's content words counts half in what its sentence is about."""
+    class_topics: float = 0.2
+    """The weight of what a class's members are about, beside the sentence's 1."""
+    same_relation: float = 0.1
+    """What a context gains for being in the relation that the word is used in."""
+    narrowing: float = 2
+    """How much more a class member counts for being like the word."""
+    later: float = 0.8
+    """The weight of each dependency, against the one before it."""
+    borrowing: float = 0.2
+    """The weight of typical contexts for each word that is heard, beside the 1 of the word's own contexts."""
+    most_heard: int = 8
+    """More words than this add no more to that weight."""
+    class_share: float = 0.5
+    """The weight of the classes in choosing those contexts, beside the sentence's 1."""
+    kinship: float = 0.75
+    """How much more a borrowed context counts for sharing the word's own topic."""
+
+    # Similarity
+    head_weight: float = 0.65
+    """The heads' part in the similarity of two phrases. The dependents have the rest."""
     subject_weight: float = 0.5
     """A subject says less of its verb than other dependents do."""
+    doubt: float = 3
+    """The odds against two phrases with the same dependents, if one of them has no fit at all."""
+    fit_weight: float = 18
+    """How quickly that doubt falls as words are like their classes."""
+    seen_weight: float = 0.5
+    """The weight of having seen a pair, beside that likeness."""
+
+    # Preferences
+    backoff: float = 0.75
+    """The weight of a word's associates in a preference, beside the class's 1. They fill in where a class is small."""
+
     # These bound time and memory. Larger ones change little.
+    own_contexts: int = 500
+    class_size: int = 50
     lent_contexts: int = 300
     preference_size: int = 3000
-    sense_size: int = 5000
 
     def weigh(self, rows: Rows) -> Array:
         if self.scaling != "unit-log":
@@ -63,32 +97,66 @@ class Default(Paper):
             return super().prefer(model, slot, word)
         return model.remembered("preference", slot, lambda slots: self._preferences(model, slots))
 
+    def begin(self, model: Model, phrase: Phrase, node: int, vector: Sparse) -> Sparse:
+        if self.operator != "blend" or len(phrase.entries) == 1:
+            return vector
+        return Sense(model, self.numbers, phrase, node, vector)
+
     def restrict(self, model: Model, step: Step) -> Sparse:
         if self.operator != "blend":
             return super().restrict(model, step)
-        if step.sibling:
-            preference, shares = self._narrowed_preference(model, step, step.sibling[0]), self.later_shares
-        else:
-            preference, shares = self.prefer(model, step.slot, step.word), self.shares
-        sense = self.in_position(step, step.sense)
-        return sense.mixed(self.in_position(step, preference), shares).trimmed(self.sense_size)
+        before = step.sense
+        start, slots = (before.start, before.slots) if type(before) is Sense else (before, ())
+        if step.slot.relation >= 0:
+            slots = (*slots, step.slot)
+        return self.in_position(step, Sense(model, self.numbers, step.phrase, step.node, start, slots))
 
     def compare(self, model: Model, a: Composed, b: Composed) -> Comparison | float:
-        """Score the pairs of corresponding words, from the leaves up."""
         if self.readout != "aligned":
             return super().compare(model, a, b)
-        ours, theirs = Tree(a), Tree(b)
-        pairs = aligned(ours, theirs, self._importance)
-        scores = [ours.senses[pair.a].cosine(theirs.senses[pair.b]) for pair in pairs]
-        for index, pair in reversed(list(enumerate(pairs))):
-            if ours.children[pair.a] and theirs.children[pair.b]:
-                shared = sum(weight * scores[child] for weight, child in pair.below) / pair.room
-                # Shared dependents make two phrases alike only if both make sense.
-                fit = min(self._fit(model, ours, pair.a), self._fit(model, theirs, pair.b))
-                doubt, mean = shared * self.ordinary_fit / fit, (scores[index] + shared) / 2
-                scores[index] = mean / (mean + (1 - mean) * (1 + doubt**2))
-        matches = [Match(pair.a, pair.b, ours.senses[pair.a], theirs.senses[pair.b]) for pair in pairs]
-        return Comparison(scores[0], matches)
+        matches = [Match(a.root, b.root, a.head, b.head)]
+        heads = a.head.cosine(b.head)
+        if not a.links or not b.links or not heads > 0:
+            return Comparison(heads, matches)
+        dependents = repeated = room = 0.0
+        for role in aligned(a, b):
+            importance = self.subject_weight if role.relation == "nsubj" else 1.0
+            room += importance * role.room
+            for one, other in role.pairs:
+                matches.append(Match(one, other, a.senses[one], b.senses[other]))
+                dependents += importance * np.fmax(a.senses[one].cosine(b.senses[other]), 0)
+                if a.phrase.entries[one] == b.phrase.entries[other]:
+                    repeated += importance
+        if not room:
+            return Comparison(heads, matches)
+        mean = heads**self.head_weight * (0.9 * dependents / room + 0.1 * heads) ** (1 - self.head_weight)
+        # Shared dependents make two phrases alike only if both make sense.
+        doubt = self.doubt * (repeated / room) ** 2 * math.exp(-min(self._fit(a), self._fit(b))) if repeated else 0
+        return Comparison(float(mean / (mean + (1 - mean) * (1 + doubt))), matches)
+
+    def finish(self, model: Model, senses: Iterable[Sparse]) -> None:
+        work_out(model, senses)
+
+    def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
+        if type(sense) is not Sense:
+            return super().heard(phrase, node, sense)
+        linked = {slot.other for slot in sense.slots}
+        others = (other for other in phrase.nodes if other != node)
+        is_audible, first = sense.is_audible
+        return sorted(
+            other
+            for other in others
+            if phrase.entry(other).id in linked
+            or (is_audible[first + other] and phrase.entry(other) != phrase.entry(node))
+        )
+
+    def supporters(self, model: Model, word: Entry, slots: Sequence[Slot], contexts: Array) -> list[Sparse]:
+        if self.operator != "blend" or not (slots := [slot for slot in slots if slot.relation >= 0]):
+            return super().supporters(model, word, slots, contexts)
+        members, scores = zip(
+            *(support(model, self.numbers, word.id, slot.id, contexts) for slot in slots), strict=True
+        )
+        return [summed(np.concatenate(members), row.astype(np.float64)).positive() for row in np.hstack(scores)]
 
     def members(self, model: Model, slots: Sequence[Slot]) -> list[Sparse]:
         if self.classes != "best":
@@ -116,25 +184,33 @@ class Default(Paper):
         else:
             model.all_remembered("preference", slots, lambda missing: self._preferences(model, missing))
 
+    @property
+    def restricts_by_preferences(self) -> bool:
+        return self.operator != "blend"
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        sizes = {
+            name: whole_number(name, getattr(self, name), 1) for name in ("own_contexts", "class_size", "most_heard")
+        }
+        return Numbers(**{name: float(getattr(self, name)) for name in Numbers._fields} | sizes)  # type: ignore[arg-type]
+
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
         extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
         return model.sums(self.members(model, slots), self.preference_size, extras, self.backoff)
 
-    def _narrowed_preference(self, model: Model, step: Step, sibling: Entry) -> Sparse:
-        """Equation 8: members count as far as they go with the earlier dependent, and are like the word."""
-        members = class_given(self, model, step.slot, sibling.id)
-        likeness = model.likeness(members.ids, model.vector(step.word.id))
-        return model.sums([members.reweighted(members.weights * np.sqrt(likeness + 1e-6))], self.sense_size)[0]
-
-    def _importance(self, relation: str) -> float:
-        return self.subject_weight if relation == "nsubj" else 1.0
-
-    def _fit(self, model: Model, tree: Tree, node: int) -> float:
-        links = [branch.link for branch in tree.children[node] if branch.link.name]
-        if not links:
-            return self.ordinary_fit
-        logs = sum(self._importance(link.name) * math.log(link_fit(self, model, tree.phrase, link)) for link in links)
-        return math.exp(logs / sum(self._importance(link.name) for link in links))
+    def _fit(self, side: Composed) -> float:
+        """How well the head and the words that are linked to it suit each other's classes."""
+        head_id, total, room = side.phrase.entry(side.root).id, 0.0, 0.0
+        subjects = {link.relation for link in side.links if link.name == "nsubj"}
+        for node, sense in side.senses.items():
+            if type(sense) is not Sense:
+                continue
+            for slot, (likeness, seen) in zip(sense.slots, sense.fits, strict=True):
+                if node == side.root or slot.other == head_id:
+                    importance = self.subject_weight if slot.relation in subjects else 1.0
+                    total, room = total + importance * (likeness + self.seen_weight * seen), room + importance
+        return self.fit_weight * total / room if room else math.inf
 
 
 NAMED["default"] = Default()

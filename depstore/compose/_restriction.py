@@ -1,0 +1,338 @@
+"""The default recipe's senses, for many uses of words at once. docs/method.md has the formulas."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from depstore._arrays import Array, bounds_of, inlined, kernel
+from depstore._ids import DIMENSIONS
+from depstore._words import SPACES
+from depstore.compose._loops import index, length, slot_in
+from depstore.compose._model import Model
+from depstore.compose._sparse import Sparse
+
+_STORED, _FINE = 127, 2048
+"""The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
+_POSITION = 0xFFFFFFFC
+"""The bits of a context's id that hold its relation and direction."""
+
+
+class Numbers(NamedTuple):
+    """Those of the recipe's options that senses depend on. `Default` explains each."""
+
+    own_contexts: int
+    class_size: int
+    damping: float
+    class_topics: float
+    same_relation: float
+    narrowing: float
+    later: float
+    class_share: float
+    kinship: float
+    borrowing: float
+    most_heard: int
+
+
+class Uses(NamedTuple):
+    """Sentences, as the content words of all of them end to end, and the words whose senses are wanted."""
+
+    words: Array
+    """Their ids, with -1 for one that the corpus lacks."""
+    spaces: Array
+    sentence_bounds: Array
+    targets: Array
+    """Places among `words`, rising."""
+    slot_bounds: Array
+    slots: Array
+    """For each target, the contexts that its dependencies give it, in the order of composition."""
+
+
+class Restrictions(NamedTuple):
+    """Each target's sense, as a row of context ids and weights. It is empty if the target heard nothing."""
+
+    bounds: Array
+    ids: Array
+    weights: Array
+    is_audible: Array
+    """For each of the sentences' words, whether it has factors."""
+    fits: Array
+    """For each slot: how like its class the word is, and the weight of the pair itself."""
+
+
+class _Vectors(NamedTuple):
+    """Vectors end to end. The other word of each context has a space, and a row among the factors."""
+
+    bounds: Array
+    ids: Array
+    weights: Array
+    spaces: Array
+    rows: Array
+
+
+class _Typical(NamedTuple):
+    """The typical contexts of the four spaces, end to end, with their other words' topics and their class factors."""
+
+    bounds: Array
+    ids: Array
+    table: Array
+    topics: Array
+    classes: Array
+
+    @property
+    def nbytes(self) -> int:
+        return 3 * self.topics.nbytes
+
+
+class _Factors(NamedTuple):
+    topics: Array
+    words: Array
+    topicality: Array
+    shares: Array
+
+
+def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, Sparse] | None = None) -> Restrictions:
+    """`starts` gives some targets, by their places among `targets`, other vectors to start from than their words'."""
+    factors, starts = model.counts.factors(), starts or {}
+    words, places = np.unique(np.concatenate([uses.words[uses.targets], uses.slots >> 32]), return_inverse=True)
+    own, others = places[: len(uses.targets)], places[len(uses.targets) :]
+    own[list(starts)] = len(words) + np.arange(len(starts))
+    directs = model.directs(words.tolist())
+    parts = [*(each.vector for each in directs), *starts.values()]
+    ids = np.concatenate([each.ids for each in parts])
+    vectors = _Vectors(
+        bounds_of([len(each.ids) for each in parts]),
+        ids,
+        np.concatenate([each.weights for each in parts]),
+        np.concatenate([each.spaces for each in directs]),
+        factors.rows(ids >> 32),
+    )
+    sizes = np.diff(vectors.bounds)
+    sizes[: len(words)] = sizes[: len(words)].clip(max=numbers.own_contexts)
+    rows, other_rows = factors.rows(uses.words), factors.rows(uses.slots >> 32)
+    typical = model.remembered("typical contexts", None, lambda _: [_read_typical(model)])
+    tables = _Factors(factors.topics, factors.words, factors.topicality, factors.shares)
+    found = _senses(numbers, tables, typical, vectors, uses, rows, own, sizes[own], others, other_rows)
+    return Restrictions(found[0], found[1], found[2], rows > 0, found[3])
+
+
+def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
+    """The members of a slot's class, as a word hears it, and how far each one's topic speaks for each context."""
+    factors, other = model.counts.factors(), model.direct(slot >> 32)
+    ids = other.vector.ids
+    vectors = _Vectors(np.array([0, len(ids)]), ids, other.vector.weights, other.spaces, factors.rows(ids >> 32))
+    cells, weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
+    own = factors.words[factors.rows(np.array([word]))[0]].astype(np.int16)
+    size = _members(numbers, factors.words, vectors, 0, slot, word, own, cells, weights)
+    topics = factors.topics[vectors.rows[cells[:size]]].astype(np.float32)
+    return ids[cells[:size]] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
+
+
+def _read_typical(model: Model) -> _Typical:
+    factors = model.counts.factors()
+    ids, classes = zip(*map(factors.typical, range(len(SPACES))), strict=True)
+    joined = np.concatenate(ids)
+    stored_classes = np.rint(np.concatenate(classes) * _STORED).astype(np.int8)
+    topics = factors.topics[factors.rows(joined >> 32)]
+    return _Typical(bounds_of([len(each) for each in ids]), joined, index(joined), topics, stored_classes)
+
+
+@inlined
+def _dot(factors: Array, row: int, query: Array) -> np.int32:
+    total = np.int32(0)
+    for dimension in range(DIMENSIONS):
+        total = np.int32(total + np.int32(factors[np.uint64(row), dimension]) * np.int32(query[dimension]))
+    return total
+
+
+@inlined
+def _add(total: Array, factor: float, factors: Array, row: int) -> None:
+    scale = np.float32(factor)
+    for dimension in range(DIMENSIONS):
+        total[dimension] += scale * np.float32(factors[np.uint64(row), dimension])
+
+
+@inlined
+def _add_unit(total: Array, share: float, part: Array) -> None:
+    """Add a part at the length `share`."""
+    scale = np.float32(share / (length(part) or 1.0))
+    for dimension in range(DIMENSIONS):
+        total[dimension] += scale * part[dimension]
+
+
+@inlined
+def _set_query(query: Array, values: Array, scale: float) -> None:
+    for dimension in range(DIMENSIONS):
+        query[dimension] = np.int16(np.rint(min(max(values[dimension] * scale, -32000.0), 32000.0)))
+
+
+@kernel
+def _members(
+    numbers: Numbers,
+    word_factors: Array,
+    vectors: _Vectors,
+    other: int,
+    slot: int,
+    word: int,
+    like: Array,
+    cells: Array,
+    weights: Array,
+) -> int:
+    """A slot's best members, as cells of its other word's vector. Those like the word count more."""
+    ids, spaces, rows, size = vectors.ids, vectors.spaces, vectors.rows, 0
+    mirrored = (slot & _POSITION) ^ 4
+    for cell in range(np.uint64(vectors.bounds[other]), np.uint64(vectors.bounds[other + 1])):
+        if ids[cell] & _POSITION == mirrored and spaces[cell] == slot & 3 and rows[cell] and ids[cell] >> 32 != word:
+            likeness = _dot(word_factors, rows[cell], like) / _STORED**2
+            cells[size], weights[size] = cell, vectors.weights[cell] * np.exp(numbers.narrowing * likeness)
+            size += 1
+            if size == len(cells):
+                break
+    return size
+
+
+@kernel
+def _senses(
+    numbers: Numbers,
+    factors: _Factors,
+    typical: _Typical,
+    vectors: _Vectors,
+    uses: Uses,
+    rows: Array,
+    starts: Array,
+    sizes: Array,
+    others: Array,
+    other_rows: Array,
+) -> tuple[Array, Array, Array, Array]:
+    """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
+    widest = np.diff(typical.bounds).max()
+    room = sizes.sum() + widest * len(starts) + 1
+    bounds, ids, weights = np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
+    fits, scores, borrowed = np.zeros((len(uses.slots), 2)), np.empty(sizes.max()), np.empty(widest)
+    cells, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
+    whole, heard, asked, classes, part = np.zeros((5, DIMENSIONS), np.float32)
+    query, own_topic, own_factor, class_query = np.zeros((4, DIMENSIONS), np.int16)
+    loudness = np.zeros(len(rows))
+    for place in range(len(rows)):
+        loudness[place] = factors.topicality[rows[place]] / (1 + factors.shares[rows[place]] / numbers.damping)
+
+    sentence, first, last = -1, 0, 0
+    for use in range(len(starts)):
+        target = uses.targets[use]
+        if target >= last:
+            while uses.sentence_bounds[sentence + 1] <= target:
+                sentence += 1
+            first, last, whole[:] = uses.sentence_bounds[sentence], uses.sentence_bounds[sentence + 1], 0
+            for place in range(first, last):
+                _add(whole, loudness[place], factors.topics, rows[place])
+        word, row, voices, copies = uses.words[target], rows[target], 0, 0
+        for place in range(first, last):
+            copies += uses.words[place] == word
+            voices += uses.words[place] != word and rows[place] > 0
+        slots = range(uses.slot_bounds[use], uses.slot_bounds[use + 1])
+        bounds[use + 1] = bounds[use]
+        if not sizes[use] or not (voices or len(slots)):
+            continue
+
+        # What the sentence is about, less the word itself.
+        heard[:], classes[:], part[:] = 0, 0, whole
+        own_topic[:], own_factor[:] = factors.topics[row], factors.words[row]
+        if voices:
+            _add(part, -copies * loudness[target], factors.topics, row)
+            _add_unit(heard, 1.0, part)
+        asked[:] = heard
+
+        # Dependency by dependency.
+        start, own = vectors.bounds[starts[use]], scores[: sizes[use]]
+        own[:], share, squares = 0, 1.0, 0.0
+        for later in range(len(slots)):
+            squares += numbers.later ** (2 * later)
+        share /= np.sqrt(squares or 1.0)
+        for place in slots:
+            slot = uses.slots[place]
+            size = _members(
+                numbers, factors.words, vectors, others[place], slot, word, own_factor, cells, member_weights
+            )
+            trust = size / (size + 2)
+            part[:] = 0
+            for member in range(size):
+                _add(part, member_weights[member], factors.words, vectors.rows[cells[member]])
+            _add_unit(classes, share * trust, part)
+            _set_query(query, part, _FINE / (length(part) or 1.0))
+            fits[place, 0] = trust * _dot(factors.words, row, query) / (_STORED * _FINE)
+            part[:] = 0
+            for member in range(size):
+                _add(part, member_weights[member], factors.topics, vectors.rows[cells[member]])
+            _add_unit(asked, share * trust * numbers.class_topics, part)
+            query[:] = factors.words[other_rows[place]]
+            for cell in range(np.uint64(start), np.uint64(vectors.bounds[starts[use] + 1])):
+                if vectors.ids[cell] & _POSITION == slot & _POSITION:
+                    if vectors.ids[cell] == slot:
+                        fits[place, 1] = vectors.weights[cell]
+                    if cell - np.uint64(start) < np.uint64(len(own)):
+                        likeness = _dot(factors.words, vectors.rows[cell], query) / _STORED**2
+                        own[cell - np.uint64(start)] += share * (numbers.same_relation + likeness)
+            share *= numbers.later
+
+        _set_query(query, asked, _FINE)
+        for cell in range(len(own)):
+            own[cell] += _dot(factors.topics, vectors.rows[start + cell], query) * (1 / (_STORED * _FINE))
+        _set_query(query, heard, _FINE)
+        _set_query(class_query, classes, _FINE * numbers.class_share)
+        space = uses.spaces[target]
+        others_first, lent = typical.bounds[space], borrowed[: typical.bounds[space + 1] - typical.bounds[space]]
+        _score_typical(numbers, typical, others_first, query, class_query, own_topic, lent)
+        lent_share = numbers.borrowing * min(voices, numbers.most_heard)
+        size = _write(typical, others_first, vectors, start, own, lent, lent_share, ids, weights, bounds[use])
+        bounds[use + 1] += size
+    return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits
+
+
+@kernel
+def _score_typical(
+    numbers: Numbers, typical: _Typical, first: int, heard: Array, classes: Array, own_topic: Array, scores: Array
+) -> None:
+    """How far each typical context of a space suits the sentence more than most, and suits the word."""
+    topics, class_factors, total = typical.topics, typical.classes, 0.0
+    for place in range(len(scores)):
+        scores[place] = _dot(topics, first + place, heard) + _dot(class_factors, first + place, classes)
+        total += scores[place]
+    mean, scale = total / max(len(scores), 1), 1 / _STORED**2
+    for place in range(len(scores)):
+        kin = 1 + numbers.kinship * scale * _dot(topics, first + place, own_topic)
+        scores[place] = max(scores[place] - mean, 0.0) * kin * kin
+
+
+@kernel
+def _write(
+    typical: _Typical,
+    first: int,
+    vectors: _Vectors,
+    start: int,
+    own: Array,
+    lent: Array,
+    lent_share: float,
+    ids: Array,
+    weights: Array,
+    place: int,
+) -> int:
+    """Write a sense at length 1, from the scores of the word's own contexts and of the typical ones. Gives its size."""
+    mean, before = own.mean(), vectors.weights[start : start + len(own)]
+    for cell in range(len(own)):
+        own[cell] = before[cell] * max(own[cell] - mean - 1e-9, 0.0)
+    if not own.any():  # nothing tells its contexts apart
+        own[:] = before
+    own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), np.uint64(place)
+    for cell in range(len(own)):
+        if own[cell]:
+            ids[end], weights[end] = vectors.ids[start + cell], own_scale * own[cell]
+            if found := typical.table[slot_in(typical.table, typical.ids, ids[end])]:
+                weights[end] += lent_scale * lent[found - 1 - first]
+                lent[found - 1 - first] = 0
+            end += np.uint64(1)
+    for cell in range(len(lent)):
+        ids[end], weights[end] = typical.ids[first + cell], lent_scale * lent[cell]
+        end += np.uint64(weights[end] > 0)
+    sense = weights[place:end]
+    sense *= 1 / (length(sense) or 1.0)
+    return len(sense)
