@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from depstore import _lazy
-from depstore._tables import Table
+from depstore._tables import Table, TableFile, open_table
 from depstore._words import Context, Word
 from depstore.corpus import Corpus
 from depstore.errors import (
@@ -20,16 +20,19 @@ from depstore.errors import (
 )
 from depstore.load._report import LoadReport
 from depstore.results import (
+    Analysis,
     Candidate,
     Change,
     Collocate,
     Completion,
+    Composite,
     Contrast,
     Contrasts,
     Dependency,
     Example,
     Member,
     Neighbour,
+    Node,
     Preference,
     Scored,
     Shared,
@@ -40,13 +43,16 @@ from depstore.store import Store, connect, default_rules, find_sources
 
 if TYPE_CHECKING:
     from depstore.compose import Recipe
-    from depstore.evaluation import Result, evaluate
+    from depstore.evaluation import Evaluation, Result, evaluate
     from depstore.exchange._matrix import Matrix
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
+    from depstore.workbench._observations import Observations
 
 _LAZY_NAMES = {
+    "Evaluation": "evaluation",
     "Matrix": "matrix",
+    "Observations": "observations",
     "Recipe": "compose",
     "Result": "evaluation",
     "Scores": "batches",
@@ -55,11 +61,12 @@ _LAZY_NAMES = {
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Context", "Contrast", "Contrasts", "Corpus",
-    "Dependency", "DepstoreError", "Example", "InputError", "LoadReport", "Matrix", "Member", "MissingExtra",
-    "Neighbour", "NoStore", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts",
-    "Store", "StoreError", "Table", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector",
-    "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources",
+    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Context", "Contrast",
+    "Contrasts", "Corpus", "Dependency", "DepstoreError", "Evaluation", "Example", "InputError", "LoadReport", "Matrix",
+    "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations", "Preference", "Recipe", "Result",
+    "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Store", "StoreError", "Table", "TableFile",
+    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector", "Weighted", "Word", "connect",
+    "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 
 

@@ -1,7 +1,7 @@
 """Checking the arguments that users pass."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,6 +22,12 @@ def whole_number(name: str, value: Any, lowest: int, highest: int | None = None)
 def checked_count(topn: int | None, name: str = "topn") -> int:
     """How many rows to give. None asks for all."""
     return ALL if topn is None else min(whole_number(name, topn, 0), ALL)
+
+
+def listed(items: Iterable[Any]) -> list[Any]:
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise UsageError(f"This method takes a list, not {items!r:.80}. Its name in the singular takes one.")
+    return list(items)
 
 
 def checked_choice(name: str, value: Any, choices: Collection[str]) -> str:

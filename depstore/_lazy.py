@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING
 
 MODULES = {
+    "analyses": "depstore.workbench._analyses",
     "batches": "depstore.workbench._batches",
     "compose": "depstore.compose",
     "composing": "depstore.workbench._composing",
@@ -19,6 +20,7 @@ MODULES = {
     "loading": "depstore.load._loading",
     "matrix": "depstore.exchange._matrix",
     "migration": "depstore.storage._migration",
+    "observations": "depstore.workbench._observations",
     "parsed": "depstore.load._relations.parsed",
     "plausibility": "depstore.workbench._plausibility",
     "rapidfuzz": "rapidfuzz",
@@ -49,9 +51,11 @@ if TYPE_CHECKING:
     import depstore.storage._migration as migration
     import depstore.vectors as vectors
     import depstore.web as web
+    import depstore.workbench._analyses as analyses
     import depstore.workbench._batches as batches
     import depstore.workbench._composing as composing
     import depstore.workbench._explanations as explanations
+    import depstore.workbench._observations as observations
     import depstore.workbench._plausibility as plausibility
     import depstore.workbench._similarity as similarity
     import depstore.workbench._substitutes as substitutes

@@ -1,5 +1,6 @@
-"""The names that arguments choose from."""
+"""The names that arguments choose from, and the checks of a name or a path that a user gives."""
 
+from depstore._checks import checked_name, checked_path
 from depstore._words import SPACES
 
 DEFAULT_CORPUS = "main"
@@ -35,4 +36,6 @@ __all__ = [
     "SETS",
     "SPACES",
     "VECTOR_FORMATS",
+    "checked_name",
+    "checked_path",
 ]

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 from depstore import _lazy
-from depstore._checks import checked_choice, whole_number
+from depstore._checks import checked_choice, listed, whole_number
 from depstore._context_names import StoredNames
 from depstore._interrupts import interruptible
 from depstore._session import Session
@@ -16,10 +16,12 @@ from depstore._tables.files import FilePath
 from depstore._words import Context, Word
 from depstore.choices import MEASURES
 from depstore.errors import UsageError
+from depstore.load._sources.files import Paths
 from depstore.load._sources.pipelines import Parser
 from depstore.phrases._lexicon import Lexicon, WordLike
 from depstore.phrases._reader import PhraseLike
 from depstore.results import (
+    Analysis,
     Candidate,
     Change,
     Collocate,
@@ -41,6 +43,7 @@ if TYPE_CHECKING:
     from depstore.exchange._matrix import Matrix
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
+    from depstore.workbench._observations import Observations
 
     Comparable = WordLike | Vector | Senses | PhraseLike
     RecipeLike = str | Recipe | None
@@ -83,6 +86,12 @@ class Corpus:
         with self._open() as session:
             return session.snapshot.state.top
 
+    @property
+    def relations(self) -> dict[str, int]:
+        """The corpus's relations, and how many dependencies each has."""
+        with self._open() as session:
+            return {name: relation.total for name, relation in session.lexicon.relations.items()}
+
     def reweigh(
         self,
         measure: str | None = None,
@@ -108,6 +117,16 @@ class Corpus:
         """The words that a spelling may mean, the likeliest first; none if it is unknown."""
         with self._open() as session:
             return _collocations.lookup(session, word)
+
+    def lookups(self, words: Iterable[WordLike]) -> list[Table[Candidate]]:
+        """`lookup` for many spellings, in one query."""
+        with self._open() as session:
+            return _collocations.lookups(session, listed(words))
+
+    def vocabulary(self, space: str, *, min_contexts: int = 1) -> Table[Candidate]:
+        """The words of a space that have so many distinct contexts, those with the most first."""
+        with self._open() as session:
+            return _collocations.vocabulary(session, space, min_contexts)
 
     def completions(self, prefix: str, topn: int | None = 10) -> Table[Completion]:
         """The commonest words whose lemma begins so, in any letter case."""
@@ -177,6 +196,23 @@ class Corpus:
         with self._open() as session:
             return _examples.examples(session, phrase, topn)
 
+    def analysis(self, phrase: PhraseLike) -> Analysis:
+        """A phrase's words and dependencies, without composing it. In notation too, an unknown word is no error."""
+        (found,) = self.analyses([phrase])
+        if found.error:
+            raise found.error
+        return found
+
+    def analyses(self, phrases: Iterable[PhraseLike]) -> list[Analysis]:
+        """`analysis` for many phrases. One that cannot be read has an `error`."""
+        with self._open() as session:
+            return _lazy.analyses.analyses(session, listed(phrases))
+
+    def paired_analyses(self, pairs: Iterable[Sequence[PhraseLike]]) -> list[tuple[Analysis, Analysis]]:
+        """The same as `similarities` reads them: a lone word takes the space of its partner, if its spelling can."""
+        with self._open() as session:
+            return _lazy.analyses.paired_analyses(session, listed(pairs))
+
     # Vectors and senses
 
     def __getitem__(self, word: WordLike) -> Vector:
@@ -195,6 +231,21 @@ class Corpus:
         """
         with self._open() as session:
             return _lazy.composing.direct_vector(session, word, space, options | {"recipe": recipe})
+
+    def vectors(self, words: Iterable[WordLike], *, recipe: RecipeLike = None, **options: Any) -> list[Vector]:
+        """`vector` for many words, in a few queries."""
+        with self._open() as session:
+            return _lazy.composing.direct_vectors(session, words, options | {"recipe": recipe})
+
+    def observe(
+        self, paths: Paths, kinds: Iterable[tuple[str, str, str]], *, encoding: str = "utf-8"
+    ) -> list[Observations]:
+        """Count the contexts of whole composites in CoNLL-U files, under the corpus's rules. Nothing is stored.
+
+        A kind is a relation and the tags of its head and dependent, such as `("amod", "NOUN", "ADJ")`.
+        """
+        with interruptible():
+            return _lazy.observations.observe(self._open, paths, kinds, encoding)
 
     def indirect_vector(
         self,

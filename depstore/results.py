@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from depstore._tables import Table
 from depstore._words import Context, Direction, Word
+from depstore.errors import DepstoreError
 
 
 class Candidate(NamedTuple):
@@ -85,6 +86,41 @@ class Dependency(NamedTuple):
     relation: str
     head: str
     dependent: str
+
+
+class Node(NamedTuple):
+    """A content word of a phrase."""
+
+    spelling: str
+    word: Word | None
+    """None if the corpus lacks it."""
+    token: int | None
+    """In a parse, its number from 1."""
+
+
+class Analysis(NamedTuple):
+    """A phrase as a corpus reads it. Its words have the keys that its senses would have."""
+
+    words: dict[str, Node]
+    dependencies: list[Dependency]
+    head: str | None
+    error: DepstoreError | None = None
+    """Why a phrase of a batch cannot be read. It then has no words."""
+
+    @property
+    def unknown(self) -> list[str]:
+        """The spellings that the corpus lacks."""
+        return [node.spelling for node in self.words.values() if node.word is None]
+
+
+class Composite(NamedTuple):
+    """Two words in a relation, as a text has them."""
+
+    relation: str
+    head: Word
+    dependent: Word
+    contexts: int
+    """How many distinct contexts it has there as a whole."""
 
 
 class Scored(NamedTuple):

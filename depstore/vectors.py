@@ -126,6 +126,11 @@ class Vector(_Result):
         """Its Euclidean length."""
         return self._sparse.norm
 
+    @property
+    def sparse(self) -> Sparse:
+        """Its weights as a recipe sees them, for quick arithmetic. The ids mean the same only within one corpus."""
+        return self._sparse
+
     def __len__(self) -> int:
         return len(self._sparse)
 

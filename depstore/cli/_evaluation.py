@@ -6,7 +6,7 @@ import click
 
 from depstore import _lazy
 from depstore.choices import SETS
-from depstore.cli._options import command, encoding_option, open_corpus, recipe_options, show
+from depstore.cli._options import command, encoding_option, open_corpus, recipe_options, show, tell
 
 
 @command()
@@ -15,10 +15,12 @@ from depstore.cli._options import command, encoding_option, open_corpus, recipe_
 @click.option("--part", "parts", metavar="NAME", multiple=True, help="Score only this part, such as AN. Repeatable.")
 @click.option("--baselines/--no-baselines", default=True, help="Add head, additive and multiplicative. [default: yes]")
 @click.option("--sbert", metavar="MODEL", help="Add this Sentence-BERT model as a baseline (needs the sbert extra).")
+@click.option("--bert", metavar="MODEL", help="Add this BERT model's token vectors (needs the bert extra).")
+@click.option("--unscored", is_flag=True, help="List the items that got no score, and why, in place of the scores.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True, help="Seeds the bootstrap.")
 @encoding_option
 @recipe_options
-def evaluate(parts: tuple[str, ...], **options: Any) -> None:
+def evaluate(parts: tuple[str, ...], unscored: bool, **options: Any) -> None:
     """Score the corpus against people's judgements, beside baselines.
 
     SET is gs2011, gs2012, ml2008, ml2010, ks2014, relpron, sp10k, simlex999, reddy2011, lexsub2007 or gamallo2021,
@@ -27,4 +29,7 @@ def evaluate(parts: tuple[str, ...], **options: Any) -> None:
     composed vectors are ranked against those that the composites have there.
     """
     with open_corpus() as corpus:
-        show(_lazy.evaluation.evaluate(corpus, parts=parts or None, **options))
+        results = _lazy.evaluation.evaluate(corpus, parts=parts or None, **options)
+    show(results.unscored if unscored else results)
+    if results.unscored and not unscored:
+        tell("Some items have no score. --unscored lists them, and says why.")

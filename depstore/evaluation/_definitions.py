@@ -4,36 +4,48 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from depstore._arrays import Array
-from depstore.evaluation._baselines import baseline_vectors, embeddings
-from depstore.evaluation._cosines import cosines
+from depstore import Corpus
+from depstore.compose import Array, cosines
+from depstore.evaluation._baselines import baseline_vectors
+from depstore.evaluation._encoders import Encoders
 from depstore.evaluation._items import Definitions
-from depstore.evaluation._lookup import head_senses, look_up
+from depstore.evaluation._lookup import Found, head_senses, look_up
 from depstore.evaluation._metrics import average_precision, mean
-from depstore.evaluation._systems import Outcome, Systems
+from depstore.evaluation._systems import Miss, Outcome, Systems, unknown_or
 
 
 def outcomes(systems: Systems, task: Definitions) -> Iterator[Outcome]:
     corpus, recipe = systems.corpus, systems.recipe
-    numbers = {term: number for number, term in enumerate(dict.fromkeys(task.terms))}
-    answers = np.array([numbers[term] for term in task.terms])
-    terms, clauses = (
-        [one for (one,) in look_up(corpus, [(each,) for each in side])] for side in (numbers, task.clauses)
-    )
-    is_known = np.array([terms[term].is_known and each.is_known for term, each in zip(answers, clauses, strict=True)])
-
-    def outcome(system: str, scores: Array, is_known: Array) -> Outcome:
-        precisions = [average_precision(row, answers == term) for term, row in enumerate(np.nan_to_num(scores))]
-        is_unscored = np.isnan(scores[answers, np.arange(len(answers))])
-        return Outcome(system, "MAP", mean(np.array(precisions)), len(terms), is_known, is_unscored)
-
+    terms, clauses, answers = _look_up(corpus, task)
+    unknown = [[*terms[term].unknown, *each.unknown] for term, each in zip(answers, clauses, strict=True)]
+    is_known = np.array([not each for each in unknown])
     words = baseline_vectors(corpus, recipe, "head", terms)
     # The noun comes first, so from right to left the verb has met its other argument when it meets the noun.
-    own = outcome(recipe.name, cosines(words, head_senses(corpus, recipe, clauses)), is_known)
-    yield own._replace(unknown=[spelling for each in (*terms, *clauses) for spelling in each.unknown])
+    own = _outcome(recipe.name, cosines(words, head_senses(corpus, recipe, clauses)), answers, is_known)
+    misses = [
+        Miss(index, f"{task.terms[index]}: {task.clauses[index]}", unknown_or(unknown[index]))
+        for index in np.flatnonzero(own.is_unscored).tolist()
+    ]
+    yield own._replace(unknown=[spelling for each in (*terms, *clauses) for spelling in each.unknown], misses=misses)
     for baseline in systems.baselines:
         vectors = (baseline_vectors(corpus, recipe, baseline, side) for side in (terms, clauses))
-        yield outcome(baseline, cosines(*vectors), is_known)
-    if systems.sbert:
-        a, b = (embeddings(systems.sbert, [each.text for each in side]) for side in (terms, clauses))
-        yield outcome(systems.sbert, a @ b.T, np.ones(len(clauses), bool))
+        yield _outcome(baseline, cosines(*vectors), answers, is_known)
+
+
+def encoded(corpus: Corpus, encoders: Encoders, task: Definitions) -> Iterator[Outcome]:
+    terms, clauses, answers = _look_up(corpus, task)
+    for system, vectors in encoders.vectors([each.wording() for each in (*terms, *clauses)]):
+        yield _outcome(system, vectors[: len(terms)] @ vectors[len(terms) :].T, answers, np.ones(len(clauses), bool))
+
+
+def _look_up(corpus: Corpus, task: Definitions) -> tuple[list[Found], list[Found], Array]:
+    """The distinct terms, the clauses, and the number of each clause's term."""
+    numbers = {term: number for number, term in enumerate(dict.fromkeys(task.terms))}
+    found = [one for (one,) in look_up(corpus, [(each,) for each in (*numbers, *task.clauses)])]
+    return found[: len(numbers)], found[len(numbers) :], np.array([numbers[term] for term in task.terms])
+
+
+def _outcome(system: str, scores: Array, answers: Array, is_known: Array) -> Outcome:
+    precisions = [average_precision(row, answers == term) for term, row in enumerate(np.nan_to_num(scores))]
+    is_unscored = np.isnan(scores[answers, np.arange(len(answers))])
+    return Outcome(system, "MAP", mean(np.array(precisions)), len(scores), is_known, is_unscored)

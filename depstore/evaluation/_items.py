@@ -1,16 +1,19 @@
 """What the evaluation sets hold, whatever their files look like."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
+
+Link = tuple[str, int, int]
+"""A dependency's relation, head and dependent."""
 
 
 class Expression(NamedTuple):
     """A word or phrase of a published set: spellings and parts of speech, in surface order."""
 
     words: tuple[tuple[str, str], ...]
-    links: tuple[tuple[str, int, int], ...] = ()
-    """Each dependency's relation, head and dependent, in the dependents' order."""
+    links: tuple[Link, ...] = ()
+    """In the dependents' order."""
     head: int = 0
     wording: str = ""
 
@@ -23,12 +26,22 @@ Item = tuple[Expression, ...] | tuple[str, ...]
 Question = Literal["similarity", "plausibility", "two-hop", "compositionality"]
 
 
+class Place(NamedTuple):
+    """Where a user's pair first stands: among the rows, from 0, and in the file."""
+
+    row: int
+    line: int | None = None
+
+
 class Rated(NamedTuple):
     """Items with each one's ratings: several people's, or one mean."""
 
     question: Question
     items: list[Item]
     ratings: list[list[float]]
+    places: Sequence[Place] = ()
+    left_out: Sequence[tuple[Place, Item]] = ()
+    """A user's rows that have no rating, or no words."""
 
     @classmethod
     def pooled(cls, rows: Iterable[tuple[Item, float]]) -> "Rated":

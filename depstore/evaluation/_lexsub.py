@@ -1,13 +1,18 @@
 """Reading the lexical substitution task of SemEval 2007, as Melamud, Levy and Dagan (2015) prepared and parsed it."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
-from depstore.errors import InputError
+from depstore import InputError, Word
 from depstore.evaluation._files import files_of, rows_of
 from depstore.evaluation._items import Blank, Blanks, Task
+from depstore.phrases import tags_called_for
 
 _GOLD = {"trial": "lst_trial.gold", "test": "lst_test.gold"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+_UD_NAMES = {"dobj": "obj", "nsubjpass": "obj", "pobj": "prep", "nn": "compound", "poss": "nmod:poss", "rcmod": "acl"}
+_FUNCTION_LABELS = {"prep": "ADP", "prt": "ADP", "det": "DET", "aux": "AUX", "auxpass": "AUX", "cop": "AUX"}
 Parse = list[tuple[str, int, str]]
 
 
@@ -34,6 +39,19 @@ def lexsub2007(path: Path) -> dict[str, Task]:
         return Blanks(found)
 
     return {part: blanks(gold) for part, gold in golds.items()}
+
+
+def as_parse(blank: Blank, target: Word, readings: Mapping[str, list[Word]]) -> list[dict[str, Any]]:
+    """The published parse has no lemmas or tags. A form is the likeliest of its `readings` that its label allows."""
+    sentence = []
+    for number, (form, head, label) in enumerate(blank.tokens, 1):
+        tags = tags_called_for(_UD_NAMES.get(label, label), of_head=False)
+        allowed = (word for word in readings[form] if word.pos in tags or not tags)
+        lemma, pos = (form, _FUNCTION_LABELS[label]) if label in _FUNCTION_LABELS else next(allowed, (form, "X"))
+        if number == blank.position + 1:
+            lemma, pos = target
+        sentence.append({"id": number, "form": form, "lemma": lemma, "upos": pos, "head": head, "deprel": label})
+    return sentence
 
 
 def _is_one_word(substitute: str) -> bool:

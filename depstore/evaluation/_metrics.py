@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from depstore._arrays import Array
+from depstore.compose import Array
 
 RESAMPLES = 1000
 _CELLS_AT_ONCE = 1_000_000

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array
-from depstore._words import Word
-from depstore.errors import UnknownWord
-from depstore.evaluation._baselines import embeddings
+from depstore import Corpus, UnknownWord, UsageError, Word
+from depstore.compose import Array
+from depstore.evaluation._encoders import Encoders, Wording
 from depstore.evaluation._items import Blank, Blanks
-from depstore.evaluation._lookup import entry_of
+from depstore.evaluation._lexsub import as_parse
+from depstore.evaluation._lookup import likeliest
 from depstore.evaluation._metrics import average_precision, mean
-from depstore.evaluation._systems import Outcome, Systems
-from depstore.evaluation._tagging import tagged
+from depstore.evaluation._systems import Miss, Outcome, Systems, unknown_or
 
 
 class _Found(NamedTuple):
@@ -26,46 +25,62 @@ class _Found(NamedTuple):
 
 def outcomes(systems: Systems, task: Blanks) -> Iterator[Outcome]:
     blanks = [blank for blank in task.items if blank.votes]
-    found = _look_up(systems, blanks)
+    found = _look_up(systems.corpus, blanks)
     is_known = np.array([each.target is not None for each in found])
-    yield _outcome(systems.recipe.name, blanks, [_scores(systems, each, True) for each in found], is_known)
+    scores, misses = [], []
+    for index, (blank, each) in enumerate(zip(blanks, found, strict=True)):
+        try:
+            scores.append(_scores(systems, each, in_context=True))
+            reason = unknown_or([] if each.target else [blank.lemma], "No candidate has a score.")
+        except UsageError as error:
+            scores.append(np.full(len(blank.candidates), np.nan))
+            reason = str(error)
+        if np.isnan(scores[-1]).all():
+            misses.append(Miss(index, _wording(blank, blank.lemma).text, reason))
+    yield _outcome(systems.recipe.name, blanks, scores, is_known)._replace(misses=misses)
     if "head" in systems.baselines:
-        yield _outcome("no context", blanks, [_scores(systems, each, False) for each in found], is_known)
-    if systems.sbert:
-        yield _outcome(systems.sbert, blanks, [_encoded(systems.sbert, each) for each in blanks], is_known | True)
+        yield _outcome("no context", blanks, [_scores(systems, each, in_context=False) for each in found], is_known)
 
 
-def _look_up(systems: Systems, blanks: list[Blank]) -> list[_Found]:
-    with systems.corpus._open() as session:
-        lexicon = session.lexicon
-        lexicon.prepare(form for blank in blanks for form, _, _ in blank.tokens)
-        lexicon.prepare(spelling for blank in blanks for spelling in (blank.lemma, *blank.candidates))
-
-        def of_blank(blank: Blank) -> _Found:
-            entries = (entry_of(lexicon, spelling, blank.pos) for spelling in (blank.lemma, *blank.candidates))
-            target, *candidates = (entry.word if entry else None for entry in entries)
-            return _Found(target, candidates, tagged(lexicon, blank, target) if target else [], blank.position + 1)
-
-        return list(map(of_blank, blanks))
+def encoded(_: Corpus, encoders: Encoders, task: Blanks) -> Iterator[Outcome]:
+    """How alike the sentence, or its target, is with each candidate in it, and with the target's lemma."""
+    blanks = [blank for blank in task.items if blank.votes]
+    wordings = [_wording(blank, word) for blank in blanks for word in (blank.lemma, *blank.candidates)]
+    ends = np.cumsum([1 + len(blank.candidates) for blank in blanks])
+    for system, vectors in encoders.vectors(wordings):
+        scores = [own[1:] @ own[0] for own in np.split(vectors, ends[:-1])]
+        yield _outcome(system, blanks, scores, np.ones(len(blanks), bool))
 
 
-def _scores(systems: Systems, found: _Found, in_context: bool) -> Array:
+def _look_up(corpus: Corpus, blanks: list[Blank]) -> list[_Found]:
+    forms = list({form for blank in blanks for form, _, _ in blank.tokens})
+    readings = {form: [row.word for row in rows] for form, rows in zip(forms, corpus.lookups(forms), strict=True)}
+    meant = likeliest(corpus, ((word, blank.pos) for blank in blanks for word in (blank.lemma, *blank.candidates)))
+
+    def of_blank(blank: Blank) -> _Found:
+        target, *candidates = (meant[spelling, blank.pos] for spelling in (blank.lemma, *blank.candidates))
+        return _Found(target, candidates, as_parse(blank, target, readings) if target else [], blank.position + 1)
+
+    return list(map(of_blank, blanks))
+
+
+def _scores(systems: Systems, found: _Found, *, in_context: bool) -> Array:
     """Each candidate's score, or NaN. A target that the rules take for no word of its own has no context."""
-    known = list(filter(None, found.candidates))
+    corpus, recipe, known = systems.corpus, systems.recipe, list(filter(None, found.candidates))
     scores: dict[Word | None, float] = {}
-    for phrase, key in [(found.sentence, found.number)] * in_context + [(found.target, found.target)]:
-        if found.target and not scores:
-            with suppress(UnknownWord):
-                scores.update(systems.corpus.substitutes(phrase, key, candidates=known, recipe=systems.recipe))
+    if found.target and in_context:
+        with suppress(UnknownWord):
+            scores.update(corpus.substitutes(found.sentence, found.number, candidates=known, recipe=recipe))
+    if found.target and not scores:
+        scores.update(corpus.substitutes(found.target, found.target, candidates=known, recipe=recipe))
     return np.array([scores.get(word, np.nan) for word in found.candidates])
 
 
-def _encoded(model: str, blank: Blank) -> Array:
-    """How alike the sentence is with each candidate in it, and with the target's lemma."""
+def _wording(blank: Blank, word: str) -> Wording:
     forms = [form for form, _, _ in blank.tokens]
-    before, after = forms[: blank.position], forms[blank.position + 1 :]
-    vectors = embeddings(model, [" ".join([*before, word, *after]) for word in (blank.lemma, *blank.candidates)])
-    return np.asarray(vectors[1:] @ vectors[0])
+    start = sum(len(form) + 1 for form in forms[: blank.position])
+    forms[blank.position] = word
+    return Wording(" ".join(forms), {"head": (start, start + len(word))})
 
 
 def _outcome(system: str, blanks: list[Blank], scores: list[Array], is_known: Array) -> Outcome:

@@ -1,26 +1,20 @@
 """`evaluate`: read a set, score it with a recipe and the baselines, and tabulate the results."""
 
-from __future__ import annotations
-
-from collections import Counter
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
-from depstore._checks import checked_name, checked_path
-from depstore._tables import Table
-from depstore._tables.files import FilePath
-from depstore.choices import SETS
-from depstore.compose._recipe import Recipe
-from depstore.errors import UsageError
-from depstore.evaluation import _lexsub, _own, _published
+from depstore import Corpus, Recipe, UsageError
+from depstore.choices import SETS, checked_name, checked_path
+from depstore.evaluation import _definitions, _lexsub, _observed, _own, _published, _rated, _substitution
+from depstore.evaluation._encoders import Encoders
 from depstore.evaluation._items import Blanks, Definitions, Rated, Task
+from depstore.evaluation._observed import Experiment, Sample
+from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
+from depstore.evaluation._systems import Outcome, Systems
 
-if TYPE_CHECKING:
-    from depstore.corpus import Corpus
-    from depstore.evaluation._observed import Sample
-    from depstore.evaluation._systems import Outcome, Systems
-
+Source = str | os.PathLike[str] | Iterable[Any]
 PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "gs2011": _published.gs2011,
     "gs2012": _published.gs2012,
@@ -35,96 +29,65 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "gamallo2021": _published.gamallo2021,
 }
 BASELINES = ("head", "additive", "multiplicative")
-_UNKNOWN_SHOWN = 5
-
-
-class Result(NamedTuple):
-    set: str
-    system: str
-    measure: str
-    score: float
-    """The value of the measure. For "rho", that is against averaged ratings."""
-    low: float
-    high: float
-    """The 95% bootstrap interval of the score."""
-    individual: float | None
-    """ρ against individual ratings, where the set has them."""
-    items: int
-    coverage: float
-    """The share of the items whose words are all known. The others are in the score too."""
-    unscored: int
-    """How many items the system had no score for, and so scored 0."""
 
 
 def evaluate(
     corpus: Corpus,
     name: str,
-    path: FilePath,
+    path: Source,
     *,
     recipe: str | Recipe | Sequence[str | Recipe] | None = None,
     baselines: bool | str | Iterable[str] = True,
     sbert: str | None = None,
+    bert: str | None = None,
     parts: str | Iterable[str] | None = None,
     seed: int = 0,
     encoding: str | None = None,
     **options: Any,
-) -> Table[Result]:
+) -> Evaluation:
     """Score a corpus on one of `SETS`, read from its file or folder.
 
-    For "pairs" the path is your own table of rated pairs, and for "observed" it is CoNLL-U that the corpus lacks.
-    There is a row for each part of the set and each system: the recipe (varied by `options`), the `baselines` (all,
-    none, or some of `BASELINES`), and the Sentence-BERT model `sbert`. A list of recipes is scored on one reading,
-    each with its own baselines. `encoding` is that of your own files.
+    For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" it is
+    CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the recipe (varied by
+    `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and `bert`. A list of
+    recipes is scored on one reading, each with its own baselines. `encoding` is that of your own files.
     """
-    from depstore.evaluation._systems import Systems
-
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
-    chosen = BASELINES * baselines if isinstance(baselines, bool) else _chosen("baseline", baselines, BASELINES)
-    checked_name("the Sentence-BERT model", sbert)
-    given = [recipe] if isinstance(recipe, str | Recipe) else list(recipe or ["default"])
-    lineups = [
-        Systems(corpus, Recipe.named(each, **options), chosen, sbert if number == len(given) else None)
-        for number, each in enumerate(given, 1)
-    ]
-    (name,), conditions = _chosen("set", [name], SETS), [f"{k}={v}" for k, v in options.items() if v is not None]
+    if isinstance(baselines, bool):
+        baselines = BASELINES if baselines else ()
+    (name,), chosen = _chosen("set", [name], SETS), _chosen("baseline", baselines, BASELINES)
+    encoders = Encoders(checked_name("the Sentence-BERT model", sbert), checked_name("the BERT model", bert))
+    given = list(recipe) if isinstance(recipe, Iterable) and not isinstance(recipe, str) else [recipe]
+    recipes = [Recipe.named("default" if each is None else each, **options) for each in given or [None]]
+    conditions = [setting(option, value) for option, value in options.items() if value is not None]
     if name == "observed":
-        from depstore.evaluation._composites import KINDS
-        from depstore.evaluation._observed import Experiment
-
-        if sbert is not None:
-            raise UsageError("Sentence-BERT's vectors cannot be compared with observed ones. Leave out the model.")
-        parts = _chosen("part", parts, tuple(KINDS))
-        experiment = Experiment(corpus, path, encoding)
+        if not encoders.is_empty:
+            raise UsageError("An encoder's vectors cannot be compared with observed ones. Leave out the model.")
+        parts = _chosen("part", parts, tuple(_observed.KINDS))
+        experiment = Experiment(corpus, path, parts, encoding)
         tasks: Mapping[str, Task | Sample] = {part: experiment.sample(part, seed) for part in parts}
         conditions.append(str(experiment))
     else:
         tasks = read_set(name, path, encoding)
-    rows, unknown = [], Counter[str]()
+
+    outcomes: list[tuple[str, Outcome]] = []
     for part in _chosen("part", parts, tuple(tasks)):
-        for systems in lineups:
-            for outcome in _outcomes(systems, tasks[part]):
-                unknown.update(outcome.unknown)
-                is_ambiguous = len(lineups) > 1 and outcome.system not in (systems.recipe.name, sbert)
-                system = outcome.system + f" ({systems.recipe.name})" * is_ambiguous
-                rows.append(_result(f"{name} {part}".strip(), system, outcome, seed))
-    meaning = "ρ against averaged ratings" if any(row.measure == "rho" for row in rows) else "scores"
-    title = f"{', '.join([f'{name} on {corpus.name}', *conditions])}: {meaning}, with 95% intervals"
-    return Table(rows, Result._fields, title + _unknown_note(unknown))
+        found = list(_of_recipes(corpus, recipes, chosen, tasks[part]))
+        if not encoders.is_empty:
+            found += _scorer(tasks[part]).encoded(corpus, encoders, tasks[part])
+        outcomes += [(f"{name} {part}".strip(), outcome) for outcome in found]
+    return tabulated(outcomes, ", ".join([f"{name} on {corpus.name}", *conditions]), seed)
 
 
-def _unknown_note(unknown: Counter[str]) -> str:
-    commonest, more = (
-        (spelling[:40] for spelling, _ in unknown.most_common(_UNKNOWN_SHOWN)),
-        len(unknown) - _UNKNOWN_SHOWN,
-    )
-    return f"; unknown: {', '.join(commonest)}" * bool(unknown) + f" and {more} more" * (more > 0)
-
-
-def read_set(name: str, path: FilePath, encoding: str | None = None) -> dict[str, Task]:
+def read_set(name: str, source: Source, encoding: str | None = None) -> dict[str, Task]:
     """A set's parts by name. The only part of a set has the name ""."""
-    path = checked_path("the set's file or folder", path)
-    return PUBLISHED[name](path) if name in PUBLISHED else _own.read_pairs(path, encoding)
+    if isinstance(source, str | os.PathLike):
+        path = checked_path("the set's file or folder", source)
+        return PUBLISHED[name](path) if name in PUBLISHED else {"": _own.read_pairs(path, encoding)}
+    if name in PUBLISHED or not isinstance(source, Iterable):
+        raise UsageError(f"The set {name} is read from its file or folder, not from {source!r:.80}.")
+    return {"": _own.listed_pairs(source)}
 
 
 def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ...]) -> tuple[str, ...]:
@@ -138,31 +101,17 @@ def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ..
     return tuple(dict.fromkeys(spellings[name.lower()] for name in names))
 
 
-def _outcomes(systems: Systems, task: Task | Sample) -> Iterator[Outcome]:
-    from depstore.evaluation import _definitions, _rated, _substitution
-
-    if isinstance(task, Rated):
-        return _rated.outcomes(systems, task)
-    if isinstance(task, Definitions):
-        return _definitions.outcomes(systems, task)
-    if isinstance(task, Blanks):
-        return _substitution.outcomes(systems, task)
-    from depstore.evaluation import _observed  # it imports the loader
-
-    return _observed.outcomes(systems, task)
+def _of_recipes(
+    corpus: Corpus, recipes: Sequence[Recipe], baselines: Sequence[str], task: Task | Sample
+) -> Iterator[Outcome]:
+    for recipe, name in zip(recipes, names_of(recipes), strict=True):
+        for outcome in _scorer(task).outcomes(Systems(corpus, recipe, baselines), task):
+            if outcome.system == recipe.name:
+                yield outcome._replace(system=name)
+            else:
+                yield outcome._replace(system=f"{outcome.system} ({name})") if len(recipes) > 1 else outcome
 
 
-def _result(name: str, system: str, outcome: Outcome, seed: int) -> Result:
-    from depstore.evaluation._metrics import interval, value_of
-
-    return Result(
-        name,
-        system,
-        outcome.measure,
-        value_of(outcome.statistic, outcome.draws),
-        *interval(outcome.statistic, outcome.draws, seed),
-        outcome.individual,
-        len(outcome.is_known),
-        float(outcome.is_known.mean()),
-        int(outcome.is_unscored.sum()),
-    )
+def _scorer(task: Task | Sample) -> Any:
+    """The module with the `outcomes` of a recipe and its baselines, and the `encoded` ones of the encoders."""
+    return {Rated: _rated, Definitions: _definitions, Blanks: _substitution, Sample: _observed}[type(task)]

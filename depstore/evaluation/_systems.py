@@ -3,17 +3,28 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from depstore._arrays import Array
-from depstore.compose._recipe import Recipe
-from depstore.corpus import Corpus
+from depstore import Corpus
+from depstore.compose import Array, Recipe
 from depstore.evaluation._metrics import Statistic
+
+EMPTY_VECTOR = "A vector is empty."
 
 
 class Systems(NamedTuple):
     corpus: Corpus
     recipe: Recipe
     baselines: Sequence[str]
-    sbert: str | None
+
+
+class Miss(NamedTuple):
+    """An item that a recipe has no score for."""
+
+    item: int
+    text: str
+    reason: str
+    line: int | None = None
+    is_fault: bool = False
+    """Whether the item cannot be read at all, so that its user should mend it."""
 
 
 class Outcome(NamedTuple):
@@ -30,3 +41,9 @@ class Outcome(NamedTuple):
     individual: float | None = None
     unknown: Sequence[str] = ()
     """The spellings that the corpus lacks."""
+    misses: Sequence[Miss] = ()
+
+
+def unknown_or(spellings: Sequence[str], other_reason: str = EMPTY_VECTOR) -> str:
+    """Why an item has no score."""
+    return f"The corpus lacks {', '.join(repr(each[:40]) for each in spellings[:5])}." if spellings else other_reason

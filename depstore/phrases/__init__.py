@@ -1,6 +1,7 @@
 """From anything that a user may type to a phrase: a graph of the corpus's words."""
 
-from depstore._words import split_word
+from depstore._words import split_word, tags_called_for
 from depstore.phrases._notation import is_notation
+from depstore.phrases._word_order import DEPENDENT_FIRST, word_order
 
-__all__ = ["is_notation", "split_word"]
+__all__ = ["DEPENDENT_FIRST", "is_notation", "split_word", "tags_called_for", "word_order"]

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from depstore import DepstoreError, Store, StoreError, UnknownWord
-from depstore.web import _labels, _links
+from depstore.web import _captions, _links
 from depstore.web._views import views
 
 _HOSTS = ["127.0.0.1", "localhost"]
@@ -30,7 +30,7 @@ def create_app(store: Store, corpus: str | None = None) -> Flask:
         PROVIDE_AUTOMATIC_OPTIONS=False,
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    app.jinja_env.globals.update(links=_links, labels=_labels)
+    app.jinja_env.globals.update(links=_links, captions=_captions)
     app.register_blueprint(views)
     app.after_request(_guarded)
     app.register_error_handler(SecurityError, _refuse_host)

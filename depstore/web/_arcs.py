@@ -1,10 +1,10 @@
 """Laying a phrase out as a row of words under its dependency arcs, in pixels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from depstore.phrases._notation import is_notation
-from depstore.web._labels import DEPENDENT_FIRST, whole_word
+from depstore.phrases import is_notation, word_order
+from depstore.web._captions import whole_word
 
 Dependency = tuple[str, str, str]
 _LETTER, _LEAST_ROOM, _GAP = 12, 120, 28
@@ -32,7 +32,7 @@ def diagram(text: str, dependencies: Sequence[Dependency]) -> Diagram:
     middles: dict[str, float] = {}
     width = 0
     longest_label = max(len(relation) for relation, _, _ in dependencies)
-    for word in _word_order(text, dependencies):
+    for word in _as_typed(text, dependencies):
         room = max(_LEAST_ROOM, _LETTER * max(len(word), longest_label) + _GAP)
         middles[word], width = width + room / 2, width + room
 
@@ -50,23 +50,10 @@ def diagram(text: str, dependencies: Sequence[Dependency]) -> Diagram:
     return Diagram(middles, arcs, width, base)
 
 
-def _word_order(text: str, dependencies: Sequence[Dependency]) -> list[str]:
+def _as_typed(text: str, dependencies: Sequence[Dependency]) -> list[str]:
     """As typed, if the text has every word. Notation has no order, so there each relation's usual one holds."""
     words = list(dict.fromkeys(word for _, *pair in dependencies for word in pair))
     found = {word: match.start() for word in words if (match := whole_word(word).search(text))}
     if len(found) == len(words) and not is_notation(text):
         return sorted(words, key=found.__getitem__)
-
-    seen: set[str] = set()
-
-    def around(word: str) -> Iterator[str]:
-        if word in seen:
-            return
-        seen.add(word)
-        own = [(relation in DEPENDENT_FIRST, dependent) for relation, head, dependent in dependencies if head == word]
-        yield from (each for is_first, dependent in own if is_first for each in around(dependent))
-        yield word
-        yield from (each for is_first, dependent in own if not is_first for each in around(dependent))
-
-    dependents = {dependent for _, _, dependent in dependencies}
-    return [each for word in sorted(words, key=dependents.__contains__) for each in around(word)]
+    return list(word_order(dependencies))

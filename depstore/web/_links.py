@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from flask import g, request
 
 from depstore import Context, Word
-from depstore.web._labels import whole_word
+from depstore.web._captions import whole_word
 
 
 def to(view: str, /, **parameters: object) -> str:

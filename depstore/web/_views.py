@@ -7,12 +7,11 @@ from typing import Any
 from flask import Blueprint, current_app, g, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from depstore import Context, Corpus, Store, UsageError
-from depstore._words import split_word
-from depstore.phrases._notation import Term, is_notation
+from depstore import Context, Corpus, Store, UsageError, Word
+from depstore.phrases import is_notation, split_word
 from depstore.web import _links
 from depstore.web._arcs import diagram
-from depstore.web._labels import TAGS
+from depstore.web._captions import TAGS
 from depstore.web._shifts import shift
 
 views = Blueprint("views", __name__)
@@ -69,8 +68,7 @@ def examples() -> ResponseReturnValue:
     corpus: Corpus = g.corpus
     phrase: Any = _typed("phrase")
     if relation := _typed("relation"):
-        head, dependent = (Term(*split_word(_typed(name))) for name in ("head", "dependent"))
-        phrase = [(relation, head, dependent._replace(copy=2) if dependent == head else dependent)]
+        phrase = [(relation, _word("head"), _word("dependent"))]
     if not phrase:
         return render_template("examples.html")
     return render_template("examples.html", found=corpus.examples(phrase, _MOST_ROWS))
@@ -117,6 +115,12 @@ def _typed(name: str) -> str:
     if "\0" in text:
         raise UsageError(f"The {name} holds a NUL character, which no corpus has. Remove it.")
     return text
+
+
+def _word(name: str) -> Word | str:
+    """A link gives a word with its tag, and then no mark in its lemma is notation."""
+    lemma, pos = split_word(_typed(name))
+    return Word(lemma, pos) if pos else lemma
 
 
 def _topn() -> int:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, TypeVar
@@ -46,12 +46,6 @@ class Scores(np.ndarray[Any, np.dtype[np.float64]]):
 
     def __repr__(self) -> str:
         return repr(np.asarray(self))
-
-
-def listed(items: Iterable[Any]) -> list[Any]:
-    if isinstance(items, str) or not isinstance(items, Iterable):
-        raise UsageError(f"This method takes a list, not {items!r:.80}. Its name in the singular takes one.")
-    return list(items)
 
 
 def in_batches(

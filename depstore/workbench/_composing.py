@@ -4,15 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from depstore._checks import listed
 from depstore._session import Session
 from depstore.compose._engine import mean_senses, slots_of
 from depstore.errors import DepstoreError, UsageError
-from depstore.phrases._lexicon import WordLike
+from depstore.phrases._lexicon import WordLike, as_term
 from depstore.phrases._phrase import Phrase
 from depstore.phrases._reader import PhraseLike
 from depstore.phrases._reading import Reading
 from depstore.vectors import NO_WORD, History, Senses, Vector
-from depstore.workbench._batches import in_batches, listed
+from depstore.workbench._batches import in_batches
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand, brought_over, is_row, row_as_vector
 
@@ -25,6 +26,14 @@ def direct_vector(session: Session, word: Any, space: str | None, options: Optio
     composer = Composer.for_direct_vectors(session, options)
     entry = session.lexicon.find(word) if space is None else session.lexicon.find_in_space(word, space)
     return Vector(composer.origin, entry, composer.model.vector(entry.id))
+
+
+def direct_vectors(session: Session, words: Iterable[WordLike], options: Options) -> list[Vector]:
+    composer, terms = Composer.for_direct_vectors(session, options), list(map(as_term, listed(words)))
+    session.lexicon.prepare(term.lemma for term in terms)
+    entries = list(map(session.lexicon.find, terms))
+    directs = composer.model.directs([entry.id for entry in entries])
+    return [Vector(composer.origin, entry, direct.vector) for entry, direct in zip(entries, directs, strict=True)]
 
 
 def indirect_vector(

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import Any
 
-from depstore._checks import checked_count
+from depstore._checks import checked_count, listed
 from depstore._ids import DOWN, UP
 from depstore._session import Session
 from depstore._tables import Table
@@ -17,7 +17,7 @@ from depstore.phrases._reader import checked_item
 from depstore.phrases._reading import Reading
 from depstore.results import Scored
 from depstore.storage._pairs import Pair, read_pairs
-from depstore.workbench._batches import Scores, in_batches, listed
+from depstore.workbench._batches import Scores, in_batches
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
 from depstore.workbench._similarity import scored_words

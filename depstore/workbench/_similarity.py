@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from depstore._checks import checked_count
+from depstore._checks import checked_count, listed
 from depstore._session import Session
 from depstore._tables import Table
 from depstore.compose import Comparison, Sparse
@@ -17,7 +17,7 @@ from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
 from depstore.results import Scored
-from depstore.workbench._batches import Scores, in_batches, listed
+from depstore.workbench._batches import Scores, in_batches
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
 

@@ -5,11 +5,11 @@ from itertools import permutations
 
 import numpy as np
 import pytest
+from depstore.evaluation._cosines import cosines
 from scipy import stats
 
 from depstore.compose._sparse import EMPTY, Sparse
 from depstore.evaluation import _metrics
-from depstore.evaluation._cosines import cosines
 
 
 def test_rho_equals_scipys_on_every_resample():

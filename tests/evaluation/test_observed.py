@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 import conllu
 import numpy as np
 import pytest
+from depstore.evaluation._composites import KINDS, HeldOut
 
 from depstore import Context, UsageError, Word, evaluate
 from depstore._ids import context_parts
 from depstore._words import DIRECTIONS
 from depstore.compose._sparse import Sparse
-from depstore.evaluation._composites import KINDS, HeldOut
 from depstore.evaluation._observed import Experiment
 from depstore.load._relations.parsed import graphs_of, tokens_of
 from depstore.load._relations.rules import read_rules

@@ -1,7 +1,7 @@
-"""Counting the contexts of whole composites, such as *red car*, in text that a corpus has not seen."""
+"""Counting the contexts of whole composites, such as *red car*, in a text."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -30,7 +30,6 @@ class Kind(NamedTuple):
         return SPACE_NUMBER[self.head]
 
 
-KINDS = {"AN": Kind("amod", "NOUN", "ADJ"), "NV": Kind("nsubj", "VERB", "NOUN")}
 _SPACE_OF_TAG = np.array([SPACE_NUMBER[tag] for tag in CONTENT_TAGS])
 
 
@@ -44,22 +43,22 @@ class Composites(NamedTuple):
     counts: Array
 
 
-class HeldOut:
+class CountedText:
     """A text's composites and its totals. Words and relations have numbers of its own."""
 
-    def __init__(self, paths: Paths, rules: Rules, language: str | None, encoding: str) -> None:
+    def __init__(self, paths: Paths, kinds: Sequence[Kind], rules: Rules, language: str | None, encoding: str) -> None:
         self.tokens = 0
         self.space_totals = np.zeros(len(SPACES), np.int64)
         self._words: dict[str, int] = defaultdict(count().__next__)
         self._relations: dict[str, int] = defaultdict(count().__next__)
         self._totals: list[tuple[Array, Array]] = []
-        self._cells: dict[str, list[Array]] = {name: [np.zeros((2, 0), np.int64)] for name in KINDS}
+        self._cells: dict[Kind, list[Array]] = {kind: [np.zeros((2, 0), np.int64)] for kind in kinds}
         for graphs in _graphs(paths, rules, language, encoding):
             self._add(graphs)
         self.words = [Word(*text.split("\0")) for text in self._words]
         self.relations = list(self._relations)
 
-    def composites(self, kind: str, more_than: int) -> Composites:
+    def composites(self, kind: Kind, more_than: int) -> Composites:
         """Those with more than so many distinct contexts."""
         cells = np.concatenate(self._cells[kind], axis=1)
         _, owners, sizes = np.unique(cells[0], return_inverse=True, return_counts=True)
@@ -98,7 +97,7 @@ class HeldOut:
         self._totals.append(np.unique(contexts, return_counts=True))
 
         by_token, starts = np.argsort(owners), bounds_of(np.bincount(owners))
-        for name, kind in KINDS.items():
+        for kind in self._cells:
             links = np.flatnonzero(
                 (relations == self._relations[kind.relation])
                 & (tags[:size] == CONTENT_TAGS.index(kind.head))
@@ -108,7 +107,7 @@ class HeldOut:
             links, offsets = links.repeat(lengths), np.arange(lengths.sum()) - bounds_of(lengths)[:-1].repeat(lengths)
             seen = contexts[by_token[starts[owners[links]] + offsets]]
             cells = np.stack([words[links] << 32 | words[links + size], seen])
-            self._cells[name].append(cells.compress(seen != contexts[links], axis=1))  # less its own dependency
+            self._cells[kind].append(cells.compress(seen != contexts[links], axis=1))  # less its own dependency
 
 
 def _graphs(paths: Paths, rules: Rules, language: str | None, encoding: str) -> Iterator[Graphs]:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from depstore import Context
+from depstore.phrases import DEPENDENT_FIRST
 
 MEASURES = {"log_dice": "logDice", "llr": "LLR", "count": "count"}
 TAGS = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
-DEPENDENT_FIRST = frozenset({"nsubj", "csubj", "amod", "advmod", "compound", "nmod:poss", "nummod"})
-"""The relations whose dependent is written before its head, as in English."""
-
 _JOINTS = {"conj": " and/or ", "nmod:poss": "’s ", "appos": ", "}
 _HEADINGS = {  # of a word's dependents, and of its heads
     "nsubj": ("its subjects", "as subject of"),
