@@ -13,6 +13,11 @@ _GOLD = {"trial": "lst_trial.gold", "test": "lst_test.gold"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _UD_NAMES = {"dobj": "obj", "nsubjpass": "obj", "pobj": "prep", "nn": "compound", "poss": "nmod:poss", "rcmod": "acl"}
 _FUNCTION_LABELS = {"prep": "ADP", "prt": "ADP", "det": "DET", "aux": "AUX", "auxpass": "AUX", "cop": "AUX"}
+_PRONOUNS = {
+    *("i", "me", "my", "you", "your", "he", "him", "his", "she", "her", "it", "its", "we", "us", "our", "they"),
+    *("them", "their", "this", "that", "these", "those", "who", "whom", "whose", "which", "what"),
+}
+_BE = ("be", "am", "is", "are", "was", "were", "been", "being")
 Parse = list[tuple[str, int, str]]
 
 
@@ -46,10 +51,16 @@ def as_parse(blank: Blank, target: Word, readings: Mapping[str, list[Word]]) -> 
     sentence = []
     for number, (form, head, label) in enumerate(blank.tokens, 1):
         tags = tags_called_for(_UD_NAMES.get(label, label), of_head=False)
-        allowed = (word for word in readings[form] if word.pos in tags or not tags)
-        lemma, pos = (form, _FUNCTION_LABELS[label]) if label in _FUNCTION_LABELS else next(allowed, (form, "X"))
         if number == blank.position + 1:
             lemma, pos = target
+        elif form in _BE:
+            lemma, pos = "be", "AUX"
+        elif form in _PRONOUNS:
+            lemma, pos = form, "PRON"
+        elif label in _FUNCTION_LABELS:
+            lemma, pos = form, _FUNCTION_LABELS[label]
+        else:
+            lemma, pos = next((word for word in readings[form] if word.pos in tags or not tags), (form, "X"))
         sentence.append({"id": number, "form": form, "lemma": lemma, "upos": pos, "head": head, "deprel": label})
     return sentence
 

@@ -97,9 +97,8 @@ def _of_text(text: str, analysis: Analysis) -> Found:
     if isinstance(analysis.error, UnknownWord):
         return Found(Expression((), wording=text), (), (), [analysis.error.spelling or text])
     if analysis.error or analysis.head is None:
-        return Found(
-            Expression((), wording=text), (), (), fault=analysis.error or UsageError("It has no content word.")
-        )
+        fault = analysis.error or UsageError("It has no content word.")
+        return Found(Expression((), wording=text), (), (), fault=fault)
 
     nodes, keys, wording = analysis.words, list(analysis.words), text
     is_parse = nodes[analysis.head].token is not None

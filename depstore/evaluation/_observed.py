@@ -36,9 +36,8 @@ class Experiment:
     """A corpus, and held-out text of about its size. The paper's thresholds are scaled to that text's tokens."""
 
     def __init__(self, corpus: Corpus, paths: Any, parts: Sequence[str], encoding: str | None = None) -> None:
-        found = corpus.observe(
-            paths, [KINDS[part] for part in parts], encoding="utf-8" if encoding is None else encoding
-        )
+        encoding = "utf-8" if encoding is None else encoding
+        found = corpus.observe(paths, [KINDS[part] for part in parts], encoding=encoding)
         self._corpus, self._observations = corpus, dict(zip(parts, found, strict=True))
         self.tokens = found[0].tokens if found else 0
         self.word_floor, self.composite_floor = (

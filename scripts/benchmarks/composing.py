@@ -85,5 +85,6 @@ def _commands(run: Run) -> Iterator[tuple[str, ...]]:
     yield race("`depstore preferences`, a whole process", ours, "`import sqlalchemy, psycopg`", theirs)
     if run.evaluation:
         script = Path(__file__).parent.parent / "reproduce_papers.py"
-        ours = typical(lambda: run.python(script, run.evaluation, "--table", "6", "--corpus", LARGE), 3)
+        options = "--table", "6", "--recipe", "paper", "--corpus", LARGE
+        ours = typical(lambda: run.python(script, run.evaluation, *options), 3)
         yield "gs2011 in the twelve configurations of 2019, a whole process", shown(ours), "", "", ""

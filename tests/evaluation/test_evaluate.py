@@ -12,7 +12,8 @@ from click.testing import CliRunner
 from scipy.stats import spearmanr
 
 import depstore
-from depstore import InputError, MissingExtra, UsageError, cli, evaluate
+from depstore import InputError, MissingExtra, Recipe, UsageError, cli, evaluate
+from depstore.compose import Paper
 from depstore.evaluation._lookup import look_up
 from depstore.evaluation._suite import PUBLISHED, read_set
 from tests.evaluation.layouts import FILES, VERB_PAIRS
@@ -71,11 +72,7 @@ def test_the_title_names_unknown_words(sample, sets):
 def test_inflected_forms_find_their_lemmas(sample, tmp_path):
     (tmp_path / "set").write_text("participant1 chased mice drank 3 low")
     ((a, b),) = look_up(sample, read_set("ml2008", tmp_path / "set")[""].items)
-    assert [str(entry.word) for entry in (*a.phrase.entries, b.head_entry)] == [
-        "mouse/NOUN",
-        "chase/VERB",
-        "drink/VERB",
-    ]
+    assert list(map(str, (*a.words, b.head_word))) == ["mouse/NOUN", "chase/VERB", "drink/VERB"]
 
 
 def test_the_baselines_follow_their_definitions(sample, pairs):
@@ -128,17 +125,87 @@ def test_plain_phrases_are_read(pairs):
     assert pairs(plain, baselines=["head", "additive"]) == pairs(written, baselines=["head", "additive"])
 
 
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [
-        (("car", "bus", "high"), "line 3: the rating 'high' is not a number"),
-        (("car", "", 3), "line 3: the b is blank"),
-        (("obj(drive car)", "bus", 3), "line 3: a phrase is malformed"),
-    ],
-)
-def test_a_bad_row_names_its_line(pairs, row, message):
-    with pytest.raises(InputError, match=message):
-        pairs([WORDS[0], row])
+def test_a_rating_that_is_no_number_names_its_line(pairs):
+    with pytest.raises(InputError, match="line 3: the rating 'high' is not a number"):
+        pairs([WORDS[0], ("car", "bus", "high")])
+
+
+BAD_ITEMS = {
+    "blank": (None, "is blank"),
+    "unclosed": ("obj(drive, car", "expected ')' at character 15"),
+    "too many words": ("old car " * 40, "content words, too many"),
+    "too many dependencies": ("obj(drive, car) " * 10_001, "limit of 10,000"),
+    "no such relation": ("objet(drive, car)", "no relation 'objet'"),
+}
+
+
+@pytest.mark.parametrize("kind", BAD_ITEMS)
+def test_a_bad_item_is_unscored_and_explained(sample, kind):
+    phrase, reason = BAD_ITEMS[kind]
+    rows = [*WORDS[:2], (phrase, "bus", 3), *WORDS[2:]]
+    result = evaluate(sample, "pairs", rows)
+    scores = np.insert(sample.similarities([row[:2] for row in WORDS]), 2, 0)
+    assert result[0].score == pytest.approx(spearmanr(scores, [row[2] for row in rows]).statistic)
+    assert {(row.unscored, row.coverage) for row in result} == {(1, 1)}
+    ((_, system, item, line, _, why),) = result.unscored
+    assert (system, item, line) == ("default", 2, None)
+    assert reason in why
+    assert result.title.endswith("intervals; cannot be used: item 2")
+
+
+def test_a_file_names_the_lines_of_its_unscored_and_unrated_items(sample, common_store, tmp_path):
+    rows = [
+        "car,truck,7",
+        "car,truck,6",
+        "",
+        "obj(drive car),bus,3",
+        "car,zorble,2",
+        "tea,coffee,NA",
+        ",,9",
+        "cat,dog,5",
+    ]
+    (tmp_path / "pairs.csv").write_text("\n".join(["a,b,rating", *rows]))
+    result = evaluate(sample, "pairs", tmp_path / "pairs.csv", baselines=False)
+    assert (result[0].items, result[0].unscored) == (4, 2)
+    assert result.title.endswith("; unknown: zorble; cannot be used: line 5, line 7, line 8")
+    assert [(row.item, row.line) for row in result.unscored] == [(2, 5), (3, 6), (4, 7), (5, 8)]
+    assert result.unscored[1][-2:] == ("car | zorble", "The corpus lacks 'zorble'.")
+    options = ["--unscored", "--format", "json"]
+    printed = invoke(cli.depstore, "evaluate", "pairs", tmp_path / "pairs.csv", *options, store=common_store)
+    assert json.loads(printed) == result.unscored.records()
+
+
+def test_an_item_may_have_one_word_twice(sample, tmp_path):
+    assert not evaluate(sample, "pairs", [*WORDS, ("prep_in(team, team)", "prep_in(club, club)", 5)]).unscored
+    (tmp_path / "set").write_text("p1 coach run coach manager manage manager 5")
+    (row,) = evaluate(sample, "ks2014", tmp_path / "set", baselines=False)
+    assert (row.unscored, row.coverage) == (0, 1)
+
+
+def test_lone_words_meet_in_one_space_for_the_baselines_too(sample):
+    ((a, b),) = look_up(sample, [("drink", "sip")])
+    assert (str(a.head_word), str(b.head_word)) == ("drink/VERB", "sip/VERB")
+
+
+def smaller(sense, preference):
+    return np.minimum(sense.unit(), preference.unit())
+
+
+class Unchanged(Recipe):
+    def restrict(self, model, step):
+        return step.sense
+
+
+def test_a_users_operator_and_recipe_are_scored_and_named(sample, sets):
+    phrase = "nsubj({1}, {0}) obj({1}, {2})".format
+    found = sample.similarities([(phrase(s, v, o), phrase(s, w, o)) for s, v, o, w, _ in VERB_PAIRS], operator=smaller)
+    result = evaluate(sample, "gs2011", sets / "gs2011", operator=smaller)
+    assert result.title.startswith("gs2011 on sample, operator=smaller: ")
+    assert result[0].score == pytest.approx(spearmanr(found.round(10), [row[-1] for row in VERB_PAIRS]).statistic)
+    own, head = evaluate(sample, "gs2011", sets / "gs2011", recipe=Unchanged, baselines="head")
+    assert own == head._replace(system="unchanged")
+    namesakes = evaluate(sample, "gs2011", sets / "gs2011", recipe=["paper", Paper(operator=smaller)], baselines=False)
+    assert [row.system for row in namesakes] == ["paper operator=multiply", "paper operator=smaller"]
 
 
 @pytest.mark.parametrize(
@@ -162,15 +229,18 @@ def test_several_recipes_have_their_own_baselines(sample, sets):
     assert [row.system for row in rows] == ["paper", "head (paper)", "default", "head (default)"]
 
 
-def test_sbert_names_its_extra(pairs, monkeypatch):
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(MissingExtra, match="sbert"):
-        pairs(WORDS, sbert="model")
+@pytest.mark.parametrize(("extra", "package"), [("sbert", "sentence_transformers"), ("bert", "torch")])
+def test_an_encoder_names_its_extra(pairs, monkeypatch, extra, package):
+    monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(MissingExtra, match=f"'{extra}' extra"):
+        pairs(WORDS, **{extra: "model"})
 
 
-def test_notation_gets_english_wording_for_sbert(sample):
+def test_notation_gets_english_wording_for_encoders(sample):
     texts = ("amod(coffee, hot) obj(drink, coffee) nsubj(drink, student) prep_in(drink, café)", "run/VERB")
-    assert [side.text for side in look_up(sample, [texts])[0]] == ["student drink hot coffee in café", "run"]
+    phrase, word = (side.wording() for side in look_up(sample, [texts])[0])
+    assert (phrase.text, word) == ("student drink hot coffee in café", ("run", {"head": (0, 3)}))
+    assert phrase.spans == {"nsubj": (0, 7), "head": (8, 13), "obj": (18, 24), "prep_in": (28, 32)}
 
 
 def invoke(command, *arguments, store):
@@ -191,11 +261,15 @@ def script(name):
 
 
 def test_reproduce_papers(sample, common_store, sets):
-    printed = invoke(script("reproduce_papers.py"), sets, "--held-out", SAMPLE, store=common_store)
+    options = ["--held-out", SAMPLE, "--training", SAMPLE, "--es", "sample"]
+    printed = invoke(script("reproduce_papers.py"), sets, *options, store=common_store)
     tables = [table.splitlines() for table in printed.strip().split("\n\n")]
-    assert [len(table) - 3 for table in tables] == [7, 7, 4, 12, 13]
-    (ours,) = evaluate(sample, "gs2011", sets / "gs2011", recipe="paper", readout="head", steps=1, baselines=False)
-    assert tables[3][6].split()[:3] == ["vn_head", "0.360", f"{ours.score:.3f}"]
+    assert [len(table) - 3 for table in tables] == [11, 11, 4, 12, 13, 13]
+    assert [line.split()[0] for line in tables[0][7::2]] == ["paper", "depfunc", "default", "lexfunc"]
+    options = {"recipe": ["paper", "depfunc"], "readout": "head", "steps": 1, "baselines": False}
+    paper, depfunc = evaluate(sample, "gs2011", sets / "gs2011", **options)
+    assert tables[3][6].split()[:3] == ["vn_head", "0.360", f"{paper.score:.3f}"]
+    assert tables[3][6].split()[5] == f"{depfunc.score:.3f}"
 
 
 def test_results(sample, common_store, sets):

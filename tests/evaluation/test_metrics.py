@@ -5,10 +5,9 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from depstore.evaluation._cosines import cosines
 from scipy import stats
 
-from depstore.compose._sparse import EMPTY, Sparse
+from depstore.compose import EMPTY, Sparse, cosines
 from depstore.evaluation import _metrics
 
 

@@ -8,10 +8,7 @@ import pytest
 from depstore.evaluation._composites import KINDS, HeldOut
 
 from depstore import Context, UsageError, Word, evaluate
-from depstore._ids import context_parts
-from depstore._words import DIRECTIONS
-from depstore.compose._sparse import Sparse
-from depstore.evaluation._observed import Experiment
+from depstore.evaluation._observed import KINDS, Experiment
 from depstore.load._relations.parsed import graphs_of, tokens_of
 from depstore.load._relations.rules import read_rules
 from tests.paths import SAMPLE
@@ -32,37 +29,49 @@ def plain_counts(kind):
 
 @pytest.mark.parametrize("part", KINDS)
 @pytest.mark.parametrize("floor", [0, 1, 100])
-def test_composites_have_their_heads_other_contexts(part, floor):
-    text = HeldOut([SAMPLE], read_rules(None), None, "utf-8")
-    composites, found = text.composites(part, floor), {}
-    for row, pair in enumerate(zip(composites.heads, composites.dependents, strict=True)):
-        cells = slice(*composites.bounds[row : row + 2])
-        contexts = [
-            Context(text.relations[relation], DIRECTIONS[direction], text.words[other])
-            for other, relation, direction, _ in map(context_parts, composites.contexts[cells])
-        ]
-        found[tuple(text.words[each] for each in pair)] = dict(zip(contexts, composites.counts[cells], strict=True))
+def test_composites_have_their_heads_other_contexts(sample, part, floor):
+    (observed,) = sample.observe(SAMPLE, [KINDS[part]])
+    composites = observed.composites(floor + 1)
+    vectors = observed.vectors(composites, measure=lambda count, *totals: count)
+    found = {
+        (each.head, each.dependent): dict(vector.top(None)) for each, vector in zip(composites, vectors, strict=True)
+    }
     assert found == {pair: counts for pair, counts in plain_counts(KINDS[part]).items() if len(counts) > floor}
 
 
 def test_observed_vectors_share_the_corpuss_contexts(sample):
     """In the sample, only the waiter pours."""
-    drawn = Experiment(sample, SAMPLE).sample("NV", 0)
-    pairs = [[entry.word.lemma for entry in each.phrase.entries] for each in drawn.phrases]
-    observed, whole = drawn.observed[pairs.index(["pour", "waiter"])], sample.vector("pour")
-    assert set(whole._sparse.ids) - set(observed.ids) == {whole._sparse.ranked(1).ids[0]}
-    assert whole.top(1)[0].context == Context("nsubj", "down", Word("waiter", "NOUN"))
-    assert (observed.weights > whole._sparse.at(observed.ids)).all()  # the same counts, of a smaller total
+    (observed,) = sample.observe(SAMPLE, [KINDS["NV"]])
+    (vector,) = observed.vectors(each for each in observed.composites() if each.head.lemma == "pour")
+    whole = sample["pour"]
+    assert set(whole) - set(vector) == {Context("nsubj", "down", Word("waiter", "NOUN"))}
+    assert all(vector[context] > whole[context] for context in vector)  # the same counts, of a smaller total
+    assert vector.sparse.cosine(whole.sparse) == pytest.approx(vector.cosine(whole))
+    assert sample.most_similar(vector, 1)[0].word == whole.word
+
+
+def test_an_observed_vector_keeps_contexts_that_the_corpus_lacks(sample, tmp_path):
+    tokens = ["hot ADJ 2 amod", "coffee NOUN 3 nsubj", "zorble VERB 0 root"]
+    lines = (
+        f"{n}\t{w}\t{w}\t{pos}\t_\t_\t{head}\t{label}\t_\t_\n"
+        for n, (w, pos, head, label) in enumerate(map(str.split, tokens), 1)
+    )
+    (tmp_path / "new.conllu").write_text("".join(lines) + "\n")
+    adjectives, subjects = sample.observe(tmp_path, KINDS.values())
+    (vector,) = adjectives.vectors(adjectives.composites(), measure=lambda count, *totals: count)
+    assert list(map(str, vector)) == ["nsubj(zorble/VERB, _)"]
+    assert not subjects.composites()
+    with pytest.raises(UsageError, match="rows of these observations"):
+        subjects.vectors(adjectives.composites())
 
 
 def test_ranks_are_the_mean_over_the_orders_of_ties(sample):
-    drawn = Experiment(sample, SAMPLE).sample("AN", 0)
-    words = [sample.vector(entry.word)._sparse for entry in drawn.words]
-    heads = [sample.vector(each.head_entry.word)._sparse for each in drawn.phrases]
-    hits = []
-    for row, observed in enumerate(drawn.observed):
-        rivals = [*words, *heads, *drawn.observed[:row], *drawn.observed[row + 1 :]]
-        scores = np.nan_to_num([Sparse.cosine(observed, each) for each in (heads[row], *rivals)]).round(9)
+    drawn = Experiment(sample, SAMPLE, ["AN"]).sample("AN", 0)
+    words, heads = sample.vectors(drawn.words), sample.vectors(each.head for each in drawn.composites)
+    hits, vectors = [], drawn.observations.vectors(drawn.composites)
+    for row, observed in enumerate(vectors):
+        rivals = [*words, *heads, *vectors[:row], *vectors[row + 1 :]]
+        scores = np.nan_to_num([observed.cosine(each) for each in (heads[row], *rivals)]).round(9)
         first = (scores[1:] > scores[0]).sum() + 1
         hits.append(np.arange(first, first + (scores[1:] == scores[0]).sum()))
     rows = evaluate(sample, "observed", SAMPLE, recipe="paper", parts="AN")

@@ -29,16 +29,21 @@ class Training:
     """Composites' observed vectors, by their heads and the slots that those fill. `Observations.training` makes it."""
 
     def __init__(self, examples: Mapping[tuple[int, Slot], Sparse], space_totals: tuple[int, ...]) -> None:
-        self.space_totals = space_totals
-        """They tell the corpus whose ids these are."""
+        self._examples, self.space_totals = examples, space_totals
+        """The totals tell the corpus whose ids these are."""
         self._by_function: dict[Function, list[tuple[int, Sparse]]] = defaultdict(list)
         for (head, slot), vector in examples.items():
             function, noun = function_and_noun(head, slot)
             if len(vector):
-                self._by_function[function].append((noun, vector.unit()))
+                self._by_function[function].append((noun, vector))
+
+    def __add__(self, other: "Training") -> "Training":
+        if self.space_totals != other.space_totals:
+            raise UsageError("These examples are for different corpora, or different states of one.")
+        return Training({**self._examples, **other._examples}, self.space_totals)
 
     def of(self, function: Function) -> Sequence[tuple[int, Sparse]]:
-        """The function's nouns, each with the vector of their composite at length 1."""
+        """The function's nouns, each with the vector of their composite."""
         return self._by_function.get(function, ())
 
 
@@ -86,5 +91,6 @@ class LexFunc(Paper):
         system[-1, -1] = 0
         likeness = np.nan_to_num([*(vector.cosine(nouns[place]) for place in others), 1])
         shares = np.linalg.solve(system, likeness)[:-1]
-        result = weighted_sum([(share, examples[place][1]) for share, place in zip(shares, others, strict=True)])
+        composites = [examples[place][1] for place in others]
+        result = weighted_sum([(share / each.norm, each) for share, each in zip(shares, composites, strict=True)])
         return result.positive().strongest(model.top)
