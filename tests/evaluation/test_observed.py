@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 import conllu
 import numpy as np
 import pytest
-from depstore.evaluation._composites import KINDS, HeldOut
 
 from depstore import Context, UsageError, Word, evaluate
 from depstore.evaluation._observed import KINDS, Experiment
