@@ -126,7 +126,7 @@ class Corpus:
     def vocabulary(self, space: str, *, min_contexts: int = 1) -> Table[Candidate]:
         """The words of a space that have so many distinct contexts, those with the most first."""
         with self._open() as session:
-            return _collocations.vocabulary(session, space, min_contexts)
+            return _lazy.matrix.vocabulary(session, space, min_contexts)
 
     def completions(self, prefix: str, topn: int | None = 10) -> Table[Completion]:
         """The commonest words whose lemma begins so, in any letter case."""

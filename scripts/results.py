@@ -17,7 +17,6 @@ REPORT_ONLY = ("gs2012", "sp10k amod", "sp10k nsubj_amod", "sp10k dobj_amod", "r
 COLUMNS = {
     "default": "Default",
     "paper": "`paper`",
-    "depfunc": "`depfunc`",
     "head": "Head",
     "no context": "Head",
     "additive": "Add",
@@ -33,7 +32,7 @@ def results(corpus: Corpus, data: Path, sets: tuple[str, ...], sbert: str | None
         encoder = None if name == "lexsub2007" else sbert  # a sentence for each candidate would take an hour
         yield from evaluate(corpus, name, data / name, parts=part, sbert=encoder)
         if name not in ("reddy2011", "lexsub2007"):  # one takes no recipe, and the other would take minutes
-            yield from evaluate(corpus, name, data / name, parts=part, recipe=["paper", "depfunc"], baselines=False)
+            yield from evaluate(corpus, name, data / name, parts=part, recipe="paper", baselines=False)
 
 
 def markdown(rows: list[Result]) -> str:

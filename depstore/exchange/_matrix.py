@@ -10,8 +10,12 @@ from depstore._arrays import Array
 from depstore._checks import checked_choice, whole_number
 from depstore._context_names import ContextNames
 from depstore._session import Session
+from depstore._tables import Table
 from depstore._words import SPACES, Context, Word
+from depstore.results import Candidate
 from depstore.storage._columns import columns_of
+from depstore.storage._counts import StoredCounts
+from depstore.workbench._collocations import candidate_table
 from depstore.workbench._composer import Composer, Options
 
 _SPARE_DIMENSIONS, _ITERATIONS = 20, 4
@@ -37,10 +41,22 @@ def column_names(session: Session, space: str) -> list[Context]:
     return ContextNames(words, session.lexicon.relation_names).contexts(ids.tolist())
 
 
-def read_matrix(session: Session, space: str, min_contexts: int, options: Options) -> Matrix:
+def vocabulary(session: Session, space: str, min_contexts: int) -> Table[Candidate]:
+    return candidate_table(session.lexicon.entries(_word_ids(session, space, min_contexts).tolist()))
+
+
+def _word_ids(session: Session, space: str, min_contexts: int) -> Array:
     number = SPACES.index(checked_choice("space", space, SPACES))
-    model, columns = Composer.for_direct_vectors(session, options).model, columns_of(session.snapshot, number)
-    words = model.counts.vocabulary(number, whole_number("min_contexts", min_contexts, 0, (1 << 31) - 1), None)
+    fewest = whole_number("min_contexts", min_contexts, 0, (1 << 31) - 1)
+    return StoredCounts(session.snapshot).vocabulary(number, fewest, None)
+
+
+def read_matrix(session: Session, space: str, min_contexts: int, options: Options) -> Matrix:
+    words = _word_ids(session, space, min_contexts)
+    model, columns = (
+        Composer.for_direct_vectors(session, options).model,
+        columns_of(session.snapshot, SPACES.index(space)),
+    )
     rows = model.read_rows(words)
     values = csr_array((rows.weights, columns.places(rows.contexts), rows.bounds), shape=(len(words), len(columns.ids)))
     values.sort_indices()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from depstore._checks import checked_choice, checked_count, whole_number
+from depstore._checks import checked_choice, checked_count
 from depstore._ids import DOWN, UP
 from depstore._session import Session
 from depstore._tables import Table
@@ -11,28 +11,19 @@ from depstore.choices import RANKINGS
 from depstore.phrases._lexicon import WordLike, as_term, tags_for
 from depstore.phrases._phrase import Entry
 from depstore.results import Candidate, Completion, Member, Preference
-from depstore.storage._counts import StoredCounts
 
 
 def lookup(session: Session, word: WordLike) -> Table[Candidate]:
-    return _candidates(session.lexicon.candidates(as_term(word)))
+    return candidate_table(session.lexicon.candidates(as_term(word)))
 
 
 def lookups(session: Session, words: list[WordLike]) -> list[Table[Candidate]]:
     terms = list(map(as_term, words))
     session.lexicon.prepare(term.lemma for term in terms)
-    return [_candidates(session.lexicon.candidates(term)) for term in terms]
+    return [candidate_table(session.lexicon.candidates(term)) for term in terms]
 
 
-def vocabulary(session: Session, space: str, min_contexts: int) -> Table[Candidate]:
-    number = SPACES.index(checked_choice("space", space, SPACES))
-    fewest = whole_number("min_contexts", min_contexts, 0, (1 << 31) - 1)
-    return _candidates(
-        session.lexicon.entries(StoredCounts(session.snapshot).vocabulary(number, fewest, None).tolist())
-    )
-
-
-def _candidates(entries: Iterable[Entry]) -> Table[Candidate]:
+def candidate_table(entries: Iterable[Entry]) -> Table[Candidate]:
     return Table((Candidate(entry.word, entry.tokens, entry.contexts) for entry in entries), Candidate._fields)
 
 

@@ -9,9 +9,16 @@ import depstore
 from depstore import Recipe, evaluate
 
 FLOORS = {
-    "default": {"gs2011": 0, "ml2008": 0, "ks2014 turk": 0, "ml2010 AN": 0, "ml2010 VO": 0, "sp10k dobj": 0},
-    "paper": {"gs2011": 0, "ks2014 turk": 0, "ml2010 AN": 0, "ml2010 VO": 0},
-    "depfunc": {"gs2011": 0, "ks2014 turk": 0, "ml2010 AN": 0, "ml2010 VO": 0},
+    "default": {
+        "gs2011": 0.47,
+        "ml2008": 0.245,
+        "ks2014 turk": 0.735,
+        "ml2010 AN": 0.71,
+        "ml2010 VO": 0.595,
+        "sp10k dobj": 0.71,
+    },
+    "paper": {"gs2011": 0.265, "ks2014 turk": 0.225, "ml2010 AN": 0.635, "ml2010 VO": 0.535},
+    "depfunc": {"gs2011": 0.28, "ks2014 turk": 0.5, "ml2010 AN": 0.69, "ml2010 VO": 0.525},
 }
 
 
@@ -34,18 +41,10 @@ def score(wiki, shared, label, recipe):
 @pytest.mark.parametrize("recipe", FLOORS)
 def test_a_recipe_keeps_its_scores(wiki, shared, recipe):
     scores = {label: score(wiki, shared, label, recipe) for label in FLOORS[recipe]}
-    print(recipe, scores)  # TEMP
     assert not {label: found for label, found in scores.items() if not found >= FLOORS[recipe][label]}
 
 
 def test_depfunc_is_better_from_right_to_left(wiki, shared):
-    forward, backward = (
-        score(wiki, shared, "gs2011", Recipe.named("depfunc", order=order))
-        for order in ("left-to-right", "right-to-left")
-    )
-    print(
-        forward,
-        backward,
-        [(l, score(wiki, shared, l, Recipe.named("default", ordinary_fit=1e-9))) for l in FLOORS["default"]],
-    )  # TEMP
-    assert backward > forward + 0.05
+    """So little text shows a third of the effect that the whole corpus does."""
+    forward = score(wiki, shared, "gs2011", Recipe.named("depfunc", order="left-to-right"))
+    assert score(wiki, shared, "gs2011", "depfunc") > forward + 0.02

@@ -46,7 +46,7 @@ def test_observed_vectors_share_the_corpuss_contexts(sample):
     assert set(whole) - set(vector) == {Context("nsubj", "down", Word("waiter", "NOUN"))}
     assert all(vector[context] > whole[context] for context in vector)  # the same counts, of a smaller total
     assert vector.sparse.cosine(whole.sparse) == pytest.approx(vector.cosine(whole))
-    assert sample.most_similar(vector, 1)[0].word == whole.word
+    assert sample.similarity(vector, "pour") == pytest.approx(vector.cosine(whole))
 
 
 def test_an_observed_vector_keeps_contexts_that_the_corpus_lacks(sample, tmp_path):

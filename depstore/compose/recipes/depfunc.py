@@ -36,8 +36,7 @@ class DepFunc(Paper):
 
         def read(missing: list[Slot]) -> list[Sparse]:
             ranked = zip(model.best_members(missing, ALL), missing, strict=True)
-            best = (model.holding(each.members, slot).ids[: self.class_size + 1] for each, slot in ranked)
-            return [Sparse(words, np.ones(len(words))) for words in best]
+            return [self._first_holders(model, each.members, slot) for each, slot in ranked]
 
         return model.all_remembered("members", slots, read)
 
@@ -64,6 +63,15 @@ class DepFunc(Paper):
         matches = self.read_out(a, b)
         scores = [self._binary_cosine(match.sense_a, match.sense_b) for match in matches]
         return Comparison(sum(scores) / len(scores) if scores[-1] else scores[0], matches)
+
+    def _first_holders(self, model: Model, ranked: Sparse, slot: Slot) -> Sparse:
+        """Testing a word reads its vector, so of a large class only as many are tested as it takes."""
+        wanted = tested = self.class_size + 1
+        while len(
+            found := model.holding(Sparse(ranked.ids[:tested], ranked.weights[:tested]), slot)
+        ) < wanted and tested < len(ranked):
+            tested += 2 * (wanted - len(found))
+        return Sparse(found.ids[:wanted], np.ones(min(len(found), wanted)))
 
     def _binary_cosine(self, a: Sparse, b: Sparse) -> float:
         shared = int(np.count_nonzero(a.at(b.ids)))
