@@ -11,8 +11,11 @@ from depstore.phrases import tags_called_for
 
 _GOLD = {"trial": "lst_trial.gold", "test": "lst_test.gold"}
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
-_UD_NAMES = {"dobj": "obj", "nsubjpass": "obj", "pobj": "prep", "nn": "compound", "poss": "nmod:poss", "rcmod": "acl"}
-_FUNCTION_LABELS = {"prep": "ADP", "prt": "ADP", "det": "DET", "aux": "AUX", "auxpass": "AUX", "cop": "AUX"}
+_RELATIONS = {"dobj": "obj", "nsubjpass": "obj", "pobj": "prep", "nn": "compound", "poss": "nmod:poss"}
+_RELATIONS |= {"det": "amod", "root": "ccomp", "rcmod": "acl", "partmod": "acl"}
+"""For a Stanford label, a relation that calls for the same parts of speech."""
+_FUNCTION_LABELS = {"prep": "ADP", "prt": "ADP", "det": "DET", "num": "NUM"}
+_FUNCTION_LABELS |= dict.fromkeys(["aux", "auxpass", "cop"], "AUX")
 _PRONOUNS = {
     *("i", "me", "my", "you", "your", "he", "him", "his", "she", "her", "it", "its", "we", "us", "our", "they"),
     *("them", "their", "this", "that", "these", "those", "who", "whom", "whose", "which", "what"),
@@ -47,10 +50,9 @@ def lexsub2007(path: Path) -> dict[str, Task]:
 
 
 def as_parse(blank: Blank, target: Word, readings: Mapping[str, list[Word]]) -> list[dict[str, Any]]:
-    """The published parse has no lemmas or tags. A form is the likeliest of its `readings` that its label allows."""
+    """The published parse has no lemmas or tags. A form is the best of its `readings` for the labels around it."""
     sentence = []
     for number, (form, head, label) in enumerate(blank.tokens, 1):
-        tags = tags_called_for(_UD_NAMES.get(label, label), of_head=False)
         if number == blank.position + 1:
             lemma, pos = target
         elif form in _BE:
@@ -60,9 +62,16 @@ def as_parse(blank: Blank, target: Word, readings: Mapping[str, list[Word]]) -> 
         elif label in _FUNCTION_LABELS:
             lemma, pos = form, _FUNCTION_LABELS[label]
         else:
-            lemma, pos = next((word for word in readings[form] if word.pos in tags or not tags), (form, "X"))
+            below = [other for _, its_head, other in blank.tokens if its_head == number]
+            lemma, pos = _suiting(readings[form], label, below) or (form, "X")
         sentence.append({"id": number, "form": form, "lemma": lemma, "upos": pos, "head": head, "deprel": label})
     return sentence
+
+
+def _suiting(words: list[Word], label: str, below: list[str]) -> Word | None:
+    places = [tags_called_for(_RELATIONS.get(each, each), of_head=True) for each in below]
+    own = ("ADJ", "NOUN", "PROPN") if "cop" in below else tags_called_for(_RELATIONS.get(label, label), of_head=False)
+    return max(words, key=lambda word: sum(word.pos in tags for tags in (own, *places)), default=None)
 
 
 def _is_one_word(substitute: str) -> bool:
