@@ -188,7 +188,7 @@ def main(data: Path, tables: tuple[str, ...], db: str | None, **given: Any) -> N
 
     DATA is a folder that holds the folders gs2011, ml2008 and, for --es and --pt, gamallo2021.
     """
-    lacking = {}
+    lacking: dict[str, str] = {}
     if not given["held_out"]:
         lacking |= {number: f"Table {number} needs --held-out: text that the corpus lacks." for number in OBSERVED}
     if not given["bert"] and not given["multilingual_bert"]:
