@@ -103,6 +103,7 @@ def test_a_typed_phrase_is_drawn_and_has_a_url(page):
     type_in(page, "the young coach ran a team")
     page.keyboard.press("Enter")
     expect(page.locator(".sense")).to_have_count(4)
+    page.wait_for_load_state()  # the style sheet decides where lines break
     shown = page.locator("main").inner_text()
     page.goto(page.url)
     assert page.locator("main").inner_text() == shown
