@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, Self
 
 from psycopg.abc import Params
@@ -122,6 +122,7 @@ class Store:
         encoding: str = "utf-8",
         rules: str | os.PathLike[str] | None = None,
         language: str | None = None,
+        labels: Mapping[str, str] | None = None,
         parse: Parser | None = None,
         cluster: Any = None,
         memory: int | str | None = None,
@@ -141,7 +142,9 @@ class Store:
         common = (self._writable(corpus), paths, replace, encoding, memory, progress)
         chosen_rules = None if rules is None else read_rules(rules)
         return self._add(
-            _lazy.loading.Request(*common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster)
+            _lazy.loading.Request(
+                *common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster, labels=labels
+            )
         )
 
     def import_counts(

@@ -9,7 +9,7 @@ COMMENT ON COLUMN depstore.corpora.words IS 'Distinct words.';
 COMMENT ON COLUMN depstore.corpora.dependencies IS 'Distinct dependencies.';
 COMMENT ON COLUMN depstore.corpora.measure IS 'The measure that ranks top_contexts.';
 COMMENT ON COLUMN depstore.corpora.top IS 'R: how many contexts each word keeps.';
-COMMENT ON COLUMN depstore.corpora.examples IS 'Whether loads keep example sentences.';
+COMMENT ON COLUMN depstore.corpora.examples IS 'Whether it keeps sentences.';
 COMMENT ON COLUMN depstore.corpora.rules IS 'The relation rules that the corpus is loaded with.';
 
 COMMENT ON VIEW depstore.sources IS
@@ -118,3 +118,8 @@ COMMENT ON FUNCTION depstore.class_vectors IS 'Internal: see paradigmatic_class.
 COMMENT ON FUNCTION depstore.class_counts IS 'Internal: the words that have a context, with their counts.';
 COMMENT ON FUNCTION depstore.refuse_stale_read IS 'Internal: raises the error of readable_corpora.';
 COMMENT ON VIEW depstore.readable_corpora IS 'Internal: the corpora, or an error for one whose rows are out of reach.';
+COMMENT ON FUNCTION depstore.int4_at IS 'Internal: reads a number from bytes.';
+COMMENT ON FUNCTION depstore.int8_at IS 'Internal: reads a number from bytes.';
+COMMENT ON FUNCTION depstore.dependency_hits IS 'Internal: unpacks a dependency''s hits.';
+COMMENT ON FUNCTION depstore.sentence_at IS 'Internal: finds a token''s sentence.';
+COMMENT ON FUNCTION depstore.token_span IS 'Internal: finds a token in its sentence''s text.';

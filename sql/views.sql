@@ -10,7 +10,8 @@
 -- No view joins more than six relations: past join_collapse_limit (8), a user's join would not reach the indexes.
 
 CREATE OR REPLACE VIEW depstore.corpora AS
-SELECT c.name AS corpus, s.sentences, s.tokens, c.words, c.dependencies, c.measure, c.top, c.examples, c.rules
+SELECT c.name AS corpus, s.sentences, s.tokens, c.words, c.dependencies, c.measure, c.top,
+    c.examples OR c.excerpt_part IS NOT NULL AS examples, c.rules
 FROM depstore.stored_corpora c
 CROSS JOIN LATERAL (
     SELECT sum(sentences)::bigint AS sentences, sum(tokens)::bigint AS tokens
@@ -34,7 +35,7 @@ END $$;
 -- points to: its plan is older than they are, or a standby has replayed their removal. It must then fail, where it
 -- would find no rows. The words stand for all the partitions, which are attached with them and dropped after them.
 CREATE OR REPLACE VIEW depstore.readable_corpora AS
-SELECT id, name, generation, dependency_part, measure, top, space_totals
+SELECT id, name, generation, dependency_part, measure, top, space_totals, sentence_part, excerpt_part
 FROM depstore.stored_corpora c
 WHERE coalesce(
     (SELECT true FROM depstore.stored_words WHERE part = c.generation AND id = 0),
@@ -119,37 +120,57 @@ CROSS JOIN LATERAL (
 ) t
 WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;
 
--- An example is 16 bytes: the sentence's key, then where the head and the dependent start and end, 16 bits each.
+-- A dependency's examples are its hits of the three lowest keys. Of equal sentences, the first in the sources' order.
+-- Without hits, a corpus of the first format has up to three of 16 bytes each: the key of an excerpt, and then where
+-- the head and the dependent start and end, 16 bits each.
 CREATE OR REPLACE VIEW depstore.examples AS
 SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
-    d.lemma AS dependent, d.pos AS dependent_pos, e.rank, s.text AS sentence,
+    d.lemma AS dependent, d.pos AS dependent_pos, e.rank, e.text AS sentence,
     CASE WHEN e.head_start = e.dependent_start THEN m.once
         ELSE overlay(overlay(m.once PLACING ']' FROM least(e.head_end, e.dependent_end) + 1 FOR 0)
             PLACING '[' FROM least(e.head_start, e.dependent_start) + 1 FOR 0)
     END AS marked,
-    e.head_start, e.head_end, e.dependent_start, e.dependent_end, s.source, s.line
+    e.head_start, e.head_end, e.dependent_start, e.dependent_end, e.source COLLATE "C" AS source, e.line
 FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent
 JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
 CROSS JOIN LATERAL (
-    SELECT rank, substring(bits FOR 64)::bigint AS key,
-        substring(bits FROM 65 FOR 16)::integer AS head_start, substring(bits FROM 81 FOR 16)::integer AS head_end,
-        substring(bits FROM 97 FOR 16)::integer AS dependent_start, substring(bits FROM 113)::integer AS dependent_end
-    FROM generate_series(1, 3) AS rank,
-        LATERAL (SELECT ('x' || encode(substring(x.examples FROM 16 * rank - 15 FOR 16), 'hex'))::bit(128)) b (bits)
-    WHERE 16 * rank <= length(x.examples)
+    (
+        SELECT DISTINCT ON (hit.rank) hit.rank::integer, array_to_string(s.tokens, ''),
+            at_head.start, at_head.stop, at_dependent.start, at_dependent.stop, f.name, s.line
+        FROM (
+            SELECT *, dense_rank() OVER (ORDER BY key) AS rank FROM depstore.dependency_hits(x.hits)
+        ) hit
+        CROSS JOIN LATERAL depstore.sentence_at(c.sentence_part, hit.head) s
+        CROSS JOIN LATERAL depstore.token_span(s.tokens, (hit.head - s.first + 1)::integer) at_head
+        CROSS JOIN LATERAL depstore.token_span(s.tokens, (hit.dependent - s.first + 1)::integer) at_dependent
+        CROSS JOIN LATERAL (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = s.source OFFSET 0) f
+        WHERE hit.rank <= 3
+        ORDER BY hit.rank, f.name COLLATE "C", s.line, at_head.start, at_dependent.start
+    )
+    UNION ALL
+    SELECT rank, s.text, depstore.int4_at(old.examples, 16 * rank - 10) & 65535,
+        depstore.int4_at(old.examples, 16 * rank - 8) & 65535, depstore.int4_at(old.examples, 16 * rank - 6) & 65535,
+        depstore.int4_at(old.examples, 16 * rank - 4) & 65535, s.source, s.line
+    FROM (
+        SELECT examples FROM depstore.stored_examples
+        WHERE x.hits IS NULL AND part = c.excerpt_part
+            AND head = x.head AND relation = x.relation AND dependent = x.dependent
+        OFFSET 0
+    ) old
+    CROSS JOIN LATERAL generate_series(1, length(old.examples) / 16) AS rank
+    CROSS JOIN LATERAL (
+        SELECT text, line, (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = source) COLLATE "C"
+        FROM depstore.stored_excerpts
+        WHERE part = c.excerpt_part AND key = depstore.int8_at(old.examples, 16 * rank - 16)
+        ORDER BY 3, 2 LIMIT 1
+    ) s (text, line, source)
     OFFSET 0
-) e
+) e (rank, text, head_start, head_end, dependent_start, dependent_end, source, line)
 CROSS JOIN LATERAL (
-    SELECT s.text, s.line, (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = s.source) COLLATE "C"
-    FROM depstore.stored_sentences s
-    WHERE s.part = c.id AND s.key = e.key
-    ORDER BY 3, 2 LIMIT 1
-) s (text, line, source)
-CROSS JOIN LATERAL (
-    SELECT overlay(overlay(s.text PLACING ']' FROM greatest(e.head_end, e.dependent_end) + 1 FOR 0)
+    SELECT overlay(overlay(e.text PLACING ']' FROM greatest(e.head_end, e.dependent_end) + 1 FOR 0)
         PLACING '[' FROM greatest(e.head_start, e.dependent_start) + 1 FOR 0)
 ) m (once)
 WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;

@@ -11,6 +11,8 @@ _LEAST = 1 << 28
 _FIXED = 200 << 20
 """Python, numpy and the compiler, before any work."""
 _PER_THREAD = 160 << 20
+_LARGEST_SEGMENT = 1 << 26
+"""A word's hits in a segment must fit one value in PostgreSQL."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Budget:
     """How many rows a thread sorts at a time: as many as the CPU's cache holds, if memory allows."""
     most_rows: int = 0
     """How many memory allows."""
+    segment_tokens: int = 0
+    """How many tokens are indexed at a time."""
 
     @classmethod
     def of(cls, memory: int | str | None) -> "Budget":
@@ -29,7 +33,13 @@ class Budget:
         working = max(_bytes(_DEFAULT if memory is None else memory) - _FIXED, _LEAST // 4) // 2
         threads = max(1, min(cores(), working // _PER_THREAD))
         share = working // threads
-        return cls(threads, min(share // 20, 1 << 24), min(share // 400, 600_000), share // 400)
+        return cls(
+            threads,
+            min(share // 20, 1 << 24),
+            min(share // 400, 600_000),
+            share // 400,
+            min(working // 18, _LARGEST_SEGMENT),
+        )
 
 
 def _bytes(memory: int | str) -> int:

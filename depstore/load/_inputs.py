@@ -1,11 +1,13 @@
 """Finding what a load reads, and pointing to the right command when it is of another kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from depstore.errors import InputError, UsageError
 from depstore.load._sources.files import CONLLU_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Paths, Source, find_sources
 
+OWN_KEYS = ("source", "document")
+"""What a filter can ask of any sentence, besides its metadata."""
 _TO_IMPORT = "If it is a table of ready counts, use `depstore import-counts` (store.import_counts in Python)."
 
 
@@ -18,6 +20,24 @@ def find_inputs(paths: Paths, *, raw_text: bool, ready_counts: bool) -> tuple[li
             remedy = "Use `depstore load`." if ready_counts else "Load it without --parse."
             raise InputError(source.name, None, "by its name it is parsed text in CoNLL-U", remedy)
     return sources, passed_over
+
+
+def check_labels(labels: Mapping[str, str] | None, *, keeps_sentences: bool) -> dict[str, str]:
+    if labels is None:
+        return {}
+    is_mapping = isinstance(labels, Mapping)
+    if not is_mapping or not all(
+        isinstance(text, str) and text.isprintable() for pair in labels.items() for text in pair
+    ):
+        raise UsageError(f'Labels are printable texts by key, as in {{"genre": "news"}}, not {labels!r:.80}.')
+    for key in labels:
+        if not key.strip() or key in OWN_KEYS:
+            raise UsageError(f"A label's key cannot be {key!r}. Choose another, such as genre.")
+    if labels and not keeps_sentences:
+        raise UsageError(
+            "Labels are kept with the sentences, and this corpus keeps none. Add --examples, or leave out --label."
+        )
+    return dict(labels)
 
 
 def check_for_workers(sources: list[Source]) -> None:

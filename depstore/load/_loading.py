@@ -1,29 +1,33 @@
 """A load from start to end: count each new source, then publish the corpus's next generation."""
 
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, fields
+from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Any, Protocol
 
-from depstore._folders import load_folder
-from depstore.errors import InputError, StoreError, UsageError
+from depstore.errors import InputError, UsageError
+from depstore.load._admission import Admission
 from depstore.load._budget import Budget
-from depstore.load._counting.ready_counts import LARGEST_TOTAL, split_digest
-from depstore.load._counting.source import Counted, Options
-from depstore.load._counting.tally import Sentences, Statistics, Tally
-from depstore.load._inputs import check_for_workers, find_inputs, pointing_to_import
-from depstore.load._merging.checkpoints import discard_checkpoints, discard_sentences, workspace
+from depstore.load._counting.counted import Counted, Options, Reading
+from depstore.load._counting.ready_counts import LARGEST_TOTAL
+from depstore.load._exclusive import publisher_of
+from depstore.load._inputs import check_for_workers, check_labels, find_inputs, pointing_to_import
+from depstore.load._merging.checkpoints import discard_checkpoints, discard_sentences
 from depstore.load._merging.cluster import ClusterCounter, connected
 from depstore.load._merging.local import LocalCounter
 from depstore.load._progress import Progress
+from depstore.load._rebuilding import reread
 from depstore.load._relations.rules import Rules, parse_rules, read_rules
 from depstore.load._report import LoadReport
 from depstore.load._sources.files import Paths, Source, codec_name
 from depstore.load._sources.pipelines import Parser
-from depstore.load._writing.publishing import Addition, Publisher, Settings
+from depstore.load._unseen import refuse_old_text, refuse_own_counts
+from depstore.load._writing.addition import Addition, Fate, SourceRow
+from depstore.load._writing.publishing import Publisher, Settings
+from depstore.load._writing.recall import recall_originals, recall_sources
 from depstore.storage import _catalog
-from depstore.storage._catalog import State, StoredSource
+from depstore.storage._catalog import State
 from depstore.storage._database import Database
 
 _DEFAULT_MEASURE, _DEFAULT_TOP = "llr", 500
@@ -46,6 +50,7 @@ class Request:
     parser: Parser | None = None
     ready_counts: bool = False
     cluster: Any = None
+    labels: Mapping[str, str] | None = None
 
 
 class Counter(Protocol):
@@ -56,30 +61,7 @@ class Counter(Protocol):
 
     def digests(self, sources: list[Source]) -> Iterable[str]: ...
 
-    def count(self, sources: list[Source]) -> Iterable[Counted]: ...
-
-    def tallies(self, sources: list[Source]) -> Iterable[Tally]:
-        """The counts of some of the sources that were counted."""
-
-    def sentences(self, source: Source) -> Iterable[Sentences]: ...
-
-
-@contextmanager
-def publisher_of(database: Database, corpus: str, budget: Budget, progress: Progress) -> Iterator[Publisher]:
-    """Exclusive access to a corpus, with a folder for scratch files."""
-    try:
-        with (
-            _catalog.writing(database, corpus, lambda: progress.announce("Waiting for another load")) as connection,
-            workspace(load_folder(database.name, corpus)) as folder,
-        ):
-            yield Publisher(database, connection, folder, budget, progress.announce)
-    except OSError as error:
-        raise StoreError(
-            f"Cannot write scratch files in {error.filename or 'the cache'}: {error.strerror or error}. "
-            "The store is as it was. Free some disk space there, or set DEPSTORE_CACHE to another folder."
-        ) from error
-    except MemoryError as error:
-        raise StoreError("The loader ran out of memory. The store is as it was. Pass a smaller --memory.") from error
+    def count(self, sources: list[Source]) -> Iterable[Reading]: ...
 
 
 def load(database: Database, request: Request) -> LoadReport:
@@ -104,6 +86,7 @@ def load(database: Database, request: Request) -> LoadReport:
         options = Options(
             rules, language, encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
         )
+        labels = check_labels(request.labels, keeps_sentences=settings.examples)
         if not settings.examples:
             discard_sentences(publisher.folder)
         counter: Counter = (
@@ -113,12 +96,22 @@ def load(database: Database, request: Request) -> LoadReport:
         )
         sizes = [source.size for source in sources]
         progress.start_reading(None if None in sizes else sum(filter(None, sizes)))
-        stored = _catalog.read_sources(publisher.connection, old)
-        added = _count_new(counter, sources, stored, report)
-        _summarize(added, report)
+        stored = recall_sources(publisher.connection, old)
+        admission = Admission(stored, settings.examples and not request.ready_counts, report)
+        readings = _read_new(counter, sources, admission, report)
+        admission.summarize()
         _check_total(old, report)
-        if added:
-            publisher.publish(request.corpus, old, settings, _addition(counter, added, len(stored)))
+        if old and request.ready_counts:
+            refuse_own_counts(publisher.connection, old, readings, admission)
+        if old and old.excerpt_part:
+            refuse_old_text(publisher.connection, old, stored, readings, admission)
+
+        if old and _must_rebuild(stored, admission):
+            _rebuild(publisher, old, settings, stored, readings, admission, labels, report)
+        else:
+            addition = admission.addition(readings, labels)._replace(drops_excerpts=request.examples is False)
+            if addition.sources or (old and _changes_examples(old, request.examples)):
+                publisher.publish(request.corpus, old, settings, addition)
         discard_checkpoints(publisher.folder)
     report.resumed = [source.name for source in sources if source in counter.resumed]
     report.seconds = time.monotonic() - started
@@ -156,75 +149,64 @@ def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
     return rules, settings if request.examples is None else settings._replace(examples=request.examples)
 
 
-def _changed(source: Source, corpus: str) -> InputError:
-    return InputError(
-        source.name,
-        None,
-        f"it has changed since it was loaded into {corpus!r}, so loading it again could count its content twice",
-        "Load all the corpus's files again with --replace, load it into another --corpus, "
-        "or save only what is new under another name and load that.",
-    )
-
-
-def _is_duplicate(source: Source, digest: str, held: dict[str, tuple[str, str]], report: LoadReport) -> bool:
-    """Whether the corpus holds this content, which the report then says. `held` is as in `_count_new`."""
-    content, details = split_digest(digest)
-    if content not in held:
-        return False
-    name, held_details = held[content]
-    if held_details and details != held_details:
-        earlier = "when it was imported" if name == source.name else name
-        raise InputError(
-            source.name,
-            None,
-            f"it has the same counts as {earlier}, but its transitive or token columns have changed, "
-            f"so adding it to {report.corpus!r} would count them twice",
-            "Import all the corpus's tables again with --replace, or import it into another --corpus.",
-        )
-    if details and not held_details:
-        report.partly_compared.append(source.name)
-    report.duplicates[source.name] = name
-    return True
-
-
-def _count_new(
-    counter: Counter, sources: list[Source], stored: list[StoredSource], report: LoadReport
-) -> list[Counted]:
-    """Count the sources whose content is new, and note the others in the report."""
-    held: dict[str, tuple[str, str]] = {}  # by the first part of a digest: the source's name, and the second part
-    for each in stored:
-        content, details = split_digest(each.digest)
-        held[content] = each.name, details
-    taken = {source.name for source in stored if not source.is_stream}
-    known = [source for source in sources if source.name in taken]
-    for source, digest in zip(known, counter.digests(known), strict=True):
-        if not _is_duplicate(source, digest, held, report):
-            raise _changed(source, report.corpus)
-    added = []
-    for counted in counter.count([source for source in sources if source.name not in taken]):
-        if not (counted.statistics.sentences or counted.statistics.dependencies):
-            report.empty.append(counted.source.name)
-        elif not _is_duplicate(counted.source, counted.digest, held, report):
-            content, details = split_digest(counted.digest)
-            held[content] = counted.source.name, details
-            added.append(counted)
-    if len(report.empty) == len(sources):
+def _read_new(counter: Counter, sources: list[Source], admission: Admission, report: LoadReport) -> list[Reading]:
+    """Count the sources that may hold something new, and let the admission decide on them."""
+    known = [source for source in sources if admission.knows(source.name)]
+    digests = zip(known, counter.digests(known), strict=True)
+    unchanged = {source for source, digest in digests if not admission.needs_reading(source.name, digest)}
+    distinct = dict.fromkeys(source for source in sources if source not in unchanged)
+    readings = list(counter.count(list(distinct)))
+    found: list[Counted] = []
+    for counted in (counted for reading in readings for counted in reading.counted):
+        if counted.statistics.sentences or counted.statistics.dependencies:
+            found.append(counted)
+        else:
+            report.empty.append(counted.name)
+    if report.empty and not found and not unchanged:
         raise InputError(report.empty[0], None, "the file holds no sentence", "Check that it was written whole.")
-    return added
+    admission.admit(found, [])
+    return readings
 
 
-def _summarize(added: list[Counted], report: LoadReport) -> None:
-    total = Statistics()
-    for counted in added:
-        total.add(counted.statistics)
-    for field in fields(report):
-        if field.name in vars(total):
-            setattr(report, field.name, getattr(total, field.name))
-    report.untaken = dict(total.untaken.most_common())
-    # A few mislabelled sentences can look like another scheme; naming it would suggest mixed files.
-    report.schemes = [name for name, count in total.schemes.most_common() if 100 * count >= total.schemes.total()]
-    report.languages = [name for name, _ in total.languages.most_common()]
-    report.loaded = [counted.source.name for counted in added]
+def _changes_examples(old: State, examples: bool | None) -> bool:
+    return examples is not None and (examples != old.examples or (not examples and old.excerpt_part is not None))
+
+
+def _must_rebuild(stored: list[SourceRow], admission: Admission) -> bool:
+    """Once every source has its sentences, counting them all again mends what adding to the corpus cannot.
+
+    A corpus of the first format may have counted some text twice, and a file's old sentences may have moved.
+    """
+    renewed = {entry.id: entry for entry in admission.entries.values() if entry.stored}
+    if not admission.has_text or not all(row.source.has_sentences or row.source.id in renewed for row in stored):
+        return False
+    return any(entry.has_moved or (entry.fates == Fate.RESTORED).any() for entry in renewed.values())
+
+
+def _rebuild(
+    publisher: Publisher,
+    old: State,
+    settings: Settings,
+    stored: list[SourceRow],
+    readings: list[Reading],
+    admission: Admission,
+    labels: Mapping[str, str],
+    report: LoadReport,
+) -> None:
+    """Publish the corpus anew, from the sources that were admitted and from the stored sentences of the others."""
+    entries = admission.entries.values()
+    renewed = {entry.id for entry in entries if entry.stored}
+    kept = [row for row in stored if row.source.id not in renewed]
+    reading = reread(publisher, recall_originals(publisher.connection, old), kept, Options(parse_rules(old.rules)))
+    anew = Admission([], True, report)
+    for entry in entries:
+        if entry.stored:
+            anew.known_as[entry.counted] = entry.stored
+    if old.excerpt_part:
+        anew.admit([*reading.counted, *admission.entries], [])
+    else:
+        anew.admit(list(admission.entries), reading.counted)
+    publisher.publish(old.name, None, settings, anew.addition([reading, *readings], labels))
 
 
 def _check_total(old: State | None, report: LoadReport) -> None:
@@ -234,28 +216,3 @@ def _check_total(old: State | None, report: LoadReport) -> None:
             f"The counts of {report.corpus!r} would add up to {total:,}, more than the limit of {LARGEST_TOTAL:,}, "
             "past which weights would be inexact. Scale the counts down, or use another --corpus."
         )
-
-
-def _addition(counter: Counter, added: list[Counted], first_id: int) -> Addition:
-    sources = [counted.source for counted in added]
-    return Addition(
-        [_as_stored(number, counted) for number, counted in enumerate(added, first_id)],
-        counter.tallies(sources),
-        ((number, each) for number, source in enumerate(sources, first_id) for each in counter.sentences(source)),
-    )
-
-
-def _as_stored(number: int, counted: Counted) -> StoredSource:
-    source, seen = counted.source, counted.statistics
-    scheme, language = (next((name for name, _ in names.most_common()), "") for names in (seen.schemes, seen.languages))
-    return StoredSource(
-        number,
-        source.name,
-        source.is_stream,
-        counted.digest,
-        scheme,
-        language,
-        seen.sentences,
-        seen.tokens,
-        seen.skipped,
-    )

@@ -1,13 +1,19 @@
 """What a load did."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from depstore._tables import Table
 from depstore.errors import InputError
 from depstore.terminal import visible
 
 _LISTED = 10
+
+
+class LeftOut(NamedTuple):
+    sentences: int
+    held_by: str
+    """The sources that already gave them."""
 
 
 @dataclass
@@ -21,6 +27,10 @@ class LoadReport:
     """Each source that was skipped, and the earlier one with the same content."""
     partly_compared: list[str] = field(default_factory=list)
     """Those of them that were compared by their counts alone, with a table that depstore 1.0 imported."""
+    left_out: dict[str, LeftOut] = field(default_factory=dict)
+    """The sources that were added in part, since the corpus held the rest."""
+    restored: list[str] = field(default_factory=list)
+    """The sources whose counts the corpus had, and whose sentences it now keeps too."""
     resumed: list[str] = field(default_factory=list)
     """The sources that an interrupted load had already counted."""
     passed_over: list[str] = field(default_factory=list)
@@ -61,6 +71,9 @@ class LoadReport:
             ]
             source = _amount(len(self.loaded), "source")
             lines = [f"Loaded {source} into {self.corpus!r} in {self.seconds:.1f} s: {', '.join(amounts)}."]
+        if self.restored:
+            kept = f"Kept the sentences of {_amount(len(self.restored), 'source')} that {self.corpus!r} had counted."
+            lines = [*lines, kept] if self.loaded else [kept]
         if self.tokens:
             lines.append(f"Label scheme: {', '.join(self.schemes)}. Language: {', '.join(self.languages)}.")
         if self.resumed:
@@ -77,6 +90,12 @@ class LoadReport:
             for name, first in self.duplicates.items()
         ]
         lines += _listing(f"Skipped {_amount(len(repeats), 'source')}", repeats, len(repeats))
+        parts = [
+            f"{_amount(sentences, 'sentence')} of {name}, "
+            + ("from when it was last loaded" if held_by == name else f"already loaded from {held_by}")
+            for name, (sentences, held_by) in self.left_out.items()
+        ]
+        lines += _listing(f"Left out a part of {_amount(len(parts), 'source')}", parts, len(parts))
         if self.partly_compared:
             lines.append(
                 "Only the counts were compared, since depstore 1.0 kept no checksum of a table's other columns. "

@@ -14,7 +14,7 @@ from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
 from depstore.storage._sweeping import sweep
 
-REVISION = "0002"
+REVISION = "0003"
 """The stored format of this release: the head of the migrations."""
 STATISTICS_TARGET = 10
 """A small sample does, since the schema gives the planner the figures that matter."""
@@ -36,10 +36,12 @@ class State(NamedTuple):
     words: int
     dependencies: int
     space_totals: list[int]
+    sentence_part: int | None
+    excerpt_part: int | None
 
 
 class StoredSource(NamedTuple):
-    """A row of `stored_sources`."""
+    """A row of `stored_sources`, without its fingerprints."""
 
     id: int
     name: str
@@ -50,6 +52,7 @@ class StoredSource(NamedTuple):
     sentences: int
     tokens: int
     skipped: int
+    has_sentences: bool
 
 
 def prepare(database: Database, *, create: bool) -> str | None:

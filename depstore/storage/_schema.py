@@ -22,8 +22,10 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    false,
     func,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 
 SCHEMA = "depstore"
 metadata = MetaData(schema=SCHEMA)
@@ -31,10 +33,21 @@ generations = Sequence("generations", metadata=metadata, data_type=Integer)
 
 
 def _column(
-    name: str, kind: Any, *constraints: Any, distinct: float | None = None, nullable: bool = False, **options: Any
+    name: str,
+    kind: Any,
+    *constraints: Any,
+    distinct: float | None = None,
+    nullable: bool = False,
+    is_bulky: bool = False,
+    **options: Any,
 ) -> Column[Any]:
-    """`distinct` is the planner's n_distinct, which sampling gets wrong for Zipfian data. Below 0 it is a share."""
-    return Column(name, kind, *constraints, info={"distinct": distinct}, nullable=nullable, **options)
+    """`distinct` is the planner's n_distinct, which sampling gets wrong for Zipfian data. Below 0 it is a share.
+
+    Text that `is_bulky` is stored uncompressed, as arrays and bytes are.
+    """
+    return Column(
+        name, kind, *constraints, info={"distinct": distinct, "is_bulky": is_bulky}, nullable=nullable, **options
+    )
 
 
 def _partitioned(name: str, *items: Any) -> Table:
@@ -48,7 +61,7 @@ def _corpus_key() -> Column[Any]:
 corpora = Table(
     "stored_corpora",
     metadata,
-    _column("id", Integer, primary_key=True, autoincrement=False),  # its first generation; the part of its sentences
+    _column("id", Integer, primary_key=True, autoincrement=False),  # its first generation
     _column("name", Text, unique=True),
     _column("generation", Integer),  # the part of its words, forms, contexts and vectors
     _column("dependency_part", Integer),  # small additions change it in place, so it may be older
@@ -60,6 +73,8 @@ corpora = Table(
     _column("words", BigInteger),
     _column("dependencies", BigInteger),
     _column("space_totals", ARRAY(BigInteger)),
+    _column("sentence_part", Integer, nullable=True),  # the part of its originals, sentences, passages and occurrences
+    _column("excerpt_part", Integer, nullable=True),  # the part of its examples and excerpts
 )
 
 sources = Table(
@@ -76,6 +91,9 @@ sources = Table(
     _column("tokens", BigInteger),
     _column("skipped", BigInteger),
     _column("loaded", DateTime(timezone=True), server_default=func.now()),
+    _column("has_sentences", Boolean, server_default=false()),
+    _column("fingerprints", LargeBinary, nullable=True),  # 8 bytes for each sentence that counts
+    _column("spare_fingerprints", LargeBinary, nullable=True),  # and for each that was left out
 )
 
 relations = Table(
@@ -120,7 +138,8 @@ dependencies = _partitioned(
     _column("dependent", Integer, distinct=-0.02),
     _column("count", BigInteger),
     _column("transitive", BigInteger),
-    _column("examples", LargeBinary, nullable=True),  # 16 bytes each: see EXAMPLE in load/_merging/dependencies.py
+    _column("commonest", Integer, nullable=True),  # a hit with the commonest wording, from 0; NULL is the first
+    _column("hits", LargeBinary, nullable=True),  # 16 bytes each: see HIT in load/_merging/dependencies.py
     Index("stored_dependencies_head", "head", "relation", "dependent"),  # preferences, and single counts
     Index("stored_dependencies_dependent", "dependent", "relation"),  # inverse preferences
 )
@@ -144,11 +163,67 @@ vectors = _partitioned(
     Index("stored_vectors_word", "word"),  # top_contexts, and all composition
 )
 
+# The sentences, which "The sentences" in docs/architecture.md describes. Tokens are numbered through the corpus.
+
+originals = _partitioned(
+    "stored_originals",
+    _column("number", Integer, distinct=-1),
+    _column("is_spare", Boolean),  # left out of all else, since another source has the same sentences
+    _column("description", Text),  # see `describe` in load/_writing/packing.py
+    _column("extents", LargeBinary),
+    _column("conllu", LargeBinary),
+    Index("stored_originals_number", "number"),  # counting again, a row at a time
+)
+
 sentences = _partitioned(
     "stored_sentences",
+    _column("first", BigInteger, distinct=-1),  # its first token
+    _column("starts", ARRAY(Integer)),
+    _column("lines", ARRAY(BigInteger)),
+    _column("keys", ARRAY(BigInteger)),
+    _column("ids", Text, is_bulky=True),
+    _column("text", Text, is_bulky=True),
+    _column("words", LargeBinary),
+    _column("dependencies", LargeBinary, nullable=True),
+    Index("stored_sentences_first", "first"),  # from a token to its sentence
+)
+
+passages = _partitioned(
+    "stored_passages",
+    _column("first", BigInteger, distinct=-1),
+    _column("stop", BigInteger),  # the token after its last
+    _column("source", Integer),
+    _column("sentences", Integer),
+    _column("document", Text, nullable=True),
+    _column("metadata", JSONB),
+    Index("stored_passages_first", "first"),  # from a token to its source and metadata
+)
+
+occurrences = _partitioned(
+    "stored_occurrences",
+    _column("word", Integer, distinct=-0.5),
+    _column("frames", Text, is_bulky=True),
+    _column("frame_counts", LargeBinary),
+    _column("hits", LargeBinary),
+    Index("stored_occurrences_word", "word"),  # a word's hits and frames
+)
+
+# What a corpus of the first format has in place of its sentences. Nothing adds to these two.
+
+examples = _partitioned(
+    "stored_examples",
+    _column("head", Integer),
+    _column("relation", Integer),
+    _column("dependent", Integer),
+    _column("examples", LargeBinary),  # see the view `examples`
+    Index("stored_examples_head", "head", "relation", "dependent"),
+)
+
+excerpts = _partitioned(
+    "stored_excerpts",
     _column("source", Integer),
     _column("key", BigInteger, distinct=-1),
     _column("line", BigInteger),
     _column("text", Text, nullable=True),
-    Index("stored_sentences_key", "key"),  # examples
+    Index("stored_excerpts_key", "key"),
 )

@@ -11,7 +11,9 @@ from xopen import xopen
 from benchmarks.run import RACE, Run, print_table, race, seconds
 from depstore._parallel import run_all
 from depstore.load._budget import Budget
-from depstore.load._counting.source import Options, count_source
+from depstore.load._counting.counted import Options, Piece
+from depstore.load._counting.sentences import Sentences
+from depstore.load._counting.source import count_source
 from depstore.load._merging.ledger import Ledger
 from depstore.load._relations.rules import read_rules
 from depstore.load._sources.files import find_sources
@@ -39,9 +41,14 @@ def _races(run: Run) -> Iterator[tuple[str, ...]]:
 
 def _count(files: list[Path], scratch: Path) -> None:
     budget, options = Budget.of(None), Options(read_rules(), examples=False)
-    ledger, rivals = Ledger(scratch, budget, examples=False), min(len(files), budget.threads)
+    ledger, rivals = Ledger(scratch, budget, hits=False), min(len(files), budget.threads)
+
+    def add(piece: Piece) -> None:
+        assert isinstance(piece, Sentences)
+        ledger.add_sentences(piece)
+
     run_all(
-        lambda source: count_source(source, options, budget, ledger.add, rivals=lambda: rivals),
+        lambda source: count_source(source, options, budget, add, rivals=lambda: rivals),
         find_sources(files)[0],
         rivals,
     )

@@ -1,9 +1,10 @@
 -- name: state
-SELECT id, name, generation, dependency_part, measure, top, rules, language, examples, words, dependencies, space_totals
+SELECT id, name, generation, dependency_part, measure, top, rules, language, examples, words, dependencies, space_totals,
+    sentence_part, excerpt_part
 FROM depstore.stored_corpora WHERE name = %s;
 
 -- name: sources
-SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped
+SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences
 FROM depstore.stored_sources WHERE corpus = %s ORDER BY id;
 
 -- name: relations
@@ -23,8 +24,12 @@ WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part I
     ))
     AND NOT EXISTS (
         SELECT FROM depstore.stored_corpora c
-        WHERE n.part = CASE split_part(t.relname, '_', 2)
-            WHEN 'dependencies' THEN c.dependency_part WHEN 'sentences' THEN c.id ELSE c.generation END
+        WHERE n.part = CASE
+            WHEN t.relname ~ '_dependencies_' THEN c.dependency_part
+            WHEN t.relname ~ '_(originals|sentences|passages|occurrences)_' THEN c.sentence_part
+            WHEN t.relname ~ '_(examples|excerpts)_' THEN c.excerpt_part
+            ELSE c.generation
+        END
     )
     AND NOT EXISTS (
         SELECT FROM pg_locks l
@@ -69,7 +74,8 @@ WHERE l.database = (SELECT oid FROM pg_database WHERE datname = current_database
 SELECT relname FROM pg_class
 WHERE oid = ANY (
         '{depstore.stored_corpora, depstore.stored_relations, depstore.stored_words, depstore.stored_forms,
-        depstore.stored_dependencies, depstore.stored_contexts, depstore.stored_vectors, depstore.stored_sentences}'
+        depstore.stored_dependencies, depstore.stored_contexts, depstore.stored_vectors, depstore.stored_sentences,
+        depstore.stored_passages, depstore.stored_occurrences, depstore.stored_examples, depstore.stored_excerpts}'
         ::regclass[]
     )
     AND reltuples < 0 AND pg_has_role(relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'

@@ -20,6 +20,20 @@ FROM depstore.stored_forms f
 JOIN depstore.stored_words w ON w.part = %(part)s AND w.id = f.word
 WHERE f.part = %(part)s AND f.spelling >= %(start)s AND f.spelling < %(end)s;
 
+-- name: recall_sources
+SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences,
+    fingerprints, spare_fingerprints, loaded
+FROM depstore.stored_sources WHERE corpus = %s ORDER BY id;
+
+-- name: next_original
+SELECT number, is_spare, convert_to(description, 'UTF8'), extents, conllu
+FROM depstore.stored_originals WHERE part = %s AND number > %s ORDER BY number LIMIT 1;
+
+-- name: next_position
+-- The numbers of a corpus's next token and next original.
+SELECT coalesce((SELECT stop FROM depstore.stored_passages WHERE part = %(part)s ORDER BY first DESC LIMIT 1), 0),
+    (SELECT coalesce(max(number) + 1, 0) FROM depstore.stored_originals WHERE part = %(part)s);
+
 -- name: dependency_file
 -- Its length in pages, and its number, which changes when the rows are moved.
 SELECT pg_relation_size(name) / current_setting('block_size')::integer, pg_relation_filenode(name)
@@ -28,8 +42,8 @@ FROM CAST('depstore.stored_dependencies_' || %s AS regclass) AS name;
 -- name: recall_dependencies
 -- A range of pages, as columns.
 SELECT array_agg(head), array_agg(relation), array_agg(dependent), array_agg(count), array_agg(transitive),
-    array_agg(coalesce(length(examples), 0)) FILTER (WHERE %(examples)s),
-    string_agg(examples, '') FILTER (WHERE %(examples)s)
+    array_agg(coalesce(length(hits), 0)) FILTER (WHERE %(hits)s),
+    string_agg(hits, '') FILTER (WHERE %(hits)s)
 FROM depstore.stored_dependencies
 WHERE part = %(part)s AND ctid >= %(start)s::tid AND ctid < %(end)s::tid;
 
@@ -42,24 +56,62 @@ WITH taken AS (
     RETURNING d.*
 )
 SELECT array_agg(head), array_agg(relation), array_agg(dependent), array_agg(count), array_agg(transitive),
-    array_agg(coalesce(length(examples), 0)), string_agg(examples, '')
+    array_agg(coalesce(length(hits), 0)), string_agg(hits, '')
 FROM taken;
 
 -- name: put_state
-INSERT INTO depstore.stored_corpora
-    (id, name, generation, dependency_part, measure, top, rules, language, examples, words, dependencies, space_totals)
-VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
+INSERT INTO depstore.stored_corpora (
+    id, name, generation, dependency_part, measure, top, rules, language, examples, words, dependencies, space_totals,
+    sentence_part, excerpt_part
+)
+VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s)
 ON CONFLICT (id) DO UPDATE SET
     generation = excluded.generation, dependency_part = excluded.dependency_part, measure = excluded.measure,
     top = excluded.top, examples = excluded.examples, words = excluded.words, dependencies = excluded.dependencies,
-    space_totals = excluded.space_totals;
+    space_totals = excluded.space_totals, sentence_part = excluded.sentence_part, excerpt_part = excluded.excerpt_part;
 
 -- name: put_source
-INSERT INTO depstore.stored_sources (corpus, id, name, is_stream, digest, scheme, language, sentences, tokens, skipped)
-VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s);
+INSERT INTO depstore.stored_sources (
+    corpus, id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences,
+    fingerprints, spare_fingerprints, loaded
+)
+VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, coalesce(%s, now()))
+ON CONFLICT (corpus, id) DO UPDATE SET
+    digest = excluded.digest, sentences = excluded.sentences, tokens = excluded.tokens, skipped = excluded.skipped,
+    has_sentences = excluded.has_sentences, fingerprints = excluded.fingerprints,
+    spare_fingerprints = excluded.spare_fingerprints;
+
+-- name: forget_sentences
+UPDATE depstore.stored_sources SET has_sentences = false WHERE corpus = %s AND has_sentences;
 
 -- name: put_relations
 INSERT INTO depstore.stored_relations (corpus, id, name, total)
 SELECT %(id)s, number - 1, name, total
 FROM unnest(%(names)s::text[], %(totals)s::bigint[]) WITH ORDINALITY new (name, total, number)
 ON CONFLICT (corpus, id) DO UPDATE SET total = excluded.total;
+
+-- name: holds_counts
+-- Whether the corpus has each of the given dependencies at least so often.
+SELECT NOT EXISTS (
+    SELECT FROM unnest(
+        %(relations)s::text[], %(heads)s::text[], %(head_tags)s::text[], %(dependents)s::text[],
+        %(dependent_tags)s::text[], %(counts)s::bigint[]
+    ) given (relation, head, head_pos, dependent, dependent_pos, count)
+    WHERE given.count > coalesce((
+        SELECT x.count FROM depstore.stored_dependencies x
+        WHERE x.part = %(dependency_part)s
+            AND x.relation = (SELECT id FROM depstore.stored_relations WHERE corpus = %(id)s AND name = given.relation)
+            AND x.head = (
+                SELECT id FROM depstore.stored_words
+                WHERE part = %(generation)s AND lemma = given.head AND pos = given.head_pos
+            )
+            AND x.dependent = (
+                SELECT id FROM depstore.stored_words
+                WHERE part = %(generation)s AND lemma = given.dependent AND pos = given.dependent_pos
+            )
+    ), 0)
+);
+
+-- name: excerpt_keys
+SELECT array_agg(key), array_agg(source)
+FROM (SELECT DISTINCT key, source FROM depstore.stored_excerpts WHERE part = %s AND source = ANY (%s)) kept;

@@ -4,8 +4,10 @@ import io
 from collections import Counter
 from typing import NamedTuple
 
-from depstore.load._counting.tally import Statistics, tally_block
+from depstore.load._counting.sentences import analyse
+from depstore.load._counting.tally import Statistics
 from depstore.load._reader.blocks import read_blocks
+from depstore.load._reader.trees import read_trees
 from depstore.load._relations.rules import read_rules
 from depstore.load._sources.files import Source
 
@@ -33,14 +35,13 @@ def blocks_of(data, size=1 << 23):
 def count(data, size=1 << 23, *, language=None, scheme=None, rules=RULES, skip_bad=False):
     counts = Counts(Counter(), Counter(), set(), Statistics())
     for block in blocks_of(data.encode() if isinstance(data, str) else data, size):
-        tally, statistics = tally_block(block, rules, language, scheme, examples=True, skip_bad=skip_bad)
-        words = [tuple(word.split("\0")) for word in tally.words]
-        for word, number in zip(words, tally.word_counts.tolist(), strict=True):
-            counts.words[word] += number
-        for head, relation, dependent, number, *_ in tally.rows.tolist():
-            counts.dependencies[tally.relations[relation // 2], words[head], words[dependent]] += number
-        bounds, text = tally.sentences.texts
-        counts.examples.update(bytes(text[bounds[row] : bounds[row + 1]]) for row in range(len(bounds) - 1))
+        found, statistics, _ = analyse(read_trees(block, skip_bad), rules, language, scheme, with_text=True)
+        words, names = [tuple(word.split("\0")) for word in found.words.texts], list(found.relations.texts)
+        tokens = found.words.numbers.tolist()
+        counts.words.update(words[number] for number in tokens if number >= 0)
+        edges = zip(found.relations.numbers.tolist(), found.heads.tolist(), found.dependents.tolist(), strict=True)
+        counts.dependencies.update((names[r], words[tokens[h]], words[tokens[d]]) for r, h, d in edges)
+        counts.examples.update(found.text.texts.values.tobytes().replace(b"\t", b"").split(b"\n")[:-1])
         counts.statistics.add(statistics)
     return counts
 

@@ -76,10 +76,12 @@ def assert_top_contexts_are_right(url, measure, top):
 
 
 def leftovers(url):
-    """How many more tables there are than the four plain ones and each corpus's six partitions."""
-    tables = "SELECT count(*) FROM pg_class WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r'"
-    tables += " AND (relname !~ '_0$' OR EXISTS (SELECT FROM depstore.stored_corpora))"  # an empty store's placeholders
-    return rows(url, f"SELECT ({tables}) - 4 - 6 * count(*) FROM depstore.stored_corpora")[0][0]
+    """How many more partitions there are than the corpora point to. A table that has no other has a placeholder."""
+    tables = """SELECT count(*) FROM pg_class t LEFT JOIN pg_inherits own ON inhrelid = t.oid
+        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r'
+            AND (relname !~ '_0$' OR 1 < (SELECT count(*) FROM pg_inherits WHERE inhparent = own.inhparent))"""
+    wanted = "4 + 5 * count(*) + 4 * count(sentence_part) + 2 * count(excerpt_part)"
+    return rows(url, f"SELECT ({tables}) - ({wanted}) FROM depstore.stored_corpora")[0][0]
 
 
 @contextmanager

@@ -40,8 +40,11 @@ DEFINITIONS = """
     UNION ALL
     SELECT proname, pg_get_functiondef(oid) FROM pg_proc WHERE pronamespace = 'depstore'::regnamespace
     UNION ALL
-    SELECT table_name, concat_ws(' ', ordinal_position, column_name, udt_name, is_nullable, column_default)
-    FROM information_schema.columns WHERE table_schema = 'depstore' AND table_name <> 'alembic_version'
+    SELECT table_name, concat_ws(' ', place, column_name, udt_name, is_nullable, column_default)
+    FROM (
+        SELECT *, rank() OVER (PARTITION BY table_schema, table_name ORDER BY ordinal_position) AS place
+        FROM information_schema.columns
+    ) kept WHERE table_schema = 'depstore' AND table_name <> 'alembic_version'
     ORDER BY 1, 2
 """
 

@@ -22,7 +22,7 @@ from depstore._tables.reading import FileRow
 from depstore._words import CONTENT_TAGS, fold, split_word, stored_lemma, tags_called_for
 from depstore.errors import InputError
 from depstore.load import _limits
-from depstore.load._counting.tally import ROW, Tally
+from depstore.load._counting.tally import ROW, Statistics, Tally
 from depstore.load._reader.trees import TAGS
 from depstore.load._sources.files import Source, open_source, reading
 
@@ -49,8 +49,8 @@ _OTHER_TAG = re.compile(rf"./({'|'.join(TAGS)}|(?:NN|VB|JJ|RB)[A-Z]{{0,2}}|[NVJA
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) -> tuple[str, int]:
-    """Hand the table's tallies to `keep`, and return its digest and the sum of its counts.
+def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) -> tuple[str, Statistics]:
+    """Hand the table's tallies to `keep`, and return its digest and what it held.
 
     The digest depends on what is stored alone: not on the file's format, its other columns or the order of its rows.
     It has two parts, which `split_digest` tells apart.
@@ -69,7 +69,8 @@ def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) 
     vocabulary = reader.vocabulary()
     keep(vocabulary)
     of_details += _weighted_sum(_hashes(vocabulary.words), vocabulary.word_counts)
-    return f"counts {of_counts % (1 << 64):x} {reader.total}/{of_details % (1 << 64):x}", reader.total
+    digest = f"counts {of_counts % (1 << 64):x} {reader.total}/{of_details % (1 << 64):x}"
+    return digest, Statistics(dependencies=reader.total, has_tokens="head_tokens" in table.positions)
 
 
 def split_digest(digest: str) -> tuple[str, str]:

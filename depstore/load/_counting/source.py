@@ -2,94 +2,79 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from itertools import chain
 from typing import BinaryIO, TypeVar
 
+from depstore._arrays import joined
 from depstore._parallel import in_threads
 from depstore.errors import InputError
 from depstore.load._budget import Budget
-from depstore.load._counting.raw_text import tally_text
+from depstore.load._counting.counted import Counted, Keep, Options
+from depstore.load._counting.documents import Documents
+from depstore.load._counting.raw_text import analyse_text
 from depstore.load._counting.ready_counts import count_table
-from depstore.load._counting.tally import Statistics, Tally, tally_block
+from depstore.load._counting.sentences import OUTLINE, Analysis, analyse
+from depstore.load._counting.tally import Statistics
 from depstore.load._reader.blocks import PADDING, Block, read_blocks
-from depstore.load._relations.rules import Rules
+from depstore.load._reader.trees import read_trees
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source, open_source
 from depstore.load._sources.paragraphs import read_lines, read_paragraphs
-from depstore.load._sources.pipelines import Parser, pipeline_of
+from depstore.load._sources.pipelines import pipeline_of
 
 _Item = TypeVar("_Item")
-
-
-@dataclass(frozen=True)
-class Options:
-    """Everything besides a source's content that decides its tallies."""
-
-    rules: Rules
-    language: str | None = None
-    encoding: str = "utf-8"
-    examples: bool = True
-    skip_bad: bool = False
-    parser: Parser | None = None
-    """A spaCy model, if the sources are raw text."""
-    ready_counts: bool = False
-    """Whether the sources are tables of counts."""
-
-
-@dataclass(frozen=True)
-class Counted:
-    source: Source
-    digest: str
-    """The same for the same content, whatever its name, compression, encoding or line ends."""
-    statistics: Statistics
 
 
 def count_source(
     source: Source,
     options: Options,
     budget: Budget,
-    keep: Callable[[Tally], object],
+    keep: Keep,
     advance: Callable[[int], object] = int,
     rivals: Callable[[], int] = lambda: 1,
+    number: int = 0,
 ) -> Counted:
-    """Hand each of the source's tallies to `keep`, and report the bytes read to `advance`, which may raise."""
+    """Hand each of the source's pieces to `keep`, and report the bytes read to `advance`, which may raise.
+
+    `number` is the source's place among those that are read together.
+    """
     if options.ready_counts:
-        checksum, dependencies = count_table(source, options.encoding, keep)
+        checksum, statistics = count_table(source, options.encoding, keep)
         advance(source.size or 0)
-        return Counted(source, checksum, Statistics(dependencies=dependencies))
-    digest, total = Digest(), Statistics()
+        return Counted(source.name, source.is_stream, checksum, statistics)
+    digest, total, documents, outlines = Digest(), Statistics(), Documents(number), []
     language, scheme = options.language, None
 
-    def tally(block: Block) -> tuple[Tally, Statistics]:
-        return tally_block(block, options.rules, language, scheme, examples=options.examples, skip_bad=options.skip_bad)
+    def analysed(block: Block) -> Analysis:
+        return analyse(read_trees(block, options.skip_bad), options.rules, language, scheme, with_text=options.examples)
 
-    def opening(blocks: Iterator[Block]) -> Iterator[tuple[Tally, Statistics]]:
+    def opening(blocks: Iterator[Block]) -> Iterator[Analysis]:
         """The first sound sentences of a source settle its language and its usual label scheme."""
         nonlocal language, scheme
-        for counts, statistics in map(tally, blocks):
-            yield counts, statistics
-            if statistics.tokens:
-                language, scheme = next(iter(statistics.languages)), next(iter(statistics.schemes))
+        for analysis in map(analysed, blocks):
+            yield analysis
+            if analysis.statistics.tokens:
+                language, scheme = next(iter(analysis.statistics.languages)), next(iter(analysis.statistics.schemes))
                 return
 
     with open_source(source, options.encoding) as (raw, content):
-        tallies: Iterable[tuple[Tally, Statistics]]
+        analyses: Iterable[Analysis]
         if options.parser:
             pipeline = pipeline_of(options.parser)
             if language is None and getattr(pipeline, "lang", None) in options.rules.languages:
                 language = pipeline.lang
             paragraphs = _watched(read_paragraphs(source, read_lines(source, content, digest)), raw, advance)
-            tallies = tally_text(source.name, paragraphs, pipeline, tally)
+            analyses = analyse_text(source.name, paragraphs, pipeline, analysed)
         else:
-            blocks = _watched(_digested(read_blocks(source, content, budget.block_bytes), digest), raw, advance)
-            tallies = chain(opening(blocks), in_threads(tally, blocks, budget.threads, rivals))
-        for counts, statistics in tallies:
-            keep(counts)
+            blocks = _watched(digested(read_blocks(source, content, budget.block_bytes), digest), raw, advance)
+            analyses = chain(opening(blocks), in_threads(analysed, blocks, budget.threads, rivals))
+        for sentences, statistics, notes in analyses:
+            keep(sentences.with_origins(*documents.origins(notes, 0, len(sentences))))
+            outlines.append(sentences.outline)
             total.add(statistics)
     if not options.parser or total.sentences or total.faults:  # a folder of notes may hold an empty one
         _refuse_useless(source, total)
-    return Counted(source, str(digest), total)
+    return Counted(source.name, source.is_stream, str(digest), total, joined(outlines, OUTLINE))
 
 
 def digest_source(source: Source, options: Options, budget: Budget, advance: Callable[[int], object]) -> str:
@@ -101,13 +86,13 @@ def digest_source(source: Source, options: Options, budget: Budget, advance: Cal
         pieces: Iterable[object] = (
             read_lines(source, content, digest)
             if options.parser
-            else _digested(read_blocks(source, content, budget.block_bytes), digest)
+            else digested(read_blocks(source, content, budget.block_bytes), digest)
         )
         deque(_watched(pieces, raw, advance), maxlen=0)
     return str(digest)
 
 
-def _digested(blocks: Iterable[Block], digest: Digest) -> Iterator[Block]:
+def digested(blocks: Iterable[Block], digest: Digest) -> Iterator[Block]:
     for block in blocks:
         digest.update(block.data, len(PADDING))
         yield block

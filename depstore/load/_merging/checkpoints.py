@@ -1,27 +1,26 @@
 """Keeping each counted source on disk until the load commits, so that an interrupted load resumes."""
 
+import hashlib
 import pickle
 import shutil
 import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import xxhash
 
-from depstore.load._counting.source import Counted, Options
-from depstore.load._counting.tally import Sentences, Tally
+from depstore.load._counting.counted import Counted, Keep, Options, Piece, Reading
 from depstore.load._sources.files import Source
 from depstore.load._sources.pipelines import fingerprint
 
-_FORMAT = 3
-"""Raise it whenever the same text and rules would give other tallies."""
+_FORMAT = 4
+"""Raise it whenever the same text and rules would give other pieces."""
 _KEPT_SECONDS = 30 * 24 * 3600
 _WITHOUT_SENTENCES = "counts-"
-"""Starts the name of a checkpoint that holds no example sentences."""
+"""Starts the name of a checkpoint that holds no sentences."""
 
 
 @contextmanager
@@ -56,7 +55,7 @@ def discard_checkpoints(folder: Path) -> None:
 
 
 def discard_sentences(folder: Path) -> None:
-    """Delete the checkpoints that hold example sentences, for a corpus that is to keep none."""
+    """Delete the checkpoints that hold sentences, for a corpus that is to keep none."""
     for path in folder.glob("*.done"):
         if not path.name.startswith(_WITHOUT_SENTENCES):
             path.unlink()
@@ -64,51 +63,46 @@ def discard_sentences(folder: Path) -> None:
 
 
 class Checkpoint:
-    """The tallies of one source, under a name that changes with the file and with the options."""
+    """The pieces of a batch of sources, under a name that changes with the files and with the options."""
 
-    def __init__(self, folder: Path, source: Source, options: Options) -> None:
-        self.source = source
-        identity = repr((_FORMAT, vars(source), options, options.parser and fingerprint(options.parser))).encode()
-        name = xxhash.xxh3_128_hexdigest(identity) if source.version else uuid.uuid4().hex
+    def __init__(self, folder: Path, sources: list[Source], options: Options) -> None:
+        self._can_resume = bool(sources) and all(source.version for source in sources)
+        parser = options.parser and fingerprint(options.parser)
+        identity = repr((_FORMAT, list(map(vars, sources)), options, parser)).encode()
+        name = xxhash.xxh3_128_hexdigest(identity) if self._can_resume else uuid.uuid4().hex
         stem = folder / (name if options.examples else _WITHOUT_SENTENCES + name)
-        self._tallies, self._sentences, self._done = map(stem.with_suffix, (".tallies", ".sentences", ".done"))
+        self._pieces, self._done = stem.with_suffix(".pieces"), stem.with_suffix(".done")
 
-    def resume(self) -> Counted | None:
-        """The source's earlier result, if it is whole. Nothing is flushed to disk, so a power cut can spoil it."""
+    def resume(self) -> Reading | None:
+        """The batch's earlier result, if it is whole. Nothing is flushed to disk, so a power cut can spoil it."""
         with suppress(OSError, EOFError, pickle.UnpicklingError):
             counted, checksum = pickle.loads(self._done.read_bytes())
-            digest = xxhash.xxh3_64()
-            for pieces in zip(_read(self._tallies), _read(self._sentences), strict=False):
-                for piece in pieces:
-                    digest.update(piece)
-            if digest.digest() == checksum:
-                return replace(counted, source=self.source)  # type: ignore[no-any-return]
+            with self._pieces.open("rb") as file:
+                if hashlib.file_digest(file, xxhash.xxh3_64).digest() == checksum:
+                    return Reading(counted, self._read)
         return None
 
-    def fill(self, count: Callable[[Callable[[Tally], None]], Counted]) -> Counted:
-        """Call `count` with a function that takes the source's tallies."""
-        digest = xxhash.xxh3_64()
-        with self._tallies.open("wb") as tallies, self._sentences.open("wb") as sentences:
+    def fill(self, count: Callable[[Keep], list[Counted]]) -> Reading:
+        """Call `count` with a function that takes the pieces."""
+        with self._pieces.open("wb") as file:
+            watched = _Digested(file)
+            counted = count(lambda piece: pickle.dump(piece, watched, protocol=5))
+        if self._can_resume:
+            self._done.write_bytes(pickle.dumps((counted, watched.digest.digest())))
+        return Reading(counted, self._read)
 
-            def keep(tally: Tally) -> None:
-                for file, value in ((tallies, replace(tally, sentences=None)), (sentences, tally.sentences)):
-                    data = pickle.dumps(value, protocol=5)
-                    digest.update(data)
-                    file.writelines([len(data).to_bytes(8), data])
-
-            counted = count(keep)
-        if self.source.version:
-            self._done.write_bytes(pickle.dumps((replace(counted, source=Source("")), digest.digest())))
-        return counted
-
-    def tallies(self) -> Iterator[Tally]:
-        return map(pickle.loads, _read(self._tallies))
-
-    def sentences(self) -> Iterator[Sentences]:
-        return filter(None, map(pickle.loads, _read(self._sentences)))
+    def _read(self) -> Iterator[Piece]:
+        with self._pieces.open("rb") as file:
+            while file.peek(1):
+                yield pickle.load(file)
 
 
-def _read(path: Path) -> Iterator[Any]:
-    with path.open("rb") as file:
-        while size := file.read(8):
-            yield file.read(min(int.from_bytes(size), path.stat().st_size))
+class _Digested:
+    """A file that keeps a checksum of what is written to it."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.digest = file, xxhash.xxh3_64()
+
+    def write(self, data: Any) -> None:
+        self.digest.update(data)
+        self._file.write(data)

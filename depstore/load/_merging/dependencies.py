@@ -1,16 +1,19 @@
-"""Summing rows into distinct dependencies, each with its best examples."""
+"""Summing rows into distinct dependencies, each with all its hits."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of, kernel, run_bounds, sort_order
-from depstore.load._counting.excerpts import NO_EXAMPLE
-from depstore.load._counting.tally import ROW_WITH_EXAMPLE
+from depstore._arrays import Array, Ragged, inlined, kernel, run_bounds, sort_order
+from depstore.load._counting.tally import ROW
 
-EXAMPLES_KEPT = 3
-EXAMPLE = np.dtype([("sentence", ">i8"), ("places", ">i8")])
-"""An example as stored. The view `examples` reads these 16 bytes."""
+HIT = np.dtype([("mark", ">i8"), ("place", ">i8")])
+"""A hit of a dependency as stored: see "The sentences" in docs/architecture.md.
+
+`mark` is its sentence's key and its surface, 32 bits each. `place` is its head's token, and 24 bits for its dependent.
+"""
+ROW_WITH_HIT = np.dtype([*ROW.descr, ("mark", "i8"), ("place", "i8")])
+_NO_HIT = -1
 
 
 class Dependencies(NamedTuple):
@@ -19,44 +22,43 @@ class Dependencies(NamedTuple):
     dependent: Array
     counts: Array
     transitive: Array
-    examples: Ragged
+    hits: Ragged
+    """Each one's, by rising mark."""
 
     def as_rows(self, dtype: np.dtype[np.void]) -> Array:
         """Rows whose sum is these dependencies."""
         everyone, some = np.arange(len(self.head)), np.flatnonzero(self.transitive)
-        shown = np.repeat(everyone, self.examples.lengths) if dtype == ROW_WITH_EXAMPLE else everyone[:0]
-        origins = np.concatenate([everyone, some, shown])
+        found = np.repeat(everyone, self.hits.lengths) if dtype == ROW_WITH_HIT else everyone[:0]
+        origins = np.concatenate([everyone, some, found])
         rows = blank_rows(len(origins), dtype)
         rows["word"], rows["other"] = self.head[origins], self.dependent[origins]
         rows["relation"] = 2 * self.relation[origins]
-        plain, transitive, examples = np.split(rows, [len(everyone), len(everyone) + len(some)])
+        plain, transitive, hits = np.split(rows, [len(everyone), len(everyone) + len(some)])
         plain["count"] = self.counts - self.transitive
         transitive["count"] = self.transitive[some]
         transitive["relation"] += 1
-        if len(examples):
-            examples[["sentence", "places"]] = self.examples.values
+        if len(hits):
+            hits[["mark", "place"]] = self.hits.values
         return rows
+
+    def commonest(self) -> Array:
+        """For each, the first of its hits that has its commonest surface, counted from 0."""
+        return _commonest(self.hits.bounds, self.hits.values["mark"] >> 4 & 0xFFFFFFF)
 
 
 def blank_rows(length: int, dtype: np.dtype[np.void]) -> Array:
     rows = np.zeros(length, dtype)
-    if dtype == ROW_WITH_EXAMPLE:
-        rows["sentence"] = NO_EXAMPLE
+    if dtype == ROW_WITH_HIT:
+        rows["mark"] = _NO_HIT
     return rows
 
 
 def compact(rows: Array) -> Array:
-    """The fewest rows that say the same, sorted. A dependency's first row holds its count."""
+    """The fewest rows without hits that say the same, sorted."""
     rows, bounds = _grouped(rows, rows["relation"])
     counts = np.add.reduceat(rows["count"], bounds[:-1])
-    if rows.dtype != ROW_WITH_EXAMPLE:
-        rows = rows.take(bounds[:-1])
-        rows["count"] = counts
-        return rows
-    picks = _picks(rows, bounds)
-    rows = rows.take(picks.values)
-    rows["count"] = 0
-    rows["count"][picks.bounds[:-1]] = counts
+    rows = rows.take(bounds[:-1])
+    rows["count"] = counts
     return rows
 
 
@@ -64,22 +66,17 @@ def summed(rows: Array) -> Dependencies:
     """The distinct dependencies, sorted by head, relation and dependent."""
     rows, bounds = _grouped(rows, rows["relation"] >> 1)
     starts = bounds[:-1]
-    examples = Ragged(np.zeros(len(bounds), np.int64), np.zeros(0, EXAMPLE))
-    if rows.dtype == ROW_WITH_EXAMPLE:
-        picks = _picks(rows, bounds)
-        real = rows["sentence"][picks.values] != NO_EXAMPLE
-        chosen = picks.values[real]
-        examples = Ragged(bounds_of(real)[picks.bounds], np.empty(len(chosen), EXAMPLE))
-        for name in ("sentence", "places"):
-            examples.values[name] = rows[name][chosen]
-    return Dependencies(
-        rows["word"][starts],
-        rows["relation"][starts] >> 1,
-        rows["other"][starts],
-        np.add.reduceat(rows["count"], starts),
-        np.add.reduceat(rows["count"] * (rows["relation"] & 1), starts),
-        examples,
-    )
+    counts = np.add.reduceat(rows["count"], starts)
+    transitive = np.add.reduceat(rows["count"] * (rows["relation"] & 1), starts)
+    hits = Ragged(np.zeros(len(bounds), np.int64), np.zeros(0, HIT))
+    if rows.dtype == ROW_WITH_HIT:
+        hit_bounds, pairs = _sorted_hits(bounds, rows["mark"].copy(), rows["place"].copy())
+        hits = Ragged(hit_bounds, pairs.astype(">i8").ravel().view(HIT))
+    if not counts.all():  # hits that came after their counts, and that the rules no longer find there
+        kept = np.flatnonzero(counts)
+        starts, counts, transitive, hits = starts[kept], counts[kept], transitive[kept], hits.select(kept)
+    head, relation, dependent = rows["word"][starts], rows["relation"][starts] >> 1, rows["other"][starts]
+    return Dependencies(head, relation, dependent, counts, transitive, hits)
 
 
 def _grouped(rows: Array, relation: Array) -> tuple[Array, Array]:
@@ -88,26 +85,55 @@ def _grouped(rows: Array, relation: Array) -> tuple[Array, Array]:
     return rows, run_bounds(rows["word"], relation[order], rows["other"])
 
 
-def _picks(rows: Array, bounds: Array) -> Ragged:
-    return Ragged(*_lowest(np.ascontiguousarray(rows["sentence"]), np.ascontiguousarray(rows["places"]), bounds))
+@inlined
+def _shell_sort(pairs: Array, start: int, end: int) -> None:
+    gap = 1
+    while 9 * gap < end - start:
+        gap = 3 * gap + 1
+    while gap > 0:
+        for row in range(start + gap, end):
+            mark, place, hole = pairs[row, 0], pairs[row, 1], row
+            while hole - gap >= start and (pairs[hole - gap, 0], pairs[hole - gap, 1]) > (mark, place):
+                pairs[hole, 0], pairs[hole, 1] = pairs[hole - gap, 0], pairs[hole - gap, 1]
+                hole -= gap
+            pairs[hole, 0], pairs[hole, 1] = mark, place
+        gap //= 3
 
 
 @kernel
-def _lowest(sentences: Array, places: Array, bounds: Array) -> tuple[Array, Array]:
-    """In each group, the rows of the lowest distinct sentence keys, in order, each at its first place."""
-    picks, pick_bounds = np.empty(len(sentences), np.int64), np.zeros(len(bounds), np.int64)
-    count = 0
+def _sorted_hits(bounds: Array, marks: Array, places: Array) -> tuple[Array, Array]:
+    """The bounds of each group's hits, and their marks and places in rising order."""
+    pairs, hit_bounds, count = np.empty((len(marks), 2), np.int64), np.zeros(len(bounds), np.int64), 0
     for group in range(len(bounds) - 1):
-        floor = -1
-        for _ in range(min(EXAMPLES_KEPT, bounds[group + 1] - bounds[group])):
-            best = -1
-            for row in range(bounds[group], bounds[group + 1]):
-                if sentences[row] > floor and (
-                    best < 0 or (sentences[row], places[row]) < (sentences[best], places[best])
-                ):
-                    best = row
-            if best >= 0:
-                picks[count], floor = best, sentences[best]
-                count += 1
-        pick_bounds[group + 1] = count
-    return pick_bounds, picks[:count]
+        for row in range(bounds[group], bounds[group + 1]):
+            pairs[count, 0], pairs[count, 1] = marks[row], places[row]
+            count += marks[row] != _NO_HIT
+        hit_bounds[group + 1] = count
+        if count - hit_bounds[group] > 1:
+            _shell_sort(pairs, hit_bounds[group], count)
+    return hit_bounds, pairs[:count]
+
+
+@kernel
+def _commonest(bounds: Array, surfaces: Array) -> Array:
+    result = np.zeros(len(bounds) - 1, np.int32)
+    counts, table = np.zeros(len(surfaces), np.int32), np.empty(4 * len(surfaces), np.int32)
+    for group in range(len(result)):
+        start, size = bounds[group], bounds[group + 1] - bounds[group]
+        if size < 3:
+            continue
+        slots = 4
+        while slots < 2 * size:
+            slots *= 2
+        table[:slots] = -1  # for each surface, its first hit
+        for hit in range(size):
+            slot = surfaces[start + hit] & (slots - 1)
+            while table[slot] >= 0 and surfaces[start + table[slot]] != surfaces[start + hit]:
+                slot = (slot + 1) & (slots - 1)
+            if table[slot] < 0:
+                table[slot] = hit
+            counts[start + table[slot]] += 1
+        for hit in range(size):
+            if counts[start + hit] > counts[start + result[group]]:
+                result[group] = hit
+    return result

@@ -4,7 +4,7 @@ import numpy as np
 
 from depstore._arrays import Array, grown, inlined, kernel
 
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def octets(data: bytes | Array) -> Array:
@@ -51,6 +51,12 @@ def intern_numbers(numbers: Array) -> tuple[Array, Array]:
     return intern(numbers.astype(np.int64).tobytes() + bytes(8), starts, starts + 8)
 
 
+def scrambled(numbers: Array) -> Array:
+    """A checksum of each number, such that different sets of them have different sums."""
+    values = numbers.astype(np.uint64) * MIX
+    return np.asarray((values ^ values >> np.uint64(29)) * MIX).view(np.int64)
+
+
 @inlined
 def _part(words: Array, position: int, end: int) -> np.uint64:
     """Up to eight bytes from `position`, with those from `end` on as zeros."""
@@ -59,11 +65,11 @@ def _part(words: Array, position: int, end: int) -> np.uint64:
 
 @inlined
 def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
-    value = (np.uint64(seed) + (np.uint64(end - start) << np.uint64(32))) * _MIX
+    value = (np.uint64(seed) + (np.uint64(end - start) << np.uint64(32))) * MIX
     for position in range(start, end, 8):
-        value = (value ^ _part(words, position, end)) * _MIX
+        value = (value ^ _part(words, position, end)) * MIX
         value ^= value >> np.uint64(29)
-    return value * _MIX
+    return value * MIX
 
 
 @kernel

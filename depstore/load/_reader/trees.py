@@ -45,6 +45,7 @@ class Trees:
     """The sound sentences of a block. Words are numbered through the block."""
 
     block: Block
+    line_ends: Array
     sentences: Array
     heads: Array
     """The number of each word's head, or -1."""
@@ -56,9 +57,14 @@ class Trees:
     lacks_lemma: Array
     fields: Array
     ranges: Array
-    skipped: int
+    bad_lines: Array
+    """A line of each sentence that was skipped."""
     faults: list[InputError]
     """Why the first `FAULTS_LISTED` skipped sentences were skipped."""
+
+    @property
+    def skipped(self) -> int:
+        return len(self.bad_lines)
 
     def column(self, field: int) -> Column:
         return _column(self.block.data, *self.fields[field])
@@ -95,7 +101,21 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
     lacks_lemma = (ends == starts) | ((ends - starts == 1) & (np.frombuffer(data, np.uint8).take(starts) == ord("_")))
     starts, ends = np.where(lacks_lemma, fields[FORM], fields[LEMMA]) if lacks_lemma.any() else fields[LEMMA]
     lemmas = _column(data, starts, ends, tags)
-    return Trees(block, sentences, heads, lines, tags, labels, lemmas, lacks_lemma, fields, ranges, len(faults), errors)
+    return Trees(
+        block,
+        line_ends,
+        sentences,
+        heads,
+        lines,
+        tags,
+        labels,
+        lemmas,
+        lacks_lemma,
+        fields,
+        ranges,
+        faults[:, 1],
+        errors,
+    )
 
 
 def _column(data: bytes, starts: Array, ends: Array, kinds: Array | None = None) -> Column:

@@ -1,5 +1,7 @@
 """Reading the dependencies off reshaped trees: voice, markers, conjuncts, control and relative clauses."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from depstore._arrays import Array, inlined, kernel
@@ -30,10 +32,18 @@ _MOST_SHARED = 12
 """How many conjoined subjects, or objects, a further predicate takes. It keeps the number of edges linear."""
 
 
+class Attachments(NamedTuple):
+    """For each word: its first marker, the marker that follows it, its particle, and whether its clause is passive."""
+
+    markers: Array
+    next_markers: Array
+    particles: Array
+    is_passive: Array
+
+
 def find_edges(
     heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, prepositional_objects: bool
-) -> tuple[Array, Array, Array, Array]:
-    """Returns the edges; and for each word its first marker, the marker that follows it, and its particle."""
+) -> tuple[Array, Attachments]:
     links, next_markers = np.full((6, len(heads)), -1, np.int32), np.full(len(heads), -1, np.int32)
     clauses, fillers = np.zeros(len(heads), np.uint8), np.arange(len(heads), dtype=np.int32)
     _survey(heads, roles, spaces, traits, links, clauses, next_markers)
@@ -41,7 +51,7 @@ def find_edges(
     sharers = np.count_nonzero((roles == Role.CONJUNCT.value) | (roles == Role.OPEN_COMPLEMENT.value))
     edges = np.empty((len(heads) + (2 * _MOST_SHARED + 1) * sharers, 5), np.int32)
     count = _emit(heads, roles, relations, spaces, traits, links, clauses, fillers, prepositional_objects, edges)
-    return edges[:count], links[_MARKER], next_markers, links[_PARTICLE]
+    return edges[:count], Attachments(links[_MARKER], next_markers, links[_PARTICLE], clauses & _PASSIVE > 0)
 
 
 @kernel

@@ -8,11 +8,12 @@ import numpy as np
 from depstore._arrays import Array
 from depstore.load._reader.trees import Column, Trees
 from depstore.load._relations.edges import DEPENDENT, HEAD, RELATION, TRANSITIVE, find_edges
+from depstore.load._relations.frames import find_frames
 from depstore.load._relations.labels import label_words
 from depstore.load._relations.naming import name_relations, name_words, spell_markers
 from depstore.load._relations.reshape import NO_SPACE, NSUBJ, Trait, reshape
 from depstore.load._relations.rules import Role, Rules
-from depstore.load._relations.traits import lexical_traits, read_features, recognise_language, stored_lemmas
+from depstore.load._relations.traits import lexical_traits, read_features, recognise_languages, stored_lemmas
 
 _NO_WORD = np.isin(list(Role), [Role.COPULA, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.PARTICLE])
 
@@ -34,14 +35,18 @@ class Graphs:
     is_top: Array
     """Whether a token is a root, once content words are the heads."""
     untaken: Counter[str]
+    frames: Column | None
+    """Each token's valency frame, if they were asked for."""
 
 
-def apply_rules(trees: Trees, rules: Rules, language: str | None = None, scheme: str | None = None) -> Graphs:
+def apply_rules(
+    trees: Trees, rules: Rules, language: str | None = None, scheme: str | None = None, *, with_frames: bool = False
+) -> Graphs:
     """The language and the usual scheme are those of the opening words, unless they are given."""
     schemes, roles, relations, names = label_words(trees, rules, scheme)
     lemma_tags = trees.lemmas.distinct(trees.tags)
     lemmas = stored_lemmas(trees.lemmas, lemma_tags)
-    language = language or recognise_language(trees, lemmas, rules)
+    language = language or next(recognise_languages(trees, lemmas, rules, np.array([0, len(trees.heads)])))
     settings = rules.languages[language]
     spaces, traits = lexical_traits(lemmas, lemma_tags, settings)
     cases = read_features(trees, spaces, traits) if settings.features else None
@@ -58,9 +63,7 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None, scheme:
     spaces[marking] = NO_SPACE
     roles[marking[~is_spelt.take(lemmas.numbers.take(marking))]] = Role.IGNORE
 
-    edges, markers, next_markers, particles = find_edges(
-        heads, roles, relations, spaces, traits, settings.prepositional_objects
-    )
+    edges, attachments = find_edges(heads, roles, relations, spaces, traits, settings.prepositional_objects)
     is_node = spaces != NO_SPACE
     edges = edges.compress(
         is_node.take(edges[:, HEAD]) & is_node.take(edges[:, DEPENDENT]) & (edges[:, HEAD] != edges[:, DEPENDENT]), 0
@@ -69,17 +72,25 @@ def apply_rules(trees: Trees, rules: Rules, language: str | None = None, scheme:
     if settings.expletive_subject != names[NSUBJ]:
         edges[_expletive_subjects(edges, heads, roles), RELATION] = len(names)
         names.append(settings.expletive_subject)
+
+    def named(some: Array) -> Column:
+        return name_relations(some, names, spellings, attachments.markers, attachments.next_markers, cases)
+
+    frames = None
+    if with_frames:
+        frames = find_frames((heads, roles, relations, traits), is_word, attachments, names, named, settings)
     return Graphs(
         schemes,
         language,
-        name_words(lemmas, lemma_tags, is_word, particles, settings),
+        name_words(lemmas, lemma_tags, is_word, attachments.particles, settings),
         edges[:, HEAD],
         edges[:, DEPENDENT],
-        name_relations(edges, names, spellings, markers, next_markers, cases),
+        named(edges),
         edges[:, TRANSITIVE],
-        particles,
+        attachments.particles,
         heads < 0,
         untaken,
+        frames,
     )
 
 

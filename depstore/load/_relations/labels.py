@@ -1,6 +1,7 @@
 """Giving each word the role of its label, by the scheme of its sentence, and refusing schemes that have no rules."""
 
 from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -33,13 +34,11 @@ class Labelling(NamedTuple):
 def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
     """`scheme` is the source's usual one, or None for its first block. Joined files may hold others as well."""
     labels, schemes = trees.labels, list(rules.schemes)
-    tags = labels.distinct(trees.tags).tolist()
-    table = [_actions(rules.text, label, tag) for label, tag in zip(labels.texts, tags, strict=True)]
-    knows = np.array(table, object).reshape(-1, len(schemes)).astype(bool).T
+    table, knows = _look_up(trees, rules)
     is_known = np.asarray(knows.any(0))
     if not is_known.all():
         _refuse_other_schemes(trees, rules, ~is_known, is_opening=scheme is None)
-    usual = schemes.index(scheme) if scheme else int(knows[:, labels.numbers[:OPENING]].sum(1).argmax())
+    usual = schemes.index(scheme) if scheme else _usual(knows, labels.numbers)
 
     slots = labels.numbers + len(FIXED_RELATIONS)
     counts, in_use = Counter({schemes[usual]: len(slots)}), [usual]
@@ -60,6 +59,25 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
     ]
     role_of_slot = np.array([Role.PLAIN] * len(FIXED_RELATIONS) + roles, np.int8)
     return Labelling(counts, role_of_slot.take(slots), slots, [*FIXED_RELATIONS, *names])
+
+
+def usual_schemes(trees: Trees, rules: Rules, bounds: Array) -> Iterator[str | None]:
+    """The usual scheme of each run of words; None if it has a label with no rule, which may get it refused."""
+    schemes, (_, knows) = list(rules.schemes), _look_up(trees, rules)
+    is_known = np.asarray(knows.any(0))
+    for labels in np.split(trees.labels.numbers, bounds[1:-1]):
+        yield schemes[_usual(knows, labels)] if is_known[labels].all() else None
+
+
+def _look_up(trees: Trees, rules: Rules) -> tuple[list[list[str | None]], Array]:
+    """Each distinct label's action in each scheme; and for each scheme, whether it has one for each label."""
+    tags = trees.labels.distinct(trees.tags).tolist()
+    table = [_actions(rules.text, label, tag) for label, tag in zip(trees.labels.texts, tags, strict=True)]
+    return table, np.array(table, object).reshape(-1, len(rules.schemes)).astype(bool).T
+
+
+def _usual(knows: Array, labels: Array) -> int:
+    return int(knows[:, labels[:OPENING]].sum(1).argmax())
 
 
 @lru_cache(1 << 14)

@@ -1,6 +1,8 @@
 """What a word's lemma, tag and features say of it, in the language of its text."""
 
 from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
@@ -28,10 +30,15 @@ def stored_lemmas(lemmas: Column, tags: Array) -> Column:
     return Column(lemmas.numbers, stored)
 
 
-def recognise_language(trees: Trees, lemmas: Column, rules: Rules) -> str:
-    opening = lemmas.numbers[:OPENING]
-    common = opening[trees.tags[:OPENING] != _PROPN]
-    return rules.language_of(Counter(lemmas.texts[common]), len(opening))
+def recognise_languages(trees: Trees, lemmas: Column, rules: Rules, bounds: Array) -> Iterator[str]:
+    """The language of each run of words, by its opening."""
+    cues = list(dict.fromkeys(cue for language in rules.languages.values() for cue in language.cues))
+    cue_of_lemma = lemmas.texts.places_in(cues)
+    for start, end in pairwise(bounds.tolist()):
+        opening = slice(start, min(end, start + OPENING))
+        found = cue_of_lemma[lemmas.numbers[opening][trees.tags[opening] != _PROPN]]
+        counts = Counter(map(cues.__getitem__, found[found < len(cues)].tolist()))
+        yield rules.language_of(counts, opening.stop - start)
 
 
 def lexical_traits(lemmas: Column, tags: Array, language: Language) -> tuple[Array, Array]:

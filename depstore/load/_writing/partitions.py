@@ -1,9 +1,12 @@
 """Building a generation's partitions where no reader sees them, and then attaching them."""
 
+import tempfile
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
+import numpy as np
 import psycopg
 from psycopg.sql import SQL, Composable, Identifier
 from sqlalchemy import Table
@@ -73,7 +76,7 @@ class PartitionBuilder:
         changes += [  # uncompressed arrays are several times as fast to write and to read
             SQL("ALTER {} SET STORAGE EXTERNAL").format(Identifier(column.name))
             for column in self.table.columns
-            if column.type.python_type in (list, bytes)
+            if column.type.python_type in (list, bytes) or column.info["is_bulky"]
         ]
         (owner,) = self._connection.execute(query("owner")).fetchall()[0]
         changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
@@ -132,6 +135,26 @@ class Generation:
             indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
             columns = SQL(", ").join(map(Identifier, indexed))
             connection.execute(SQL("ANALYZE {} ({})").format(Identifier(SCHEMA, table.name), columns))
+
+
+class Appendix:
+    """Rows for partitions that readers already see. They wait on disk for the transaction that publishes them."""
+
+    def __init__(self, folder: Path) -> None:
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (see `close`)
+        self._batches: list[tuple[Table, int]] = []
+
+    def write(self, table: Table, rows: Array) -> None:
+        self._batches.append((table, self._file.write(rows.data)))
+
+    def copy_in(self, connection: Connection, part: int) -> None:
+        self._file.seek(0)
+        for table, size in self._batches:
+            copy_in(connection, table, part, np.frombuffer(self._file.read(size), np.uint8))
+
+    def close(self) -> None:
+        with suppress(OSError):  # on a full disk, what is left in the buffer fails again
+            self._file.close()
 
 
 def _planner_hints(table: Table, option: str) -> list[psycopg.sql.Composed]:

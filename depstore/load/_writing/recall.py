@@ -1,19 +1,22 @@
 """Reading a stored corpus back, to add to it or to weigh it again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from depstore._arrays import Ragged, bounds_of
+from depstore._arrays import Array, Ragged, bounds_of
 from depstore._parallel import run_all
 from depstore.errors import StoreError
 from depstore.load._budget import Budget
-from depstore.load._merging.dependencies import EXAMPLE, Dependencies
+from depstore.load._counting.originals import Original
+from depstore.load._merging.dependencies import HIT, Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
+from depstore.load._writing.addition import SourceRow
+from depstore.load._writing.packing import unpack_original
 from depstore.storage._binary import fetch_arrays
-from depstore.storage._catalog import State
+from depstore.storage._catalog import State, StoredSource
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
 
@@ -39,7 +42,7 @@ def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> N
 
 
 def recall_dependencies(
-    database: Database, state: State, budget: Budget, take: Callable[[Dependencies], object], *, examples: bool
+    database: Database, state: State, budget: Budget, take: Callable[[Dependencies], object], *, hits: bool
 ) -> None:
     """Hand all stored dependencies to `take`, in parts and on several threads."""
     step = max(1, budget.rows // 2 // _ROWS_A_PAGE)
@@ -49,7 +52,7 @@ def recall_dependencies(
             "part": state.dependency_part,
             "start": f"({page},0)",
             "end": f"({page + step},0)",
-            "examples": examples,
+            "hits": hits,
         }
         with database.borrow() as cursor:
             (row,) = fetch_arrays(cursor.connection, query("recall_dependencies"), span)
@@ -69,16 +72,36 @@ def recall_dependencies(
         )
 
 
+def recall_sources(connection: Connection, state: State | None) -> list[SourceRow]:
+    rows = connection.execute(query("recall_sources"), [state.id], binary=True) if state else ()
+    return [
+        SourceRow(StoredSource(*source), _fingerprints(counted), _fingerprints(spare), loaded)
+        for *source, counted, spare, loaded in rows
+    ]
+
+
+def recall_originals(connection: Connection, state: State) -> Iterator[tuple[Original, bool]]:
+    """The corpus's sentences as they were read, and whether they are spare ones."""
+    number = -1
+    while row := connection.execute(query("next_original"), [state.sentence_part, number], binary=True).fetchone():
+        number, is_spare, *packed = row
+        yield unpack_original(*packed), is_spare
+
+
+def _fingerprints(data: bytes | None) -> Array:
+    return np.frombuffer(data or b"", ">i8").astype(np.int64)
+
+
 def as_dependencies(row: tuple[Any, ...]) -> Dependencies:
-    head, relation, dependent, counts, transitive, sizes, examples = row
-    lengths = np.zeros(len(head), np.int64) if sizes is None else sizes // EXAMPLE.itemsize
+    head, relation, dependent, counts, transitive, sizes, hits = row
+    lengths = np.zeros(len(head), np.int64) if sizes is None else sizes // HIT.itemsize
     return Dependencies(
         head,
         relation,
         dependent,
         counts,
         transitive,
-        Ragged(bounds_of(lengths), np.frombuffer(examples or b"", EXAMPLE)),
+        Ragged(bounds_of(lengths), np.frombuffer(hits or b"", HIT)),
     )
 
 

@@ -1,0 +1,135 @@
+"""Telling text that a corpus already holds from sentences that merely recur.
+
+Sources are compared by the fingerprints of their sentences, in any order. One shared sentence proves nothing, so a
+source repeats others only if the corpus has all of it, if it has all of another source or most of the smaller of the
+two, or if it starts where another ends.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from depstore._arrays import Array, joined, run_bounds
+from depstore.load._counting.wording import LENGTH_BITS
+
+_TELLING_SENTENCES, _TELLING_WORDS = 3, 12
+"""So many different sentences, or words in them, make a text more than a stock phrase."""
+_LONG_SENTENCES, _LONG = 10, 6
+"""What an overlap in part must have: so many different sentences of so many words."""
+
+
+class Overlap(NamedTuple):
+    repeated: Array
+    """For each sentence, whether the corpus holds it already."""
+    holders: list[int]
+    """The sources that do."""
+
+
+class Holdings:
+    """The sentences that count in a corpus, by source. `all_texts` is all that will be added or asked about."""
+
+    def __init__(self, all_texts: Iterable[Array]) -> None:
+        every = joined([np.ascontiguousarray(text) for text in all_texts], np.int64)
+        every.sort()
+        self._shared = np.append(np.unique(every[1:][every[1:] == every[:-1]]), np.iinfo(np.int64).max)
+        self._counts = np.zeros(len(self._shared), np.int64)
+        self._first_holders = np.full(len(self._shared), -1, np.int64)
+        self._texts: dict[int, Array] = {}
+
+    def add(self, source: int, text: Array) -> None:
+        self._texts[source] = np.concatenate([self._texts[source], text]) if source in self._texts else text
+        places = self._places(text)
+        places = places[places >= 0]
+        np.add.at(self._counts, places, 1)
+        self._first_holders[places[self._first_holders[places] < 0]] = source
+
+    def take_out(self, source: int) -> Array:
+        text = self._texts.pop(source)
+        places = self._places(text)
+        np.subtract.at(self._counts, places[places >= 0], 1)
+        return text
+
+    def has_all(self, text: Array) -> bool:
+        """Whether the corpus holds the whole text, and it is more than a stock phrase."""
+        places = self._places(text)
+        return bool((places >= 0).all() and (_ranks(text) < self._counts[places]).all()) and _is_telling(text)
+
+    def overlap(self, text: Array, *, is_part: bool = False) -> Overlap:
+        """`is_part` says that the text comes with others, and that the corpus holds them all."""
+        places = self._places(text)
+        held = np.where(places >= 0, self._counts[places], 0)
+        sources, shares = np.unique(self._first_holders[places[held > 0]], return_counts=True)
+        others = {source: self._texts[source] for source in sources.tolist() if source in self._texts}
+        if others and held.all() and (_ranks(text) < held).all():
+            is_their_union = len(text) == sum(map(len, others.values()))
+            if is_part or is_their_union or _is_telling(text):
+                return Overlap(np.ones(len(text), bool), list(others))
+
+        likely = [
+            source
+            for source, share in zip(sources.tolist(), shares.tolist(), strict=True)
+            if source in others and (share >= _LONG_SENTENCES or 2 * share >= len(others[source]))
+        ]
+        if not likely:
+            return Overlap(np.zeros(len(text), bool), [])
+        values, left = np.unique(text, return_counts=True)
+        taken, holders = [], []
+        for source in sorted(likely, key=lambda source: -len(others[source])):
+            common = _repeated_part(text, others[source], _common(values, left, others[source]))
+            if len(common):
+                np.subtract.at(left, np.searchsorted(values, common), 1)
+                taken.append(common)
+                holders.append(source)
+        return Overlap(among(text, joined(taken, np.int64)), sorted(holders))
+
+    def _places(self, text: Array) -> Array:
+        """Each sentence's place among those that occur more than once, or -1."""
+        places = np.searchsorted(self._shared, text)
+        return np.where(self._shared[places] == text, places, -1)
+
+
+def among(text: Array, others: Array) -> Array:
+    """For each sentence, whether it is one of the others. Each of those stands for one, the earliest."""
+    others = np.sort(others)
+    return np.asarray(_ranks(text) < np.searchsorted(others, text, "right") - np.searchsorted(others, text))
+
+
+def _ranks(text: Array) -> Array:
+    """For each sentence, how often it has come before."""
+    order = np.argsort(text, kind="stable")
+    bounds, ranks = run_bounds(text[order]), np.empty(len(text), np.int64)
+    ranks[order] = np.arange(len(text)) - np.repeat(bounds[:-1], np.diff(bounds))
+    return ranks
+
+
+def _common(values: Array, counts: Array, other: Array) -> Array:
+    """The sentences that `other` shares with a text that has those counts of those sorted values."""
+    other_values, other_counts = np.unique(other, return_counts=True)
+    places = np.searchsorted(values, other_values).clip(max=len(values) - 1)
+    shared = np.where(values[places] == other_values, np.minimum(counts[places], other_counts), 0)
+    return np.repeat(other_values, shared)
+
+
+def _repeated_part(text: Array, other: Array, common: Array) -> Array:
+    """Those of the two texts' common sentences that are no coincidence."""
+    if len(common) == len(other) and _is_telling(other):
+        return common
+    if not _is_long(common):
+        return common[:0]
+    if 2 * len(common) >= min(len(text), len(other)):
+        return common
+    for earlier, later in ((other, text), (text, other)):
+        for length in (np.flatnonzero(later[: len(common)] == earlier[-1])[::-1] + 1).tolist():
+            if np.array_equal(earlier[-length:], later[:length]) and _is_long(later[:length]):
+                return common[among(common, later[:length])]
+    return common[:0]
+
+
+def _is_telling(text: Array) -> bool:
+    different = np.unique(text)
+    return len(different) >= _TELLING_SENTENCES or int((different & LENGTH_BITS).sum()) >= _TELLING_WORDS
+
+
+def _is_long(text: Array) -> bool:
+    return int(np.count_nonzero(np.unique(text) & LENGTH_BITS >= _LONG)) >= _LONG_SENTENCES
