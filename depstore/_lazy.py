@@ -22,6 +22,7 @@ MODULES = {
     "parsed": "depstore.load._relations.parsed",
     "plausibility": "depstore.workbench._plausibility",
     "rapidfuzz": "rapidfuzz",
+    "rebuilding": "depstore.load._rebuilding",
     "similarity": "depstore.workbench._similarity",
     "sparse": "depstore.compose._sparse",
     "substitutes": "depstore.workbench._substitutes",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     import depstore.exchange._matrix as matrix
     import depstore.exchange._vector_files as vector_files
     import depstore.load._loading as loading
+    import depstore.load._rebuilding as rebuilding
     import depstore.load._relations.parsed as parsed
     import depstore.storage._migration as migration
     import depstore.vectors as vectors

@@ -36,3 +36,4 @@ __all__ = [
     "SPACES",
     "VECTOR_FORMATS",
 ]
+HIGHEST_TOP = 1_000_000

@@ -14,7 +14,7 @@ from depstore._session import Session
 from depstore._tables import Table
 from depstore._tables.files import FilePath
 from depstore._words import Context, Word
-from depstore.choices import MEASURES
+from depstore.choices import HIGHEST_TOP, MEASURES
 from depstore.errors import UsageError
 from depstore.load._sources.pipelines import Parser
 from depstore.phrases._lexicon import Lexicon, WordLike
@@ -44,8 +44,6 @@ if TYPE_CHECKING:
 
     Comparable = WordLike | Vector | Senses | PhraseLike
     RecipeLike = str | Recipe | None
-
-_HIGHEST_TOP = 1_000_000
 
 
 class Corpus:
@@ -94,7 +92,7 @@ class Corpus:
         """Rank contexts by another measure ("llr", "ppmi", "lmi", "log_dice", "count"), or keep another number."""
         if measure is not None:
             checked_choice("measure", measure, MEASURES)
-        top = None if top is None else whole_number("top", top, 1, _HIGHEST_TOP)
+        top = None if top is None else whole_number("top", top, 1, HIGHEST_TOP)
         with interruptible():
             _lazy.loading.reweigh(self._snapshots.database, self.name, measure, top, memory, progress)
 

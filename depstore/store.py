@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 from psycopg.abc import Params
@@ -17,7 +17,7 @@ from depstore._tables import Table
 from depstore.choices import DEFAULT_CORPUS
 from depstore.corpus import Corpus
 from depstore.errors import UnknownCorpus, UsageError
-from depstore.load._inputs import find_inputs
+from depstore.load._inputs import Where, find_inputs, names_for
 from depstore.load._relations.rules import read_rules
 from depstore.load._report import LoadReport
 from depstore.load._sources.files import Paths
@@ -56,6 +56,13 @@ def default_rules() -> str:
 def find_sources(paths: Paths, *, raw_text: bool = False, counts: bool = False) -> list[str]:
     """The files and URLs that a load of these paths would read: as CoNLL-U, as raw text, or as tables of counts."""
     return [source.location for source in find_inputs(paths, raw_text=raw_text, ready_counts=counts)[0]]
+
+
+def _as_texts(paths: Paths) -> list[str]:
+    listed = list(paths) if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]
+    if not listed or not all(isinstance(path, str | os.PathLike) for path in listed):
+        raise UsageError(f"A source is a name, a path or a URL, or a list of them, not {paths!r:.80}.")
+    return [os.fspath(path) for path in listed]
 
 
 class Store:
@@ -131,9 +138,10 @@ class Store:
         """Add CoNLL-U files, folders, globs or URLs to a corpus, all or nothing. "-" is standard input.
 
         `corpus` defaults to the only one, or to "main" in an empty store. Content that the corpus already holds is
-        skipped. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
-        out of the store. A corpus remembers `examples`, `rules` (a file) and `language`. `memory` bounds the loader,
-        as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
+        left out. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
+        out of the store, and destroys those that the corpus has. A corpus remembers `examples`, `rules` (a file) and
+        `language`. `labels`, such as {"genre": "news"}, become metadata of these files' sentences. `memory` bounds the
+        loader, as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
 
         With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
         Dask scheduler or a `Client`, its workers read and count the files.
@@ -173,6 +181,88 @@ class Store:
         with interruptible():
             return _lazy.loading.load(self._database, request)
 
+    def subcorpus(
+        self,
+        corpus: str,
+        name: str,
+        *,
+        where: Where,
+        replace: bool = False,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Make the corpus `name` from those sentences of `corpus` that pass a filter, such as {"genre": "news"}.
+
+        A key is one of the metadata, "document" or "source". A list of values lets any of them pass.
+        """
+        corpus = self._existing(corpus)
+        with interruptible():
+            return _lazy.rebuilding.subcorpus(self._target(name, replace, memory, progress), corpus, where)
+
+    def remove(
+        self, corpus: str, source: Paths, *, memory: int | str | None = None, progress: bool | None = None
+    ) -> list[str]:
+        """Destroy a source, or several, or all from a folder, as if they had never been loaded. Returns their names.
+
+        The corpus is counted again from its other sentences. With its last source it is dropped.
+        """
+        target = self._target(self._existing(corpus), True, memory, progress)
+        with interruptible():
+            return _lazy.rebuilding.remove(target, _as_texts(source))
+
+    def recount(
+        self,
+        corpus: str | None = None,
+        *,
+        rules: str | os.PathLike[str] | None = None,
+        built_in: bool = False,
+        language: str | None = None,
+        into: str | None = None,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Count a corpus again from its sentences: by the `rules` in a file, by the `built_in` ones, or by its own.
+
+        With `into`, the result is a new corpus of that name, and the old one stays as it is.
+        """
+        if rules is not None and built_in:
+            raise UsageError("Give a rules file or ask for the built-in rules, not both.")
+        corpus, chosen = self._existing(corpus), read_rules(rules) if built_in or rules is not None else None
+        target = self._target(corpus if into is None else into, into is None, memory, progress)
+        with interruptible():
+            return _lazy.rebuilding.recount(target, corpus, chosen, language)
+
+    def export_corpus(self, corpus: str, path: str | os.PathLike[str]) -> None:
+        """Write a corpus whole to one zip file: its sentences, their sources and metadata, and its settings."""
+        with interruptible():
+            _lazy.rebuilding.export_corpus(self._database, self._existing(corpus), path)
+
+    def import_corpus(
+        self,
+        path: str | os.PathLike[str],
+        corpus: str | None = None,
+        *,
+        replace: bool = False,
+        memory: int | str | None = None,
+        progress: bool | None = None,
+    ) -> LoadReport:
+        """Make a corpus from a file that `export_corpus` wrote. Its name defaults to the one that it had."""
+        archive = _lazy.rebuilding.open_archive(path)
+        if replace and corpus is None:
+            raise UsageError("Name the corpus to replace with --corpus, so that the file does not choose it.")
+        target = self._target(archive.corpus if corpus is None else corpus, replace, memory, progress)
+        with interruptible():
+            return _lazy.rebuilding.import_corpus(target, archive)
+
+    def _target(
+        self, name: str, replace: bool, memory: int | str | None, progress: bool | None
+    ) -> _lazy.rebuilding.Target:
+        if name is None:
+            raise UsageError("Give the new corpus a name.")
+        if replace and self._writable(name) in self._corpora:
+            self._corpora[name]._detach_vectors()
+        return _lazy.rebuilding.Target(self._database, self._writable(name), replace, memory, progress)
+
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds, and whatever its failed loads left in this user's cache."""
         if corpus in self or not load_folder(self._database.name, corpus).exists():
@@ -185,6 +275,14 @@ class Store:
     def info(self, corpus: str | None = None) -> Table[tuple[Any, ...]]:
         """One row for each corpus, or for the one named: its size, settings and sources."""
         return self._table(query("info"), {"corpus": None if corpus is None else self._existing(corpus)})
+
+    def sources(self, corpus: str | None = None, only: Paths | None = None) -> Table[tuple[Any, ...]]:
+        """One row for each source of a corpus, or for those that `only` stands for, as it would in `remove`."""
+        table = self._table(query("list_sources"), [self._existing(corpus)])
+        if only is None:
+            return table
+        names = set(names_for(_as_texts(only), [row[0] for row in table]))
+        return Table([row for row in table if row[0] in names], table.columns)
 
     def rules(self, corpus: str | None = None) -> str:
         """The relation rules that a corpus is loaded with, as the text of a rules file."""

@@ -21,7 +21,8 @@ COMMENT ON COLUMN depstore.sources.tokens IS 'How many tokens were loaded.';
 COMMENT ON COLUMN depstore.sources.skipped IS 'How many bad sentences were left out.';
 COMMENT ON COLUMN depstore.sources.scheme IS 'The label scheme.';
 COMMENT ON COLUMN depstore.sources.language IS 'The language whose rules applied.';
-COMMENT ON COLUMN depstore.sources.loaded IS 'When it was loaded.';
+COMMENT ON COLUMN depstore.sources.loaded IS 'When it was first loaded.';
+COMMENT ON COLUMN depstore.sources.has_sentences IS 'Whether the corpus keeps its sentences.';
 
 COMMENT ON VIEW depstore.words IS
     'One row for each content word that has a context.';

@@ -19,7 +19,8 @@ CROSS JOIN LATERAL (
 ) s;
 
 CREATE OR REPLACE VIEW depstore.sources AS
-SELECT c.name AS corpus, s.name AS source, s.sentences, s.tokens, s.skipped, s.scheme, s.language, s.loaded
+SELECT c.name AS corpus, s.name AS source, s.sentences, s.tokens, s.skipped, s.scheme, s.language, s.loaded,
+    s.has_sentences
 FROM depstore.stored_corpora c
 JOIN depstore.stored_sources s ON s.corpus = c.id;
 

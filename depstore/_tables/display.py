@@ -33,6 +33,8 @@ def as_html(title: str, names: Sequence[str], rows: Sequence[Sequence[object]]) 
 
 
 def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) -> tuple[list[_Column], str]:
+    if cut and len(rows) <= MOST_ROWS:
+        rows = [[_shortened(value) for value in row] for row in rows]
     cut = cut and len(rows) > MOST_ROWS
     shown = [*rows[:ROWS_AT_EACH_END], *rows[-ROWS_AT_EACH_END:]] if cut else rows
     columns = []
@@ -43,6 +45,12 @@ def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) 
             texts.insert(1 + ROWS_AT_EACH_END, "…")
         columns.append(_Column(texts, any(map(is_number, values))))
     return columns, f"({len(rows):,} rows)" if cut or not rows else ""
+
+
+def _shortened(value: object) -> object:
+    if isinstance(value, list) and len(value) > MOST_ROWS:
+        return [*value[:3], f"and {len(value) - 3:,} more"]
+    return value
 
 
 def _rounded(values: Sequence[object]) -> list[str]:

@@ -5,12 +5,13 @@ from typing import Any
 
 import click
 
-from depstore import Store, default_rules, find_sources
+from depstore import LoadReport, Store, Table, default_rules, find_sources
 from depstore.choices import DEFAULT_CORPUS, MEASURES
 from depstore.cli._options import combined, command, encoding_option, open_corpus, open_store, setting, show, tell
 from depstore.errors import NoStore
 
-yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying a corpus.")
+_NAMED = 5
+yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying anything.")
 writing_options = combined(
     click.option("--memory", metavar="SIZE", help="The loader's memory; it spills to disk past it. [default: 2GB]"),
     click.option("--progress/--no-progress", default=None, help="Show a progress bar. [default: in a terminal]"),
@@ -24,17 +25,46 @@ adding_options = combined(
 )
 
 
-def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bool = True) -> None:
-    (doomed,) = store.info(store.corpus(corpus).name).records()
-    sources = ", ".join(doomed["sources"][:5])
-    if len(doomed["sources"]) > 5:
-        sources += ", ..."
-    tell(
-        f"This destroys the corpus {doomed['corpus']!r}: {doomed['tokens']:,} tokens and "
-        f"{doomed['dependencies']:,} distinct dependencies, from {sources}."
-    )
+def some_of(names: list[str]) -> str:
+    shown = ", ".join(names[:_NAMED])
+    return f"{shown} and {len(names) - _NAMED:,} more" if len(names) > _NAMED else shown
+
+
+def confirm(loss: str, yes: bool, can_ask: bool = True) -> None:
+    tell(f"This destroys {loss}.")
     if not yes and not (can_ask and click.confirm("Go on? (--yes skips this question)", err=True)):
         raise click.ClickException("Nothing was changed. Pass --yes to go on.")
+
+
+def confirm_destruction(store: Store, corpus: str | None, yes: bool, can_ask: bool = True) -> None:
+    (doomed,) = store.info(store.corpus(corpus).name).records()
+    size = f"{doomed['tokens']:,} tokens and {doomed['dependencies']:,} distinct dependencies"
+    confirm(f"the corpus {doomed['corpus']!r}: {size}, from {some_of(doomed['sources'])}", yes, can_ask)
+
+
+def confirm_loss_of_sentences(store: Store, corpus: str | None, yes: bool, can_ask: bool) -> None:
+    name = store.corpus(corpus).name
+    if store.info(name).records()[0]["examples"]:
+        confirm(f"the sentences and examples that the corpus {name!r} keeps; its counts stay", yes, can_ask)
+
+
+def show_report(report: LoadReport) -> None:
+    if setting("format") in (None, "table"):
+        click.echo(str(report))
+    else:
+        click.echo(str(report), err=True)
+        show(report.as_table())
+
+
+def as_pairs(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, list[str]]:
+    """The values for each key of a repeated KEY=VALUE option."""
+    pairs: dict[str, list[str]] = {}
+    for text in given:
+        key, _equals, value = map(str.strip, text.partition("="))
+        if not key or not value:
+            raise click.BadParameter(f"{text!r} is not KEY=VALUE, as in genre=news.", param=option)
+        pairs.setdefault(key, []).append(value)
+    return pairs
 
 
 def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
@@ -43,27 +73,31 @@ def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
     if local := [path for path in paths if "://" not in path]:  # a mistyped path must not leave a new store behind
         find_sources(local, raw_text=bool(options.get("parse")), counts=method == "import_counts")
     with open_store(create=True) as store:
-        if options["replace"] and (corpus in store if corpus else list(store)):
+        exists = corpus in store if corpus else bool(list(store))
+        if exists and options["replace"]:
             confirm_destruction(store, corpus, yes, can_ask="-" not in paths)
+        elif exists and options.get("examples") is False:
+            confirm_loss_of_sentences(store, corpus, yes, can_ask="-" not in paths)
         report = getattr(store, method)(paths, corpus, **options)
-    if setting("format") in (None, "table"):
-        click.echo(str(report))
-    else:
-        click.echo(str(report), err=True)
-        show(report.as_table())
+    show_report(report)
 
 
 @command()
 @adding_options
 @click.option("--skip-bad", is_flag=True, help="Load the good sentences, and list the others.")
-@click.option("--examples/--no-examples", default=None, help="Keep example sentences. [default: as before, else yes]")
+@click.option("--examples/--no-examples", default=None, help="Keep the sentences. [default: as before, else yes]")
+@click.option(
+    "--label", "labels", metavar="KEY=VALUE", multiple=True, callback=as_pairs, help="Metadata for the files."
+)
 @click.option("--rules", metavar="FILE", help="Relation rules in place of those that `depstore rules` prints.")
 @click.option("--language", metavar="CODE", help="The language whose rules apply. [default: recognised in each file]")
 @click.option("--parse", metavar="SPACY_MODEL", help="The files are raw text: parse them with this spaCy model.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on the workers of the Dask scheduler at this address.")
-def load(**options: Any) -> None:
+def load(labels: dict[str, list[str]], **options: Any) -> None:
     """Add CoNLL-U files, folders, globs or URLs to a corpus. A FILE of - is standard input."""
-    add("load", **options)
+    if any(len(values) > 1 for values in labels.values()):
+        raise click.BadParameter("a key can have only one value.", param_hint="--label")
+    add("load", labels={key: value for key, (value,) in labels.items()}, **options)
 
 
 @command()
@@ -81,7 +115,17 @@ def import_counts(**options: Any) -> None:
 def info() -> None:
     """List the corpora, with their sizes, settings and sources."""
     with open_store() as store:
-        show(store.info(setting("corpus")))
+        table = store.info(setting("corpus"))
+    if setting("format") in (None, "table"):
+        table = Table([(*row[:-1], some_of(row[-1])) for row in table], table.columns)
+    show(table)
+
+
+@command()
+def sources() -> None:
+    """List the sources of a corpus, with their sizes."""
+    with open_store() as store:
+        show(store.sources(setting("corpus")))
 
 
 @command()

@@ -13,12 +13,11 @@ from depstore.load._counting.ready_counts import split_digest
 from depstore.load._counting.sentences import Sentences
 from depstore.load._counting.tally import Statistics, Tally
 from depstore.load._merging.overlaps import Holdings, among
-from depstore.load._report import LeftOut, LoadReport
+from depstore.load._report import LeftOut, LoadReport, listed
 from depstore.load._writing.addition import Addition, Fate, Portion, SourceRow
 from depstore.storage._catalog import StoredSource
 
 _NONE = np.zeros(0, np.int64)
-_NAMED_HOLDERS = 3
 
 
 @dataclass
@@ -199,9 +198,9 @@ class Admission:
             names = [self._names[holder] for holder in ([entry.id, *holders] if known else holders)]
             if not (entry.fates <= Fate.RESTORED).any():
                 del self.entries[entry.counted]
-                self._report.duplicates[entry.counted.name] = _listed(names)
+                self._report.duplicates[entry.counted.name] = listed(names)
             elif names:
-                self._report.left_out[entry.counted.name] = LeftOut(known + int(repeated.sum()), _listed(names))
+                self._report.left_out[entry.counted.name] = LeftOut(known + int(repeated.sum()), listed(names))
 
     def _portions(self, reading: Reading, labels: Mapping[str, str]) -> Iterator[Portion | Tally]:
         entries = [self.entries.get(counted) for counted in reading.counted]
@@ -283,9 +282,3 @@ def _as_stored(sentences: Sentences, entries: list[Entry | None], labels: Mappin
             origin = origin._replace(metadata=origin.metadata | dict(labels))
         origins.append(origin._replace(source=entry.id if entry else -1))
     return sentences.with_origins(origins, sentences.text.original.origin_numbers)
-
-
-def _listed(names: list[str]) -> str:
-    if len(names) > _NAMED_HOLDERS:
-        return f"{', '.join(names[:_NAMED_HOLDERS])} and {len(names) - _NAMED_HOLDERS:,} more"
-    return ", ".join(names)

@@ -1,4 +1,4 @@
-"""What every change to a corpus starts and ends with: the lock, a scratch folder, and publishing what was admitted."""
+"""What every change to a corpus starts with: its lock, and a folder for scratch files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

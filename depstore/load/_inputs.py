@@ -1,11 +1,17 @@
 """Finding what a load reads, and pointing to the right command when it is of another kind."""
 
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
+from depstore._checks import checked_name, checked_path
 from depstore.errors import InputError, UsageError
+from depstore.load._report import listed
 from depstore.load._sources.files import CONLLU_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Paths, Source, find_sources
 
+Where = Mapping[str, Any]
+"""For each key a value, or a list of values."""
 OWN_KEYS = ("source", "document")
 """What a filter can ask of any sentence, besides its metadata."""
 _TO_IMPORT = "If it is a table of ready counts, use `depstore import-counts` (store.import_counts in Python)."
@@ -20,6 +26,24 @@ def find_inputs(paths: Paths, *, raw_text: bool, ready_counts: bool) -> tuple[li
             remedy = "Use `depstore load`." if ready_counts else "Load it without --parse."
             raise InputError(source.name, None, "by its name it is parsed text in CoNLL-U", remedy)
     return sources, passed_over
+
+
+def names_for(given: Iterable[str], stored: list[str]) -> list[str]:
+    """The stored sources that some names, paths, folders or URLs stand for. The files need no longer exist."""
+    found, known = set(), set(stored)
+    for each in given:
+        names = {each, Source(checked_name("a source", each)).name} & known
+        if not names and "://" not in each:
+            path = checked_path("a source", each)
+            names = {Source(str(path.parent.resolve() / path.name)).name} & known
+            folder = Source(str(path.resolve())).name.rstrip(os.sep) + os.sep
+            names = names or {name for name in known if name.startswith(folder)}
+        if not names:
+            raise UsageError(
+                f"The corpus has no source {Source(each).name}. It has {listed(stored)}: `depstore sources` lists them."
+            )
+        found |= names
+    return [name for name in dict.fromkeys(stored) if name in found]
 
 
 def check_labels(labels: Mapping[str, str] | None, *, keeps_sentences: bool) -> dict[str, str]:

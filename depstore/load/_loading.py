@@ -17,9 +17,9 @@ from depstore.load._merging.checkpoints import discard_checkpoints, discard_sent
 from depstore.load._merging.cluster import ClusterCounter, connected
 from depstore.load._merging.local import LocalCounter
 from depstore.load._progress import Progress
-from depstore.load._rebuilding import reread
 from depstore.load._relations.rules import Rules, parse_rules, read_rules
 from depstore.load._report import LoadReport
+from depstore.load._rereading import reread
 from depstore.load._sources.files import Paths, Source, codec_name
 from depstore.load._sources.pipelines import Parser
 from depstore.load._unseen import refuse_old_text, refuse_own_counts

@@ -1,36 +1,169 @@
-"""Making a corpus from stored sentences: all of them, those that a filter picks, or all but a source's."""
+"""Making a corpus from stored sentences: all of them, those that a filter picks, or all but some sources'."""
 
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-import numpy as np
-
-from depstore.load._counting.counted import Counted, Options, Reading
-from depstore.load._counting.originals import Original
-from depstore.load._counting.stored import count_originals
-from depstore.load._counting.tally import Statistics
-from depstore.load._merging.checkpoints import Checkpoint
+from depstore._checks import checked_path
+from depstore._tables.files import FilePath
+from depstore.errors import InputError, UsageError
+from depstore.load._admission import Admission
+from depstore.load._archive import Archive, write_archive
+from depstore.load._budget import Budget
+from depstore.load._counting.counted import Options, Reading
+from depstore.load._counting.originals import Originals
+from depstore.load._exclusive import publisher_of
+from depstore.load._filters import Filter
+from depstore.load._inputs import Where, names_for
+from depstore.load._merging.checkpoints import discard_checkpoints
+from depstore.load._progress import Progress
+from depstore.load._relations.rules import OTHER_LANGUAGE, Rules, parse_rules
+from depstore.load._report import LoadReport, listed
+from depstore.load._rereading import reread
 from depstore.load._writing.addition import SourceRow
-from depstore.load._writing.publishing import Publisher
+from depstore.load._writing.publishing import Publisher, Settings
+from depstore.load._writing.recall import recall_originals, recall_sources
+from depstore.storage import _catalog
+from depstore.storage._database import Database
+from depstore.storage._snapshot import Snapshots
 
-Originals = Iterable[tuple[Original, bool]]
-"""Each with whether it is spare."""
+
+@dataclass(frozen=True)
+class Target:
+    """The corpus to make."""
+
+    database: Database
+    name: str
+    replace: bool
+    memory: int | str | None
+    progress: bool | None
 
 
-def reread(publisher: Publisher, originals: Originals, sources: list[SourceRow], options: Options) -> Reading:
-    """Count those of the sentences that come from the given sources."""
-    publisher.announce("Reading the stored sentences")
-    blanks = {
-        source.id: Counted(
-            source.name, source.is_stream, source.digest, Statistics(skipped=source.skipped), loaded=loaded
-        )
-        for source, _, _, loaded in sources
-    }
+class _Stored(NamedTuple):
+    settings: Settings
+    sources: list[SourceRow]
+    originals: Originals
 
-    def wanted() -> Iterator[tuple[Original, bool]]:
-        ids = np.array(list(blanks))
-        for original, is_spare in originals:
-            if (chosen := np.isin(original.sources, ids)).any():
-                yield original.select(chosen), is_spare
 
-    checkpoint = Checkpoint(publisher.folder, [], options)
-    return checkpoint.fill(lambda keep: count_originals(wanted(), blanks, options, publisher.budget, keep))
+def subcorpus(target: Target, corpus: str, where: Where) -> LoadReport:
+    with _making(target) as (publisher, finish):
+        with _stored(target.database, corpus) as (settings, sources, originals):
+            _need_sentences(corpus, sources, "make a subcorpus of it")
+            chosen = Filter(where, {row.source.id: row.source.name for row in sources})
+            picked = (
+                (original.select(passes), False)
+                for original, is_spare in originals
+                if not is_spare and (passes := chosen.passes(original)).any()
+            )
+            reading = reread(publisher, picked, sources, Options(parse_rules(settings.rules)))
+        if not any(len(counted.outline) for counted in reading.counted):
+            raise chosen.found_nothing(corpus)
+        parts = [
+            counted
+            if len(counted.outline) == len(row.counted) + len(row.spare)
+            else replace(counted, digest=f"part of {counted.digest}", statistics=replace(counted.statistics, skipped=0))
+            for counted, row in zip(reading.counted, sources, strict=True)
+        ]
+        return finish(settings, reading._replace(counted=parts), False)
+
+
+def remove(target: Target, given: list[str]) -> list[str]:
+    """Returns the names of the sources. With the last of them the corpus goes too."""
+    with _making(target) as (publisher, finish):
+        with _stored(target.database, target.name) as (settings, sources, originals):
+            names = names_for(given, [row.source.name for row in sources])
+            doomed = set(names)
+            kept = [row for row in sources if row.source.name not in doomed]
+            _need_sentences(target.name, kept, "take a source out of it")
+            reading = reread(publisher, originals, kept, Options(parse_rules(settings.rules))) if kept else None
+        if reading:
+            finish(settings, reading, True)
+        else:
+            _catalog.drop(publisher.connection, target.name)
+            discard_checkpoints(publisher.folder)
+    return names
+
+
+def recount(target: Target, corpus: str, rules: Rules | None, language: str | None) -> LoadReport:
+    with _making(target) as (publisher, finish):
+        with _stored(target.database, corpus) as (settings, sources, originals):
+            _need_sentences(corpus, sources, "count it again")
+            own_rules = parse_rules(settings.rules)
+            rules = rules or own_rules
+            if language is not None:
+                rules.check_language(language)
+            remembered = settings.language if settings.language in rules.languages else None
+            if rules != own_rules and not remembered:
+                originals = _with_open_languages(originals)
+            reading = reread(publisher, originals, sources, Options(rules, language))
+        return finish(settings._replace(rules=rules.text, language=language or remembered), reading, False)
+
+
+def export_corpus(database: Database, corpus: str, path: FilePath) -> None:
+    with _stored(database, corpus) as (settings, sources, originals):
+        _need_sentences(corpus, sources, "export it whole", " `depstore export-counts` needs no sentences.")
+        write_archive(path, corpus, settings, sources, originals)
+
+
+def open_archive(path: FilePath) -> Archive:
+    return Archive(checked_path("the file to import", path))
+
+
+def import_corpus(target: Target, archive: Archive) -> LoadReport:
+    with _making(target) as (publisher, finish):
+        reading = reread(publisher, archive.originals(), archive.sources, Options(archive.rules))
+        for counted, row in zip(reading.counted, archive.sources, strict=True):
+            if counted.spare is None or len(counted.spare) - counted.spare.sum() != row.source.sentences:
+                raise InputError(counted.name, None, "the export lacks some of its sentences", "Export it again.")
+        return finish(archive.settings, reading, False)
+
+
+@contextmanager
+def _making(target: Target) -> Iterator[tuple[Publisher, Callable[[Settings, Reading, bool], LoadReport]]]:
+    """Exclusive access to the target, and a function that publishes a reading as its whole content."""
+    started, budget = time.monotonic(), Budget.of(target.memory)
+    with (
+        Progress(target.progress) as progress,
+        publisher_of(target.database, target.name, budget, progress) as publisher,
+    ):
+        if not target.replace and _catalog.read_state(publisher.connection, target.name):
+            raise UsageError(f"There is already a corpus named {target.name!r}. Choose another name, or add --replace.")
+
+        def finish(settings: Settings, reading: Reading, lost_sources: bool) -> LoadReport:
+            report = LoadReport(target.name)
+            admission = Admission([], True, report)
+            admission.admit([], [counted for counted in reading.counted if len(counted.outline)], review=lost_sources)
+            admission.summarize()
+            publisher.publish(target.name, None, settings, admission.addition([reading], {}))
+            discard_checkpoints(publisher.folder)
+            report.seconds = time.monotonic() - started
+            return report
+
+        yield publisher, finish
+
+
+@contextmanager
+def _stored(database: Database, corpus: str) -> Iterator[_Stored]:
+    """One state of a corpus, whatever is loaded into it meanwhile."""
+    with Snapshots(database, corpus).open() as (connection, state, _):
+        yield _Stored(Settings.of(state), recall_sources(connection, state), recall_originals(connection, state))
+
+
+def _with_open_languages(originals: Originals) -> Originals:
+    """Other rules may know a language that the old ones did not."""
+    for original, is_spare in originals:
+        yield (replace(original, language="") if original.language == OTHER_LANGUAGE else original), is_spare
+
+
+def _need_sentences(corpus: str, sources: list[SourceRow], purpose: str, other_way: str = "") -> None:
+    if lacking := [row.source for row in sources if not row.source.has_sentences]:
+        if tables := [source.name for source in lacking if not source.sentences]:
+            cause = f"{listed(tables)} came as ready counts. Only a corpus that is all text allows that"
+        else:
+            cause = (
+                f"it does not keep those of {listed([source.name for source in lacking])}. "
+                "Load the same files again with --examples: that gives it their sentences, and counts nothing twice"
+            )
+        raise UsageError(f"To {purpose}, depstore needs all the sentences of {corpus!r}, but {cause}.{other_way}")

@@ -7,7 +7,7 @@ from depstore._tables import Table
 from depstore.errors import InputError
 from depstore.terminal import visible
 
-_LISTED = 10
+_LISTED, _NAMED = 10, 3
 
 
 class LeftOut(NamedTuple):
@@ -108,6 +108,13 @@ class LoadReport:
         faults = [f"{fault.source}, line {fault.line}: {fault.cause}" for fault in self.faults]
         lines += _listing(f"Skipped {_amount(self.skipped, 'bad sentence')}", faults, self.skipped, len(faults))
         return "\n".join(map(visible, lines))
+
+
+def listed(names: list[str]) -> str:
+    """A few of the names, on one line."""
+    if len(names) > _NAMED:
+        return f"{', '.join(names[:_NAMED])} and {len(names) - _NAMED:,} more"
+    return ", ".join(names)
 
 
 def _amount(number: int, noun: str) -> str:

@@ -109,7 +109,9 @@ def test_a_folder_of_notes(store, url, tmp_path, monkeypatch):
     }
 
     assert len(store.load(tmp_path, parse=pipeline_of(MODEL)).duplicates) == 3
-    (tmp_path / "a.txt").write_text(NOTE + "Cats sleep.")
+    (tmp_path / "a.txt").write_text(NOTE + "\n\nCats sleep.")
+    assert store.load(tmp_path, parse=MODEL).sentences == 1
+    (tmp_path / "a.txt").write_text("Cats sleep.")
     with pytest.raises(InputError, match="changed since"):
         store.load(tmp_path, parse=MODEL)
 

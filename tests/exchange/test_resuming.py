@@ -63,7 +63,7 @@ def test_after_a_signal(store, url, parts, opened, expected, tmp_path, ending):
 
 def test_a_spoilt_checkpoint_is_not_used(store, parts, expected, cache):
     fail_at_the_last(store, parts)
-    path = next(cache.glob("loads/*/*.tallies"))
+    path = next(cache.glob("loads/*/*.pieces"))
     path.write_bytes(path.read_bytes()[:-50])
     assert len(store.load(parts, "resumed").resumed) == 2
     assert contents(store, "resumed") == expected
@@ -88,7 +88,7 @@ def test_drop_takes_the_checkpoints_too(store, url, parts, cache, was_made):
     if was_made:
         store.load(parts[0], "resumed")
     fail_at_the_last(store, parts)
-    assert list(cache.glob("loads/*/*.sentences"))
+    assert list(cache.glob("loads/*/*.pieces"))
     assert invoke("drop", "resumed", "-y", db=url).exit_code == 0
     assert not list(cache.glob("loads/*"))
     assert "No corpus named" in invoke("drop", "resumed", "-y", db=url).stderr
@@ -96,12 +96,12 @@ def test_drop_takes_the_checkpoints_too(store, url, parts, cache, was_made):
 
 def test_no_examples_takes_earlier_sentences_even_if_it_fails(store, parts, cache):
     def kept():
-        return b"".join(path.read_bytes() for path in cache.glob("loads/*/*.sentences"))
+        return b"".join(path.read_bytes() for path in cache.glob("loads/*/*.pieces"))
 
     fail_at_the_last(store, parts)
-    assert b"coffee" in kept()
+    assert b"\tcoffee" in kept()
     fail_at_the_last(store, parts, examples=False)
-    assert b"coffee" not in kept()
+    assert b"\tcoffee" not in kept()
     assert len(store.load(parts, "resumed", examples=False).resumed) == 3
 
 

@@ -18,7 +18,8 @@ import pytest
 
 from depstore import InputError
 from depstore.load._budget import Budget
-from depstore.load._counting.source import Options, digest_source
+from depstore.load._counting.counted import Options
+from depstore.load._counting.source import digest_source
 from depstore.load._relations.rules import read_rules
 from depstore.load._sources.files import Source
 from tests.exchange.helpers import contents, invoke
@@ -101,7 +102,7 @@ def test_urls_that_differ_in_their_query_are_different_sources(store, web, parts
     assert "SECRET" not in shown
     assert "PASSWORD" not in shown
 
-    web.pages["/get?part=0&sig=SECRET%2F"] = TEXT
+    web.pages["/get?part=0&sig=SECRET%2F"] = TEXT[TEXT.index(b"\n\n") :]
     with pytest.raises(InputError, match="changed since"):
         store.load(urls)
 

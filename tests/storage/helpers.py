@@ -1,7 +1,9 @@
 """A made-up corpus, a store's whole state, and ways to step into a load."""
 
 import multiprocessing
+import os
 import random
+import signal
 import warnings
 from collections import Counter
 from contextlib import contextmanager
@@ -108,3 +110,15 @@ def in_process(function):
     with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         process.start()
     return process
+
+
+def killed(marker, action):
+    """Run `action` in a process that is killed once it has run a statement that holds `marker`."""
+
+    def act():
+        with after_statement(marker, lambda: os.kill(os.getpid(), signal.SIGKILL)):
+            action()
+
+    process = in_process(act)
+    process.join()
+    assert process.exitcode == -signal.SIGKILL

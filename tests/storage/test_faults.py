@@ -14,7 +14,7 @@ from depstore.errors import StoreError
 from depstore.load._writing.partitions import PartitionBuilder
 from tests.folders import reachable_folder, small_disk
 from tests.server.helpers import has_ended, postmaster, wait_for
-from tests.storage.helpers import after_statement, in_process, leftovers, rows, state
+from tests.storage.helpers import after_statement, killed, leftovers, rows, state
 
 LAST_UNCOMMITTED, COMMITTED = "ANALYZE (SKIP_LOCKED) depstore", "pg_advisory_unlock_all"
 STAGES = [
@@ -57,13 +57,7 @@ def go_through(stages, target, load_with_fault, texts, expected):
 
 def test_killing_the_loader(loaded, texts, expected):
     def load_with_fault(path, marker):
-        def load():
-            with after_statement(marker, lambda: os.kill(os.getpid(), signal.SIGKILL)):
-                depstore.connect(loaded.url).load(path, "c")
-
-        process = in_process(load)
-        process.join()
-        assert process.exitcode == -signal.SIGKILL
+        killed(marker, lambda: depstore.connect(loaded.url).load(path, "c"))
 
     go_through(STAGES, loaded.url, load_with_fault, texts, expected)
 
@@ -90,6 +84,37 @@ def test_losing_the_connections(loaded, texts, expected):
         assert "cat" in loaded["c"]
 
     go_through(STAGES, loaded.url, load_with_fault, texts, expected)
+
+
+def interrupted(marker, action):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    with after_statement(marker, interrupt), pytest.raises(KeyboardInterrupt):
+        action()
+
+
+@pytest.mark.parametrize("strike", [killed, interrupted])
+def test_a_removal_and_a_subcorpus_are_all_or_nothing(loaded, texts, expected, strike):
+    loaded.load(texts.b.path, "c")
+
+    def remove():
+        with depstore.connect(loaded.url) as store:
+            store.remove("c", texts.b.path)
+
+    def make_subcorpus():
+        with depstore.connect(loaded.url) as store:
+            store.subcorpus("c", "part", where={"source": texts.b.path})
+
+    for marker in ("FROM depstore.stored_originals", "CREATE INDEX", "ATTACH PARTITION", LAST_UNCOMMITTED):
+        for action in (remove, make_subcorpus):
+            strike(marker, action)
+            check(loaded.url, expected("a", "b"))
+            assert list(loaded) == ["c"]
+    strike(COMMITTED, make_subcorpus)
+    strike(COMMITTED, remove)
+    check(loaded.url, expected("a"))
+    assert state(loaded.url, "part") == expected("b")
 
 
 def test_a_loader_that_lost_its_lock_cannot_commit(loaded, texts, expected):

@@ -60,15 +60,20 @@ def test_the_same_content_is_skipped_under_any_name(loaded, texts, expected, tmp
 
 
 def test_a_changed_path_is_refused_and_its_ways_out_work(store, texts, tmp_path):
-    path = shutil.copy(texts.small.path, tmp_path / "growing.conllu")
+    path = shutil.copy(texts.small.path, tmp_path / "changing.conllu")
     store.load(path, "c")
     before = state(store.url)
-    path.write_bytes(texts.small.path.read_bytes() + texts.b.path.read_bytes())
-    with pytest.raises(InputError, match=r"growing\.conllu: it has changed.*--replace"):
+    path.write_bytes(texts.b.path.read_bytes())
+    with pytest.raises(InputError, match=r"changing\.conllu: it has changed.*--replace.*depstore remove"):
         store.load([texts.a.path, path], "c")
     assert state(store.url) == before
+    store.load(texts.a.path, "c")
+    store.remove("c", path)
+    store.load(path, "c")
+    assert stored_counts(store.url) == texts.a.counts + texts.b.counts
+    path.write_bytes(texts.small.path.read_bytes())
     store.load(path, "c", replace=True)
-    assert stored_counts(store.url) == texts.small.counts + texts.b.counts
+    assert stored_counts(store.url) == texts.small.counts
     assert leftovers(store.url) == 0
 
 

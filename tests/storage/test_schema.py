@@ -24,7 +24,7 @@ COLUMNS = {
     "corpora": "corpus text, sentences int8, tokens int8, words int8, dependencies int8, measure text, top int4, "
     "examples bool, rules text",
     "sources": "corpus text, source text, sentences int8, tokens int8, skipped int8, scheme text, language text, "
-    "loaded timestamptz",
+    "loaded timestamptz, has_sentences bool",
     "words": "corpus text, lemma text, pos text, space text, count int8, contexts int8",
     "counts": CELL,
     "weights": f"{CELL}, llr float8, ppmi float8, lmi float8, log_dice float8",

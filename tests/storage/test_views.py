@@ -11,9 +11,10 @@ from scipy.stats import chi2_contingency
 from depstore.choices import MEASURES
 from depstore.load._budget import Budget
 from depstore.load._counting.tally import ROW, Tally
-from depstore.load._loading import publisher_of
+from depstore.load._exclusive import publisher_of
 from depstore.load._progress import Progress
-from depstore.load._writing.publishing import Addition, Settings
+from depstore.load._writing.addition import Addition, SourceRow
+from depstore.load._writing.publishing import Settings
 from depstore.storage import _catalog
 from tests.storage.helpers import CELL, assert_top_contexts_are_right, rows, stored_counts
 
@@ -154,11 +155,12 @@ def test_counts_and_totals_past_32_bits(loaded, texts):
     words = [("see", "VERB"), ("cat", "NOUN"), ("zebra", "NOUN"), ("eat", "VERB")]
     huge = [(0, 0, 1, 2**31 + 1), (0, 0, 2, 2**32 + 3), (3, 0, 1, 2**40), (3, 0, 2, 2**31 - 1)]
     tally = Tally(["\0".join(word) for word in words], np.full(4, 2**33), ["obj"], np.array(huge, ROW))
+    none = np.zeros(0, np.int64)
     for number in (1, 2):
-        source = _catalog.StoredSource(number, "huge", False, str(number), "", "", 0, 2**35, 0)
+        source = _catalog.StoredSource(number, "huge", False, str(number), "", "", 0, 2**35, 0, False)
         with publisher_of(database, "c", Budget.of(None), Progress(False)) as publisher:
             old = _catalog.read_state(publisher.connection, "c")
-            publisher.publish("c", old, Settings.of(old), Addition([source], [tally]))
+            publisher.publish("c", old, Settings.of(old), Addition([SourceRow(source, none, none)], [tally]))
         counts.update({(words[head], "obj", words[dependent]): count for head, _, dependent, count in huge})
     loaded.load(texts.b.path, "c")
     counts += texts.b.counts

@@ -1,6 +1,7 @@
 """Sentences as their source wrote them, and where they come from. All else that a corpus holds derives from these."""
 
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -60,6 +61,18 @@ class Original:
             origins=[self.origins[number] for number in used.tolist()],
             origin_numbers=numbers,
         )
+
+
+Originals = Iterable[tuple[Original, bool]]
+"""Each with whether it is spare: left out of the counts, since another source has the same sentences."""
+
+
+def check_size(original: Original, limit: int) -> None:
+    """For one from outside: raise a `ValueError` unless its CoNLL-U is as long as it says, and within the limit."""
+    decompressor = zstd.ZstdDecompressor()
+    size = len(decompressor.decompress(original.conllu, limit))
+    if not decompressor.eof or decompressor.unused_data or size != sum(original.sizes.tolist()):
+        raise ValueError("the size of its CoNLL-U is wrong")
 
 
 def compressed(data: bytes, starts: Array, ends: Array) -> bytes:

@@ -205,8 +205,9 @@ def _narrow(column: Column) -> Column:
 
 def _inflected_forms(trees: Trees, graphs: Graphs, settings: Language) -> Column:
     data, tokens = trees.block.data, np.flatnonzero(graphs.words.numbers >= 0)
-    bounds = (bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field])
-    tokens = tokens.compress(differ(octets(data), *bounds) & ~trees.lacks_lemma.take(tokens))
+    bounds = [bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field]]
+    has_both = (bounds[1] > bounds[0]) & ~trees.lacks_lemma.take(tokens)
+    tokens = tokens.compress(differ(octets(data), *bounds) & has_both)
     words = graphs.words.numbers.take(tokens)
     starts, ends = (bound.take(tokens) for bound in trees.fields[FORM])
     found, firsts = intern(data, starts, ends, words)

@@ -1,7 +1,6 @@
 """Counting the sentences that a corpus has kept, as if their files were read again."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -11,20 +10,20 @@ from depstore._parallel import in_threads
 from depstore.errors import InputError
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Counted, Keep, Options
-from depstore.load._counting.originals import Original
+from depstore.load._counting.originals import Original, Originals
 from depstore.load._counting.sentences import OUTLINE, Analysis, analyse
 from depstore.load._counting.tally import Statistics
 from depstore.load._reader.trees import read_trees
 
 
 def count_originals(
-    originals: Iterable[tuple[Original, bool]],
+    originals: Originals,
     sources: dict[int, Counted],
     options: Options,
     budget: Budget,
     keep: Keep,
 ) -> list[Counted]:
-    """Each original comes with whether it is spare. The result has the `sources`, by id, with what they now hold."""
+    """The result has the `sources`, by id, with what they now hold."""
     numbers = {source: number for number, source in enumerate(sources)}
     totals = [Statistics(skipped=source.statistics.skipped) for source in sources.values()]
     outlines, spare = defaultdict[int, list[Array]](list), defaultdict[int, list[Array]](list)
@@ -61,10 +60,10 @@ def _analyse(original: Original, options: Options, sources: dict[int, Counted]) 
     scheme = original.scheme if original.scheme in rules.schemes else None
     block = original.block("")
     try:
-        trees = read_trees(block)
-        if len(trees.sentences) - 1 != len(original.sizes):
+        analysis = analyse(read_trees(block), rules, language, scheme, with_text=True, conllu=original.conllu)
+        if not (text := analysis.sentences.text) or not np.array_equal(text.original.sizes, original.sizes):
             raise InputError("", None, "its sentences are not those that were stored", "Load the file again.")
-        return analyse(trees, rules, language, scheme, with_text=True, conllu=original.conllu)
+        return analysis
     except InputError as error:
         line_ends = np.flatnonzero(np.frombuffer(block.data, np.uint8) == ord("\n"))
         sentence = np.searchsorted(np.cumsum(original.sizes)[:-1], line_ends[(error.line or 1) - 1], "right")

@@ -16,7 +16,7 @@ PADDING = b"\n" * 8
 """Ends the last line and sentence, and lets the scanner read eight bytes from any field."""
 
 STANDARD_COLUMNS: tuple[str, ...] = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
-_NEEDED_COLUMNS = ("ID", "LEMMA", "UPOS", "HEAD", "DEPREL")
+NEEDED_COLUMNS = ("ID", "LEMMA", "UPOS", "HEAD", "DEPREL")
 _BARE_RETURN = re.compile(rb"[^\n]{0,10000}\r\d\t")
 _DECLARATION = re.compile(rb"\s*(?:#[^\n]*\n\s*){0,20}?#\s*global\.columns\s*=([^\n]*)")
 
@@ -72,11 +72,11 @@ def _declared_columns(source: Source, data: bytes) -> tuple[str, ...]:
     if not declaration:
         return STANDARD_COLUMNS
     columns = tuple(declaration[1].decode(errors="replace").upper().split())
-    if missing := [name for name in _NEEDED_COLUMNS if name not in columns]:
+    if missing := [name for name in NEEDED_COLUMNS if name not in columns]:
         raise InputError(
             source.name,
             data.count(b"\n", 0, declaration.end()) + 1,
             f"global.columns declares no {' or '.join(missing)} column",
-            f"Export the corpus with the columns {', '.join(_NEEDED_COLUMNS)}.",
+            f"Export the corpus with the columns {', '.join(NEEDED_COLUMNS)}.",
         )
     return columns

@@ -32,19 +32,20 @@ class Note(NamedTuple):
 class Comments:
     def __init__(self, trees: Trees) -> None:
         self._data, line_ends = np.frombuffer(trees.block.data, np.uint8), trees.line_ends
+        line_starts = np.append(np.int32(0), line_ends + 1)
+        is_empty = line_ends == line_starts[:-1]
         is_other = np.ones(len(line_ends), bool)
+        is_other[1:-1] = ~(is_empty[:-2] & is_empty[1:-1] & is_empty[2:])  # a long gap would only take memory
         is_other[trees.lines] = False
         self._lines = np.flatnonzero(is_other)
-        line_starts = np.append(0, line_ends + 1)
-        self._kinds, self._starts, self._ends = _classify(
-            self._data, line_starts[self._lines], line_starts[self._lines + 1] - 1
-        )
+        starts, ends = line_starts[self._lines].astype(np.int64), line_ends[self._lines].astype(np.int64)
+        self._kinds, self._starts, self._ends = _classify(self._data, starts, ends)
 
         # A group is the lines between two blank ones. The block's padding ends the last.
         blanks = self._lines[self._kinds == _BLANK]
         self._groups = np.searchsorted(blanks, self._lines)
         self._sentence_groups = np.searchsorted(blanks, trees.lines[trees.sentences[:-1]])
-        group_starts = line_starts[np.append(0, blanks + 1)]
+        group_starts = line_starts[np.append(0, blanks + 1)].astype(np.int64)
         self.sentence_starts = group_starts[self._sentence_groups]
         self.sentence_ends = group_starts[self._sentence_groups + 1]
 

@@ -1,6 +1,6 @@
 """Reading a stored corpus back, to add to it or to weigh it again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from depstore._arrays import Array, Ragged, bounds_of
 from depstore._parallel import run_all
 from depstore.errors import StoreError
 from depstore.load._budget import Budget
-from depstore.load._counting.originals import Original
+from depstore.load._counting.originals import Originals
 from depstore.load._merging.dependencies import HIT, Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
@@ -80,8 +80,8 @@ def recall_sources(connection: Connection, state: State | None) -> list[SourceRo
     ]
 
 
-def recall_originals(connection: Connection, state: State) -> Iterator[tuple[Original, bool]]:
-    """The corpus's sentences as they were read, and whether they are spare ones."""
+def recall_originals(connection: Connection, state: State) -> Originals:
+    """The corpus's sentences as they were read."""
     number = -1
     while row := connection.execute(query("next_original"), [state.sentence_part, number], binary=True).fetchone():
         number, is_spare, *packed = row
