@@ -9,6 +9,7 @@ from depstore._arrays import Array, bounds_of, joined
 from depstore._ids import CLASS_SIZE, DETAIL, STORED_TOP
 from depstore.errors import UsageError
 from depstore.storage._binary import array_elements, fetch_arrays
+from depstore.storage._factors import Factors
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot, prepares
 
@@ -57,6 +58,9 @@ class StoredCounts:
 
     def vocabulary(self, space: int, min_contexts: int, limit: int | None) -> Array:
         return self._array("vocabulary", space=space, min_contexts=min_contexts, limit=limit)
+
+    def factors(self) -> Factors:
+        return Factors(self._snapshot)
 
     def _class_rows(self, contexts: Array, limit: int) -> list[tuple[Any, ...]]:
         """Those of the contexts that the corpus has, each with its total, its best members and their weights."""

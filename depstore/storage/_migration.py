@@ -2,8 +2,9 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import cast
 
 import sqlalchemy
 from alembic import command, context
@@ -11,7 +12,7 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 from depstore.errors import StoreError
-from depstore.storage._database import Database
+from depstore.storage._database import Connection, Database
 from depstore.storage._locks import MIGRATION_LOCK
 from depstore.storage._resources import ROOT, query
 from depstore.storage._schema import SCHEMA, metadata
@@ -52,9 +53,10 @@ def migrating(database: Database) -> Iterator[sqlalchemy.Connection]:
             raise error.orig or error from None
 
 
-def run_migrations(connection: sqlalchemy.Connection) -> None:
+def run_migrations(connection: sqlalchemy.Connection, fill: Callable[[Connection], object]) -> None:
     """The body of Alembic's `env.py`. After any step up, the views and functions in `sql/` are installed anew.
 
+    Before that, `fill` computes what the corpora lack.
     What an upgrade adds belongs to the store's owner, and those who could read the store may read it.
     """
     context.configure(
@@ -66,6 +68,7 @@ def run_migrations(connection: sqlalchemy.Connection) -> None:
     old_relations = connection.exec_driver_sql(query("relation_ids").decode()).scalar_one()
     context.run_migrations()
     if context.get_context().get_current_revision() not in (before, None):
+        fill(cast(Connection, connection.connection.driver_connection))
         install_definitions(connection)
         if before is not None:
             for (grant,) in connection.exec_driver_sql(query("new_grants").decode(), {"old": old_relations}).all():

@@ -63,7 +63,7 @@ corpora = Table(
     metadata,
     _column("id", Integer, primary_key=True, autoincrement=False),  # its first generation
     _column("name", Text, unique=True),
-    _column("generation", Integer),  # the part of its words, forms, contexts and vectors
+    _column("generation", Integer),  # the part of its words, forms, contexts, vectors and factors
     _column("dependency_part", Integer),  # small additions change it in place, so it may be older
     _column("measure", Text),
     _column("top", Integer),
@@ -161,6 +161,14 @@ vectors = _partitioned(
     _column("weights", ARRAY(Double)),
     _column("details", LargeBinary),  # see DETAIL in _ids.py
     Index("stored_vectors_word", "word"),  # top_contexts, and all composition
+)
+
+factors = _partitioned(
+    "stored_factors",
+    _column("kind", SmallInteger),
+    _column("number", SmallInteger),
+    _column("data", LargeBinary, nullable=True),  # see "The factors" in docs/architecture.md
+    Index("stored_factors_kind", "kind", "number"),  # the factors of some words
 )
 
 # The sentences, which "The sentences" in docs/architecture.md describes. Tokens are numbered through the corpus.

@@ -82,7 +82,8 @@ SELECT relname FROM pg_class
 WHERE oid = ANY (
         '{depstore.stored_corpora, depstore.stored_relations, depstore.stored_words, depstore.stored_forms,
         depstore.stored_dependencies, depstore.stored_contexts, depstore.stored_vectors, depstore.stored_sentences,
-        depstore.stored_passages, depstore.stored_occurrences, depstore.stored_examples, depstore.stored_excerpts}'
+        depstore.stored_passages, depstore.stored_occurrences, depstore.stored_examples, depstore.stored_excerpts,
+        depstore.stored_factors}'
         ::regclass[]
     )
     AND reltuples < 0 AND pg_has_role(relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'

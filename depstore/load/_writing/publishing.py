@@ -12,12 +12,13 @@ from sqlalchemy import Table
 from depstore._arrays import Array, Ragged, bounds_of, joined
 from depstore._parallel import run_all
 from depstore.load._budget import Budget
+from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, summed
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing.addition import Addition, SourceRow
 from depstore.load._writing.partitions import Appendix, Generation, copy_in
 from depstore.load._writing.readers import wait_for_readers
-from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_vocabulary
+from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_sample, recall_vocabulary
 from depstore.load._writing.sentences import TABLES, Position, merge_portions
 from depstore.load._writing.vocabulary import form_rows, word_rows
 from depstore.load._writing.weighing import Weigher
@@ -71,8 +72,11 @@ class Publisher:
                 self.announce("Merging")
                 if old:
                     recall_vocabulary(connection, old, ledger)
-                self._merge(addition, ledger, budget, sentence_part, generation, appendix)
-                weigher = Weigher(ledger, self.folder, budget, stack)
+                sample = stack.enter_context(closing(SentenceSample(self.folder)))
+                if old and old.sentence_part and sentence_part:
+                    recall_sample(connection, old, sample)
+                self._merge(addition, ledger, budget, sentence_part, generation, appendix, sample)
+                weigher = Weigher(ledger, sample, self.folder, budget, stack)
 
                 self.announce("Storing counts")
                 changes = None
@@ -92,6 +96,9 @@ class Publisher:
                 _fill(generation, _schema.words, words)
                 _fill(generation, _schema.forms, form_rows(ledger))
                 _fill(generation, _schema.vectors, weigher.vector_rows(settings.top))
+                self.announce("Fitting factors")
+                with generation.building(_schema.factors) as builder:
+                    builder.write(weigher.fitter.fit().copy_rows())
                 self.announce("Indexing")
                 generation.attach(connection)
             wait_for_readers(connection)
@@ -126,17 +133,23 @@ class Publisher:
         sentence_part: int | None,
         generation: Generation,
         appendix: Appendix,
+        sample: SentenceSample,
     ) -> None:
         """A corpus's first sentences fill new partitions. Later ones wait in the appendix for the last transaction."""
         if sentence_part == generation.number:
             with ExitStack() as stack:
                 builders = {table: stack.enter_context(generation.building(table)) for table in TABLES}
                 merge_portions(
-                    addition.portions, ledger, budget, Position(), lambda table, rows: builders[table].write(rows)
+                    addition.portions,
+                    ledger,
+                    budget,
+                    Position(),
+                    lambda table, rows: builders[table].write(rows),
+                    sample,
                 )
         else:
             start = Position(*self.connection.execute(query("next_position"), {"part": sentence_part}).fetchall()[0])
-            merge_portions(addition.portions, ledger, budget, start, appendix.write)
+            merge_portions(addition.portions, ledger, budget, start, appendix.write, sample)
 
 
 def _put_catalog(

@@ -1,6 +1,6 @@
 """Reading a stored corpus back, to add to it or to weigh it again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,18 +10,20 @@ from depstore._parallel import run_all
 from depstore.errors import StoreError
 from depstore.load._budget import Budget
 from depstore.load._counting.originals import Originals
+from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import HIT, Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
 from depstore.load._writing.addition import SourceRow
 from depstore.load._writing.packing import unpack_original
-from depstore.storage._binary import fetch_arrays
+from depstore.storage._binary import array_elements, fetch_arrays
 from depstore.storage._catalog import State, StoredSource
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
 
 _WORDS_AT_ONCE = 1 << 18
 _ROWS_A_PAGE = 150
+_SENTENCE_ROWS_AT_ONCE = 1000
 
 
 def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> None:
@@ -70,6 +72,30 @@ def recall_dependencies(
             f"VACUUM FULL or CLUSTER moved the rows of {state.name!r} while they were being read. "
             "The store is as it was. Run the command again."
         )
+
+
+def recall_counts(connection: Connection, state: State, budget: Budget) -> Iterator[Dependencies]:
+    """The same without hits, for a transaction whose locks keep other connections out."""
+    step, part = max(1, budget.rows // 2 // _ROWS_A_PAGE), state.dependency_part
+    pages, _ = connection.execute(query("dependency_file"), [part]).fetchall()[0]
+    for page in range(0, pages, step):
+        span = {"part": part, "start": f"({page},0)", "end": f"({page + step},0)", "hits": False}
+        (row,) = fetch_arrays(connection, query("recall_dependencies"), span)
+        if row[0] is not None:
+            yield as_dependencies(row)
+
+
+def recall_sample(connection: Connection, state: State, sample: SentenceSample) -> None:
+    """Offer the sample all the sentences that the corpus keeps."""
+    span = {"part": state.sentence_part, "start": 0, "limit": _SENTENCE_ROWS_AT_ONCE}
+    while True:
+        ((firsts, sizes, starts, keys, tokens),) = fetch_arrays(connection, query("recall_sentence_words"), span)
+        if firsts is None:
+            return
+        words = np.frombuffer(tokens, ">i4").astype(np.int32)
+        bounds = np.append(np.repeat(firsts - firsts[0], sizes) + array_elements(starts, np.int32), len(words))
+        sample.add(words, bounds, array_elements(keys, np.int64))
+        span["start"] = int(firsts[-1]) + 1
 
 
 def recall_sources(connection: Connection, state: State | None) -> list[SourceRow]:

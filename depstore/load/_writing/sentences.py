@@ -9,6 +9,7 @@ from depstore._arrays import Array
 from depstore._parallel import in_threads
 from depstore.load._budget import Budget
 from depstore.load._counting.tally import Tally
+from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing.addition import Fate, Portion
 from depstore.load._writing.occurrences import Occurrences
@@ -37,6 +38,7 @@ def merge_portions(
     budget: Budget,
     start: Position,
     write: Callable[[Table, Array], object],
+    sample: SentenceSample,
 ) -> None:
     """`write` gets the rows of the `TABLES`, if the sentences have their text."""
     occurrences = Occurrences(start.token, budget.segment_tokens)
@@ -62,8 +64,11 @@ def merge_portions(
     for merged in in_threads(merge, _positioned(portions, start), budget.threads):
         for table, rows in merged.rows.items():
             write(table, rows)
-        for rows in occurrences.add(*merged.tokens) if merged.tokens else ():
-            write(_schema.occurrences, rows)
+        if merged.tokens:
+            words, _, bounds, keys = merged.tokens
+            sample.add(words, bounds, keys)
+            for rows in occurrences.add(*merged.tokens):
+                write(_schema.occurrences, rows)
     for rows in occurrences.finish_segment():
         write(_schema.occurrences, rows)
 

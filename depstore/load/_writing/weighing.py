@@ -15,6 +15,8 @@ from depstore._arrays import Array, Ragged, run_bounds, sort_order
 from depstore._ids import CLASS_SIZE, DETAIL, DOWN, STORED_TOP, UP, context_id, context_parts
 from depstore._words import SPACES
 from depstore.load._budget import Budget
+from depstore.load._factors.company import SentenceSample
+from depstore.load._factors.fitting import Fitter
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool, by_word
@@ -33,7 +35,7 @@ _BATCH = 1 << 16
 
 
 class Weigher:
-    def __init__(self, ledger: Ledger, folder: Path, budget: Budget, stack: ExitStack) -> None:
+    def __init__(self, ledger: Ledger, sample: SentenceSample, folder: Path, budget: Budget, stack: ExitStack) -> None:
         self.spaces = word_spaces(ledger.words.texts)
         self.word_totals = np.zeros(len(ledger.words), np.int64)
         self.word_contexts = np.zeros(len(ledger.words), np.int32)
@@ -42,6 +44,8 @@ class Weigher:
         self._cells = stack.enter_context(closing(Spool(_CELL, folder, budget)))
         self._weighed = stack.enter_context(closing(Spool(_WEIGHED, folder, budget)))
         self._lock = threading.Lock()
+        self.fitter = Fitter(ledger, self.spaces, sample, folder, budget, stack)
+        """It is ready to fit once `vector_rows` is used up."""
 
     @property
     def space_totals(self) -> Array:
@@ -49,6 +53,7 @@ class Weigher:
 
     def add(self, part: Dependencies) -> None:
         """Take in dependencies. One may come more than once, and threads may add at once."""
+        self.fitter.add_dependencies(part)
         for member, direction, other in ((part.head, DOWN, part.dependent), (part.dependent, UP, part.head)):
             cells = np.empty(len(member), _CELL)
             cells["word"], cells["member"], cells["count"] = other, member, part.counts
@@ -102,7 +107,9 @@ class Weigher:
         columns = [Ragged(best.bounds, cells[name][best.values]) for name in ("context", "weight")]
         details, other = np.empty(len(best.values), DETAIL), other[best.values]
         details["share"], details["space"] = cells["share"][best.values], self.spaces[other]
-        return copy_rows([cells["word"][bounds[:-1]]], [*columns, Ragged(best.bounds, details)])
+        words = cells["word"][bounds[:-1]]
+        self.fitter.add_vectors(words, best.bounds, columns[0].values, columns[1].values)
+        return copy_rows([words], [*columns, Ragged(best.bounds, details)])
 
 
 def _measure(database: Database, measure: str, space_total: int, *table: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Fitting low-rank factors to a corpus. "Factors" in docs/method.md has the formulas."""

@@ -1,0 +1,153 @@
+"""A truncated SVD of sparse rows, whose every bit is the same on any number of threads."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from depstore._arrays import Array, kernel
+from depstore._parallel import in_threads
+from depstore.storage._factors import DIMENSIONS
+
+_ROWS_A_DIMENSION = 5
+_SPARE_DIMENSIONS = 16
+_ITERATIONS = 2
+_ROUNDING = 1e-4
+"""The rows have length 1, so anything shorter than this is an error of rounding."""
+_STRIP = 16
+"""The products work on so many dimensions at a time, which fill a line of the CPU's cache."""
+_WORTH_THREADS = 1 << 17
+_BLAS = threading.Lock()
+
+
+class Sparse(NamedTuple):
+    """Row i has `values[bounds[i] : bounds[i + 1]]`, in the `columns` at the same places."""
+
+    bounds: Array
+    columns: Array
+    values: Array
+
+    @classmethod
+    def stacked(cls, parts: list["Sparse"]) -> "Sparse":
+        lengths = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
+        columns, values = (np.concatenate([part[field] for part in parts]) for field in (1, 2))
+        return cls(np.cumsum(lengths), columns, values)
+
+    def times(self, dense: Array) -> Array:
+        product = np.zeros((len(self.bounds) - 1, dense.shape[1]), np.float32)
+        _add_product(*self, dense, product)
+        return product
+
+    def add_transposed_times(self, dense: Array, sums: Array) -> None:
+        _add_transposed_product(*self, dense, sums)
+
+
+class Basis(NamedTuple):
+    axes: Array
+    """The right singular vectors, as columns, filled up with zeros."""
+    centre: Array
+
+    def project(self, rows: Sparse) -> Array:
+        """The rows' coordinates. An empty row has zeros."""
+        coordinates: Array = rows.times(self.axes) - self.centre
+        coordinates[(np.diff(rows.bounds) == 0) | (lengths_of(coordinates) < _ROUNDING)] = 0
+        return coordinates
+
+
+def fit_basis(rows: Sparse, width: int, threads: int) -> Basis:
+    """By subspace iteration from a random start (Halko, Martinsson and Tropp 2011), on the rows less their mean.
+
+    The rows have length 1 at most, and `width` columns. Empty ones are left out.
+    """
+    rows = rows._replace(bounds=np.unique(rows.bounds))
+    height = len(rows.bounds) - 1
+    axes = np.zeros((width, DIMENSIONS), np.float32)
+    if not height:
+        return Basis(axes, np.zeros(DIMENSIONS, np.float32))
+    dimensions = min(max(height // _ROWS_A_DIMENSION, 2), DIMENSIONS)
+
+    def to_columns(left: Array) -> Array:
+        right = np.zeros((width, left.shape[1]), np.float32)
+        rows.add_transposed_times(left, right)
+        return right
+
+    def iterate(left: Array) -> Array:
+        return rows.times(to_columns(np.ascontiguousarray(left, np.float32)))
+
+    left = np.random.default_rng(0).standard_normal((height, dimensions + _SPARE_DIMENSIONS))
+    left -= left.mean(axis=0)
+    for step in range(_ITERATIONS + 1):
+        strips = np.array_split(left, min(threads, 3), axis=1)
+        image = np.hstack(list(in_threads(iterate, strips, threads)), dtype=np.float64)
+        if step < _ITERATIONS:
+            image -= image.mean(axis=0)
+            with _one_blas_thread():
+                left = image @ _normalizer(image.T @ image)
+            left -= left.mean(axis=0)
+    with _one_blas_thread():
+        rotation = _normalizer(left.T @ image)[:, :dimensions]
+        left, centre = left @ rotation, image.mean(axis=0) @ rotation
+    signs = np.sign(left[np.abs(left).argmax(axis=0), np.arange(left.shape[1])])
+    padding = (0, DIMENSIONS - len(signs))
+    rows.add_transposed_times(np.pad(left * signs, ((0, 0), padding)).astype(np.float32), axes)
+    return Basis(axes, np.pad(centre * signs, padding).astype(np.float32))
+
+
+def lengths_of(vectors: Array) -> Array:
+    lengths: Array = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    return lengths
+
+
+def at_unit_length(vectors: Array) -> Array:
+    """Zeros stay zeros."""
+    scaled: Array = vectors / np.maximum(lengths_of(vectors), np.finfo(np.float32).tiny)[:, None]
+    return scaled
+
+
+def _normalizer(gram: Array) -> Array:
+    """For the Gram matrix of some columns, what turns them into orthonormal ones, the strongest first."""
+    values, vectors = np.linalg.eigh(gram)
+    kept = np.flatnonzero(values > max(values.max(initial=0) * _ROUNDING**2, _ROUNDING))[::-1]
+    normalizer: Array = vectors[:, kept] / np.sqrt(values[kept])
+    return normalizer
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+@contextmanager
+def _one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently on different numbers of threads. The limit is the whole process's, hence the lock."""
+    with _BLAS, _libraries().limit(limits=1, user_api="blas"):
+        yield
+
+
+@kernel
+def _add_product(bounds: Array, columns: Array, values: Array, dense: Array, sums: Array) -> None:
+    for row in range(len(bounds) - 1):
+        cell, end = bounds[row], bounds[row + 1]
+        while cell + 4 <= end:  # four at a time, which spares three loads and stores of the sum
+            a, b, c, d = columns[cell], columns[cell + 1], columns[cell + 2], columns[cell + 3]
+            p, q, r, s = values[cell], values[cell + 1], values[cell + 2], values[cell + 3]
+            for k in range(dense.shape[1]):
+                sums[row, k] += (p * dense[a, k] + q * dense[b, k]) + (r * dense[c, k] + s * dense[d, k])
+            cell += 4
+        for rest in range(cell, end):
+            column, value = columns[rest], values[rest]
+            for k in range(dense.shape[1]):
+                sums[row, k] += value * dense[column, k]
+
+
+@kernel
+def _add_transposed_product(bounds: Array, columns: Array, values: Array, dense: Array, sums: Array) -> None:
+    for row in range(len(bounds) - 1):
+        for cell in range(bounds[row], bounds[row + 1]):
+            column, value = columns[cell], values[cell]
+            for k in range(dense.shape[1]):
+                sums[column, k] += value * dense[row, k]

@@ -1,0 +1,125 @@
+"""A space's word factors, from its words' vectors, and its typical contexts with their class factors."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from depstore._arrays import Array, Ragged, inlined, kernel, run_bounds
+from depstore._ids import context_parts
+from depstore._parallel import in_threads
+from depstore.load._factors.ranked import Ranked
+from depstore.load._factors.shelf import Shelf
+from depstore.load._factors.svd import Sparse, at_unit_length, fit_basis, lengths_of
+from depstore.load._reader.interner import MIX
+from depstore.storage._factors import DIMENSIONS, quantized
+
+CELL = np.dtype([("context", "i8"), ("weight", "f4")])
+CONTEXTS_A_WORD = 1000
+_FITTED = 8000
+_COLUMNS = 50_000
+"""A column must fit 16 bits."""
+_TYPICAL = 1000
+_HEAVY = 20
+_FEWEST_CANDIDATES = 2000
+_BATCH = 512
+_TABLE_BITS = 18
+
+
+class SpaceFactors(NamedTuple):
+    words: Array
+    """As they are stored."""
+    contexts: Array
+    classes: Array
+
+
+def space_factors(ranked: Ranked, ranks: Array, vectors: Shelf, relation_ranks: Array, threads: int) -> SpaceFactors:
+    """`ranks` are the space's words, and `vectors` has their `CELL`s."""
+    fitted = vectors.get(ranked.to_fit(ranks, _FITTED))
+    contexts = _shared_contexts(fitted.values["context"], ranked, relation_ranks)
+    table = _hash_table(contexts)
+    basis = fit_basis(_rows(fitted, contexts, table)[0], len(contexts), threads)
+    del fitted
+
+    def project(start: int) -> tuple[Array, Sparse]:
+        rows, memberships = _rows(vectors.get(ranks[start : start + _BATCH]), contexts, table)
+        return at_unit_length(basis.project(rows)), memberships
+
+    words = np.zeros((len(ranks), DIMENSIONS), np.int8)
+    sums, weights = np.zeros((len(contexts), DIMENSIONS), np.float32), np.zeros(len(contexts))
+    starts = range(0, len(ranks), _BATCH)
+    for start, (factors, memberships) in zip(starts, in_threads(project, starts, threads), strict=True):
+        words[start : start + _BATCH] = quantized(factors)
+        memberships.add_transposed_times(factors, sums)
+        weights += np.bincount(memberships.columns, memberships.values, len(contexts))
+    typical = _typical(contexts, lengths_of(sums), weights)
+    return SpaceFactors(words, contexts[typical], at_unit_length(sums[typical]))
+
+
+def _shared_contexts(contexts: Array, ranked: Ranked, relation_ranks: Array) -> Array:
+    """The contexts that occur most often and whose other word has factors, in the order of their text."""
+    contexts = np.sort(contexts)
+    bounds = run_bounds(contexts)
+    contexts, members = contexts[bounds[:-1]], np.diff(bounds)
+    members[ranked.rank_of[contexts >> 32] < 0] = 0
+    least = np.sort(members)[-_COLUMNS:].min(initial=_FITTED)
+    rivals = np.flatnonzero(members >= max(least, 1))
+    other, relation, direction, _ = context_parts(contexts[rivals])
+    other, slot = ranked.rank_of[other], 2 * relation_ranks[relation] + direction
+    best = np.argsort((_FITTED - members[rivals]) << 48 | other.astype(np.int64) << 30 | slot)[:_COLUMNS]
+    in_order: Array = contexts[rivals[best[np.argsort(slot[best] << 32 | ranked.text_ranks[other[best]])]]]
+    return in_order
+
+
+def _rows(vectors: Ragged, contexts: Array, table: Array) -> tuple[Sparse, Sparse]:
+    """The unit vectors, and the words' weights as members of classes. Both keep only the given contexts."""
+    weights = np.ascontiguousarray(vectors.values["weight"])
+    ids = np.ascontiguousarray(vectors.values["context"])
+    bounds, columns, values, kept = _in_columns(vectors.bounds, ids, np.log1p(weights / 4), weights, contexts, table)
+    return Sparse(bounds, columns, values), Sparse(bounds, columns, np.log1p(kept))
+
+
+def _typical(contexts: Array, lengths: Array, weights: Array) -> Array:
+    """The places of the heavy and coherent classes, best first, with one at most for each other word."""
+    least = min(_HEAVY, np.sort(weights)[-_FEWEST_CANDIDATES:].min(initial=_HEAVY))
+    candidates = np.flatnonzero((weights >= least) & (lengths > 0))
+    scores = lengths[candidates] ** 2 / weights[candidates]
+    candidates = candidates[np.argsort(-scores, kind="stable")]
+    _, firsts = np.unique(contexts[candidates] >> 32, return_index=True)
+    return candidates[np.sort(firsts)[:_TYPICAL]]
+
+
+@inlined
+def _place(context: int, contexts: Array, table: Array) -> int:
+    """Where the hash table has the context's column, or would have it."""
+    place = (np.uint64(context) * MIX) >> np.uint64(64 - _TABLE_BITS)
+    while table[place] >= 0 and contexts[table[place]] != context:
+        place = (place + np.uint64(1)) & np.uint64(len(table) - 1)
+    return int(place)
+
+
+@kernel
+def _hash_table(contexts: Array) -> Array:
+    table = np.full(1 << _TABLE_BITS, -1, np.int32)
+    for column in range(len(contexts)):
+        table[_place(contexts[column], contexts, table)] = column
+    return table
+
+
+@kernel
+def _in_columns(
+    bounds: Array, ids: Array, values: Array, weights: Array, contexts: Array, table: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The bounds, columns, values and weights of the cells in the given contexts. Values are divided by row length."""
+    kept_bounds, columns, size = np.zeros(len(bounds), np.int64), np.empty(len(ids), np.uint16), 0
+    kept_values, kept_weights = np.empty(len(ids), np.float32), np.empty(len(ids), np.float32)
+    for row in range(len(bounds) - 1):
+        squares = 0.0
+        for cell in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
+            column = table[_place(ids[cell], contexts, table)]
+            columns[size], kept_values[size], kept_weights[size] = column, values[cell], weights[cell]
+            size += (column >= 0) & (values[cell] > 0)
+            squares += np.float64(values[cell]) ** 2
+        for kept in range(kept_bounds[row], size):
+            kept_values[kept] /= np.sqrt(squares)
+        kept_bounds[row + 1] = size
+    return kept_bounds, columns[:size], kept_values[:size], kept_weights[:size]
