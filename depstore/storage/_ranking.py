@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, inlined, kernel
+from depstore._arrays import Array, Ragged, borrowing, kernel
 
 
 def text_ranks(texts: Iterable[str]) -> Array:
@@ -21,14 +21,14 @@ def best_rows(bounds: Array, weights: Array, counts: Array, ranks: Array, limit:
     return Ragged(*_best(bounds, weights, counts, ranks, limit, least))
 
 
-@inlined
+@borrowing
 def _beats(weights: Array, counts: Array, ranks: Array, row: int, rival: int) -> bool:
     if weights[row] != weights[rival]:
         return bool(weights[row] > weights[rival])
     return bool(counts[row] > counts[rival] if counts[row] != counts[rival] else ranks[row] < ranks[rival])
 
 
-@inlined
+@borrowing
 def _sink(weights: Array, counts: Array, ranks: Array, heap: Array, size: int, place: int, row: int) -> None:
     """Put `row` at `place` or below it, in a heap that has its worst row on top."""
     while 2 * place + 1 < size:

@@ -25,9 +25,10 @@ class Spelling(NamedTuple):
 
 def spell(trees: Trees) -> Spelling:
     data = np.frombuffer(trees.block.data, np.uint8)
-    form, misc = (np.ascontiguousarray(trees.fields[field]) for field in (FORM, MISC))
-    texts, bounds = np.empty(len(data), np.uint8), np.zeros(len(trees.sentences), np.int64)
-    plain = np.empty(len(data) + 8, np.uint8)
+    form, misc = (tuple(trees.fields[field]) for field in (FORM, MISC))
+    letters = int((form[1] - form[0]).sum() + (trees.ranges[:, 3] - trees.ranges[:, 2]).sum())
+    texts, plain = np.empty((2, letters + 2 * len(trees.heads) + 8), np.uint8)
+    bounds = np.zeros(len(trees.sentences), np.int64)
     digests = _spell(
         data, form, misc, np.ascontiguousarray(trees.ranges), trees.sentences, texts, bounds, plain, octets(plain)
     )
@@ -39,7 +40,7 @@ def spell(trees: Trees) -> Spelling:
 def form_digests(trees: Trees) -> Array:
     """A checksum of each word's form, which ignores whether an ASCII form starts with a capital."""
     data = trees.block.data
-    return _form_digests(np.frombuffer(data, np.uint8), octets(data), np.ascontiguousarray(trees.fields[FORM]))
+    return _form_digests(np.frombuffer(data, np.uint8), octets(data), *trees.fields[FORM])
 
 
 def fingerprints(trees: Trees, forms: Array) -> Array:
@@ -74,10 +75,10 @@ def _digests(words: Array, starts: Array, ends: Array) -> Array:
 
 
 @kernel
-def _form_digests(data: Array, words: Array, form: Array) -> Array:
-    values = np.zeros(form.shape[1], np.uint64)
+def _form_digests(data: Array, words: Array, starts: Array, ends: Array) -> Array:
+    values = np.zeros(len(starts), np.uint64)
     for word in range(len(values)):
-        start, end = form[0, word], form[1, word]
+        start, end = starts[word], ends[word]
         if end > start:
             value = digest(words, start + 1, end, data[np.uint64(start)] | 32)
             values[word] = value ^ value >> np.uint64(32)
@@ -132,8 +133,8 @@ def _has_no_space(data: Array, start: int, end: int) -> bool:
 @kernel
 def _spell(
     data: Array,
-    form: Array,
-    misc: Array,
+    form: tuple[Array, ...],
+    misc: tuple[Array, ...],
     ranges: Array,
     sentences: Array,
     texts: Array,
@@ -146,11 +147,11 @@ def _spell(
     Fills `texts` and `bounds`, and returns a checksum of each sentence without its tabs, for which `plain` is room.
     """
     digests = np.empty(len(sentences) - 1, np.int64)
-    size = next_range = 0
+    (starts, ends), (misc_starts, misc_ends), size, next_range = form, misc, 0, 0
     for sentence in range(len(digests)):
         word, stop, length = sentences[sentence], sentences[sentence + 1], 0
         while word < stop:
-            last, start, end, misc_start, misc_end = word, form[0, word], form[1, word], misc[0, word], misc[1, word]
+            last, start, end, misc_start, misc_end = word, starts[word], ends[word], misc_starts[word], misc_ends[word]
             while next_range < len(ranges) and ranges[next_range, 0] <= word:
                 row = ranges[next_range]
                 if row[0] == word and row[1] < stop:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, inlined, kernel
+from depstore._arrays import Array, borrowing, kernel
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import Trees
 
@@ -81,14 +81,14 @@ class Comments:
         return [note for note in notes.values() if note.document is not None or note.of_sentence]
 
 
-@inlined
+@borrowing
 def _after_spaces(data: Array, position: int, end: int) -> int:
     while position < end and (data[position] == 32 or 9 <= data[position] <= 13):
         position += 1
     return position
 
 
-@inlined
+@borrowing
 def _value_of(data: Array, key: Array, start: int, end: int) -> int:
     """Where the value starts, if the comment reads `key = value`; else -1."""
     if end - start <= len(key):

@@ -35,11 +35,17 @@ class Interner:
             )
         else:  # most of it is never touched
             self._digests, self._known = np.empty(len(starts), np.uint64), np.empty((len(starts), 3), np.int32)
-        numbers, firsts, self._table = _intern(
-            octets(data), starts, ends, kinds, self._table, self._digests, self._known, self.count
-        )
-        self.count += len(firsts)
-        return numbers, firsts
+        numbers, firsts = np.empty((2, len(starts)), np.int64)
+        before, row = self.count, 0
+        while row < len(starts):
+            if 4 * self.count >= len(self._table):
+                size = len(self._table) * (4 if len(self._table) < 1 << 20 else 2)
+                self._table = _table_of(self._digests[: self.count], size)
+            known = (self._table, self._digests, self._known, self.count)
+            row, self.count = _intern(
+                octets(data), starts, ends, kinds, *known, row, numbers, firsts[self.count - before :]
+            )
+        return numbers, firsts[: self.count - before]
 
 
 def intern(data: bytes, starts: Array, ends: Array, kinds: Array | None = None) -> tuple[Array, Array]:
@@ -73,19 +79,38 @@ def digest(words: Array, start: int, end: int, seed: int) -> np.uint64:
 
 
 @kernel
+def _table_of(digests: Array, size: int) -> Array:
+    table = np.full(size, -1, np.int32)
+    for number in range(len(digests)):
+        slot = digests[number] >> np.uint64(32) & np.uint64(size - 1)
+        while table[slot] >= 0:
+            slot = slot + np.uint64(1) & np.uint64(size - 1)
+        table[slot] = number
+    return table
+
+
+@kernel
 def _intern(
-    words: Array, starts: Array, ends: Array, kinds: Array, table: Array, digests: Array, known: Array, before: int
-) -> tuple[Array, Array, Array]:
-    numbers, firsts = np.empty(len(starts), np.int64), np.empty(len(starts), np.int64)
-    bits, count = 0, before
-    while 1 << bits < len(table):
-        bits += 1
-    for row in range(len(starts)):
+    words: Array,
+    starts: Array,
+    ends: Array,
+    kinds: Array,
+    table: Array,
+    digests: Array,
+    known: Array,
+    before: int,
+    first_row: int,
+    numbers: Array,
+    firsts: Array,
+) -> tuple[int, int]:
+    """Fill `numbers` and `firsts` until the table is a quarter full. Returns the next row, and the next number."""
+    count, mask = before, np.uint64(len(table) - 1)
+    for row in range(np.uint64(first_row), np.uint64(len(starts))):
         start, end, kind = starts[row], ends[row], kinds[row]
         value = digest(words, start, end, kind)
-        slot = np.int64(value >> np.uint64(64 - bits))
+        slot = value >> np.uint64(32) & mask
         while table[slot] >= 0:
-            number = table[slot]
+            number = np.uint64(table[slot])
             if digests[number] == value and known[number, 1] == end - start and known[number, 2] == kind:
                 # The digest is one-to-one in the first eight bytes, so only the others need comparing.
                 shift, position = known[number, 0] - start, start + 8
@@ -93,22 +118,16 @@ def _intern(
                     position += 8
                 if position >= end:
                     break
-            slot = (slot + 1) & (len(table) - 1)
+            slot = slot + np.uint64(1) & mask
         numbers[row] = table[slot]
         if table[slot] < 0:
             table[slot] = numbers[row] = count
             firsts[count - before], digests[count] = row, value
             known[count, 0], known[count, 1], known[count, 2] = start, end - start, kind
             count += 1
-            if 4 * count > len(table):
-                bits += 2 if bits < 20 else 1
-                table = np.full(1 << bits, -1, np.int32)
-                for old in range(count):
-                    slot = np.int64(digests[old] >> np.uint64(64 - bits))
-                    while table[slot] >= 0:
-                        slot = (slot + 1) & (len(table) - 1)
-                    table[slot] = old
-    return numbers, firsts[: count - before], table
+            if 4 * count >= len(table):
+                return int(np.int64(row)) + 1, count
+    return len(starts), count
 
 
 @kernel

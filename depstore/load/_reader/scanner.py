@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from depstore._arrays import Array, inlined, kernel
+from depstore._arrays import Array, borrowing, kernel
 from depstore.load._limits import LINE_BYTES, SENTENCE_BYTES, SENTENCE_LINES, SENTENCE_WORDS, WORD_BYTES
 from depstore.load._reader.interner import octets
 
@@ -39,7 +39,7 @@ PAST_LIMITS = (Fault.LONG_LINE, Fault.LONG_SENTENCE, Fault.ENDLESS)
 """These end the scan, since the block may stop short of the sentence's end."""
 
 
-@inlined
+@borrowing
 def _number(data: Array, start: int, end: int) -> tuple[int, int]:
     """The value of the leading digits, or -1, and where they end."""
     value, position = 0, start
@@ -49,7 +49,7 @@ def _number(data: Array, start: int, end: int) -> tuple[int, int]:
     return (value if position > start else -1), position
 
 
-@kernel
+@borrowing
 def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int, int]:
     """Check the words from `first` to `end`, and return a fault with the word that shows it."""
     for word in range(first, end):
@@ -119,7 +119,7 @@ def scan(block: bytes, line_ends: Array, spoilt: Array, positions: Array, fewest
     )
 
 
-@kernel
+@borrowing
 def _scan(
     data: Array,
     line_ends: Array,

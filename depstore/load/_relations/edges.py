@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, inlined, kernel
+from depstore._arrays import Array, borrowing, kernel
 from depstore.load._relations.reshape import (
     ACL,
     CONJ,
@@ -112,7 +112,7 @@ def _resolve(
                 clauses[clause] |= _HAS_GAP
 
 
-@inlined
+@borrowing
 def _shared_subject(
     heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array, word: int
 ) -> int:
@@ -137,14 +137,14 @@ def _shared_subject(
     return -1
 
 
-@inlined
+@borrowing
 def _put(edges: Array, count: int, head: int, dependent: int, relation: int, marked: int, transitive: bool) -> int:
     edges[count, HEAD], edges[count, DEPENDENT], edges[count, RELATION] = head, dependent, relation
     edges[count, MARKED], edges[count, TRANSITIVE] = marked, transitive
     return count + 1
 
 
-@inlined
+@borrowing
 def _put_subject(edges: Array, count: int, traits: Array, links: Array, clauses: Array, head: int, subject: int) -> int:
     has_object = links[_OBJECT, head] >= 0
     is_place = links[_MARKER, head] >= 0 or traits[head] & Trait.LOCAL_CASE.value != 0
@@ -155,7 +155,7 @@ def _put_subject(edges: Array, count: int, traits: Array, links: Array, clauses:
     return _put(edges, count, head, subject, NSUBJ, -1, has_object)
 
 
-@kernel
+@borrowing
 def _emit(
     heads: Array,
     roles: Array,

@@ -18,18 +18,17 @@ from depstore.load._budget import Budget
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool, by_word
+from depstore.load._writing.measuring import Measure
 from depstore.load._writing.vocabulary import word_spaces
-from depstore.storage._binary import copy_rows, fetch_arrays
+from depstore.storage._binary import copy_rows
 from depstore.storage._database import Database
 from depstore.storage._ranking import best_rows, text_ranks
-from depstore.storage._resources import query
 
 _CELL = np.dtype([("word", "i4"), ("slot", "i4"), ("member", "i4"), ("count", "i8")])
 """`word` and `slot` are the upper and lower half of the id of a context that `member` has."""
 _WEIGHED = np.dtype([("word", "i4"), ("context", "i8"), ("count", "i8"), ("weight", "f8"), ("share", "f4")])
 _LIVE_CLASS = 4
 """A class of no more members is not worth storing."""
-_BATCH = 1 << 16
 
 
 class Weigher:
@@ -41,6 +40,7 @@ class Weigher:
         self._word_ranks, self._relation_ranks = text_ranks(ledger.words.texts), text_ranks(ledger.relations.texts)
         self._cells = stack.enter_context(closing(Spool(_CELL, folder, budget)))
         self._weighed = stack.enter_context(closing(Spool(_WEIGHED, folder, budget)))
+        self._most_remembered = 8 * budget.most_rows
         self._lock = threading.Lock()
 
     @property
@@ -60,14 +60,14 @@ class Weigher:
             np.add.at(self.relation_totals, part.relation, part.counts)
 
     def context_rows(self, database: Database, measure: str) -> Iterator[Array]:
-        space_totals = self.space_totals
-        return self._cells.parts(lambda cells: self._weigh(cells, database, measure, space_totals))
+        measured = Measure(database, measure, self.space_totals, min(self._cells.added, self._most_remembered))
+        return self._cells.parts(lambda cells: self._weigh(cells, measured))
 
     def vector_rows(self, top: int) -> Iterator[Array]:
         """Call it once `context_rows` is used up."""
         return self._weighed.parts(lambda cells: self._select(by_word(cells), max(top, STORED_TOP)))
 
-    def _weigh(self, cells: Array, database: Database, measure: str, space_totals: Array) -> Array:
+    def _weigh(self, cells: Array, measure: Measure) -> Array:
         cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
         starts = run_bounds(cells["word"], cells["slot"], cells["member"])[:-1]
         counts, members = np.add.reduceat(cells["count"], starts), cells["member"][starts]
@@ -77,15 +77,13 @@ class Weigher:
         siblings = run_bounds(ids >> 2)  # one context in the four spaces
         relation_totals = np.repeat(np.add.reduceat(totals, siblings[:-1]), np.diff(siblings))
 
-        table, weights = (counts, self.word_totals[members], np.repeat(totals, np.diff(bounds))), np.empty(len(counts))
-        for space, space_total in enumerate(space_totals):
-            rows = np.flatnonzero(contexts & 3 == space)
-            weights[rows] = _measure(database, measure, space_total, *(column[rows] for column in table))
+        context_totals = np.repeat(totals, np.diff(bounds))
+        weights = measure.weights(contexts & 3, counts, self.word_totals.take(members), context_totals)
         positive = np.flatnonzero(weights > 0)
         weighed = np.empty(len(positive), _WEIGHED)
         for name, column in (("word", members), ("context", contexts), ("count", counts), ("weight", weights)):
             weighed[name] = column[positive]
-        weighed["share"] = table[2][positive] / space_totals[contexts[positive] & 3]
+        weighed["share"] = context_totals[positive] / measure.space_totals[contexts[positive] & 3]
         self._weighed.add(weighed)
         with self._lock:
             np.add.at(self.word_contexts, members, np.int32(1))
@@ -103,19 +101,3 @@ class Weigher:
         details, other = np.empty(len(best.values), DETAIL), other[best.values]
         details["share"], details["space"] = cells["share"][best.values], self.spaces[other]
         return copy_rows([cells["word"][bounds[:-1]]], [*columns, Ragged(best.bounds, details)])
-
-
-def _measure(database: Database, measure: str, space_total: int, *table: Array) -> Array:
-    """SQL's measure for each cell's count, word total and context total. Half of them repeat another's."""
-    order = sort_order(*table)
-    table = tuple(column[order] for column in table)
-    bounds = run_bounds(*table)
-    distinct = np.empty(len(bounds) - 1)
-    with database.borrow() as cursor:
-        for start in range(0, len(distinct), _BATCH):
-            batch = [column[bounds[:-1][start : start + _BATCH]].astype(np.float64) for column in table]
-            rows = fetch_arrays(cursor.connection, query("weigh"), [measure, float(space_total), *batch])
-            distinct[start : start + _BATCH] = rows[0][0]
-    weights = np.empty(len(order))
-    weights[order] = np.repeat(distinct, np.diff(bounds))
-    return weights
