@@ -9,6 +9,8 @@ CLASS_SIZE = 50
 """How many of a class's best members are stored."""
 STORED_TOP = 1000
 """How many of a word's best contexts are stored, unless the corpus's R is higher."""
+DIMENSIONS = 128
+"""How many dimensions a factor has."""
 DETAIL = [("share", "<f4"), ("space", "u1")]
 """Stored beside each of them: the context's share of its space's total, and its other word's space."""
 

@@ -39,3 +39,4 @@ __all__ = [
     "checked_name",
     "checked_path",
 ]
+HIGHEST_TOP = 1_000_000

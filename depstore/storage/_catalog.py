@@ -14,7 +14,7 @@ from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
 from depstore.storage._sweeping import sweep
 
-REVISION = "0002"
+REVISION = "0004"
 """The stored format of this release: the head of the migrations."""
 STATISTICS_TARGET = 10
 """A small sample does, since the schema gives the planner the figures that matter."""
@@ -36,10 +36,12 @@ class State(NamedTuple):
     words: int
     dependencies: int
     space_totals: list[int]
+    sentence_part: int | None
+    excerpt_part: int | None
 
 
 class StoredSource(NamedTuple):
-    """A row of `stored_sources`."""
+    """A row of `stored_sources`, without its fingerprints."""
 
     id: int
     name: str
@@ -50,6 +52,7 @@ class StoredSource(NamedTuple):
     sentences: int
     tokens: int
     skipped: int
+    has_sentences: bool
 
 
 def prepare(database: Database, *, create: bool) -> str | None:
@@ -89,6 +92,11 @@ def read_state(connection: Connection, name: str) -> State | None:
 
 def read_sources(connection: Connection, state: State | None) -> list[StoredSource]:
     return [StoredSource(*row) for row in connection.execute(query("sources"), [state.id])] if state else []
+
+
+def without_sentences(connection: Connection, state: State) -> list[str]:
+    """The names of the sources whose sentences the corpus does not keep."""
+    return [name for (name,) in connection.execute(query("without_sentences"), [state.id])]
 
 
 def unknown_corpus(name: str, names: list[str]) -> UnknownCorpus:
