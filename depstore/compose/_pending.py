@@ -14,7 +14,7 @@ from depstore.phrases._phrase import Phrase
 
 
 class Sense(Sparse):
-    """A word's vector in a phrase. If its weights are read before `work_out` has given it any, it is worked out alone."""
+    """A word's vector in a phrase. If it is read before `work_out` has given it weights, it is worked out alone."""
 
     __slots__ = ("_model", "_numbers", "fits", "is_audible", "node", "phrase", "slots", "start")
 

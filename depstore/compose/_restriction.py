@@ -322,17 +322,18 @@ def _write(
         own[cell] = before[cell] * max(own[cell] - mean - 1e-9, 0.0)
     if not own.any():  # nothing tells its contexts apart
         own[:] = before
-    own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), np.uint64(place)
+    own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), place
     for cell in range(len(own)):
         if own[cell]:
             ids[end], weights[end] = vectors.ids[start + cell], own_scale * own[cell]
-            if found := typical.table[slot_in(typical.table, typical.ids, ids[end])]:
+            found = np.int64(typical.table[slot_in(typical.table, typical.ids, ids[end])])
+            if found:
                 weights[end] += lent_scale * lent[found - 1 - first]
                 lent[found - 1 - first] = 0
-            end += np.uint64(1)
+            end += 1
     for cell in range(len(lent)):
         ids[end], weights[end] = typical.ids[first + cell], lent_scale * lent[cell]
-        end += np.uint64(weights[end] > 0)
+        end += weights[end] > 0
     sense = weights[place:end]
     sense *= 1 / (length(sense) or 1.0)
     return len(sense)
