@@ -1,13 +1,12 @@
 """How often each word meets each of the commonest: in a sample of the sentences, or else in dependencies."""
 
 import tempfile
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of, kernel, run_bounds, sort_order
+from depstore._arrays import Array, Ragged, bounds_of, joined, kernel, run_bounds, sort_order
 from depstore.load._budget import Budget
 from depstore.load._factors.ranked import Ranked
 from depstore.load._factors.shelf import Shelf
@@ -35,7 +34,7 @@ class SentenceSample:
         self._sizes: list[tuple[int, int]] = []
 
     @property
-    def limit(self) -> float:
+    def _limit(self) -> float:
         """The lots below it are in the sample. It can only fall."""
         return _LOTS * _SAMPLE_WORDS / max(self.words, 1)
 
@@ -43,18 +42,24 @@ class SentenceSample:
         """Each token's word, below 0 for a function word; the bounds of the sentences; and their keys."""
         self.words += int(np.count_nonzero(words >= 0))
         lots = keys >> 28 & _LOTS - 1
-        chosen = np.flatnonzero(lots < self.limit)
+        chosen = np.flatnonzero(lots < self._limit)
         kept = _content_words(words, bounds.astype(np.int64), chosen)
         self._file.write(lots[chosen].data)
         self._file.write(kept.data)
         self._sizes.append((len(chosen), len(kept)))
 
-    def pieces(self) -> Iterator[tuple[Array, Array]]:
-        """Some sentences' lots, and their words, with -1 after each sentence."""
+    def read(self, ranked: Ranked) -> tuple[Array, Array]:
+        """The sample's ranked words, as ranks with `_END` after each sentence, and each sentence's lot."""
+        text = np.empty(sum(words for _, words in self._sizes), np.uint16)  # pages that stay untouched cost nothing
+        all_lots, size = [], 0
         self._file.seek(0)
         for sentences, words in self._sizes:
             lots = np.frombuffer(self._file.read(8 * sentences), np.int64)
-            yield lots, np.frombuffer(self._file.read(4 * words), np.int32)
+            ids = np.frombuffer(self._file.read(4 * words), np.int32)
+            is_chosen = lots < self._limit
+            size += _write_ranks(ids, is_chosen, ranked.rank_of, text[size:])
+            all_lots.append(lots[is_chosen].astype(np.uint32))
+        return text[:size], joined(all_lots, np.uint32)
 
     def close(self) -> None:
         with suppress(OSError):  # on a full disk, what is left in the buffer fails again
@@ -65,9 +70,7 @@ class SentenceCompany:
     """The sample in memory, with an index from each word to the sentences that count for it."""
 
     def __init__(self, sample: SentenceSample, ranked: Ranked) -> None:
-        pieces = [_as_ranks(words, lots, sample.limit, ranked.rank_of) for lots, words in sample.pieces()]
-        self._text, lots = (np.concatenate(column) for column in zip(*pieces, strict=True))
-        del pieces
+        self._text, lots = sample.read(ranked)
         limits = np.ceil(_LOTS * _SENTENCES_A_WORD / ranked.counts).astype(np.int64)
         sizes = np.zeros(len(ranked), np.int64)
         _index(self._text, lots, limits, sizes, np.zeros(0, np.uint32))
@@ -121,6 +124,7 @@ def _summed(meetings: Array) -> tuple[Array, Ragged]:
 
 @kernel
 def _content_words(words: Array, bounds: Array, chosen: Array) -> Array:
+    """Those of the chosen sentences, with -1 after each sentence."""
     kept, size = np.empty(len(words) + len(chosen), np.int32), np.uint64(0)
     for sentence in chosen:
         first = size
@@ -134,21 +138,18 @@ def _content_words(words: Array, bounds: Array, chosen: Array) -> Array:
 
 
 @kernel
-def _as_ranks(words: Array, lots: Array, limit: float, rank_of: Array) -> tuple[Array, Array]:
-    """Of the sentences whose lots are below the limit: their ranked words with `_END` after each, and their lots."""
-    text, kept = np.empty(len(words), np.uint16), np.empty(len(lots), np.uint32)
-    size = first = sentence = sentences = 0
+def _write_ranks(words: Array, is_chosen: Array, rank_of: Array, text: Array) -> int:
+    size = first = sentence = 0
     for word in words:
         if word >= 0:
             rank = rank_of[np.uint64(word)]
             text[np.uint64(size)] = rank
             size += rank >= 0
         else:
-            if lots[sentence] < limit:
-                text[size], kept[sentences] = _END, lots[sentence]
-                first, sentences = size + 1, sentences + 1
+            if is_chosen[sentence]:
+                text[size], first = _END, size + 1
             size, sentence = first, sentence + 1
-    return text[:size], kept[:sentences]
+    return size
 
 
 @kernel

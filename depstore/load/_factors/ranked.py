@@ -12,12 +12,20 @@ _WELL_ATTESTED = 20
 _FEWEST_FITTED = 640
 
 
+def batches(ranks: Array, size: int) -> list[Array]:
+    return [ranks[start : start + size] for start in range(0, len(ranks), size)]
+
+
+def nth_largest(values: Array, n: int) -> float:
+    """It is 0 if there are fewer values."""
+    return float(np.sort(values)[-n]) if len(values) >= n else 0
+
+
 class Ranked:
     """The commonest words, by count and then by text. A word's rank is its place among them, from 0."""
 
     def __init__(self, texts: Texts, counts: Array, spaces: Array) -> None:
-        least = np.sort(counts)[-MOST_WORDS:].min(initial=np.iinfo(np.int64).max)
-        rivals = np.flatnonzero(counts >= max(least, 1))
+        rivals = np.flatnonzero(counts >= max(nth_largest(counts, MOST_WORDS), 1))
         by_text = text_ranks(texts[rivals])
         order = np.lexsort((by_text, -counts[rivals]))[:MOST_WORDS]
         self.ids, self.text_ranks = rivals[order], by_text[order]

@@ -1,7 +1,7 @@
 """A truncated SVD of sparse rows, whose every bit is the same on any number of threads."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
@@ -18,9 +18,8 @@ _SPARE_DIMENSIONS = 16
 _ITERATIONS = 2
 _ROUNDING = 1e-4
 """The rows have length 1, so anything shorter than this is an error of rounding."""
-_STRIP = 16
-"""The products work on so many dimensions at a time, which fill a line of the CPU's cache."""
-_WORTH_THREADS = 1 << 17
+_STRIP = 48
+"""A thread multiplies so many dimensions at a time, which stay in the CPU's cache."""
 _BLAS = threading.Lock()
 
 
@@ -32,10 +31,14 @@ class Sparse(NamedTuple):
     values: Array
 
     @classmethod
-    def stacked(cls, parts: list["Sparse"]) -> "Sparse":
-        lengths = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
-        columns, values = (np.concatenate([part[field] for part in parts]) for field in (1, 2))
-        return cls(np.cumsum(lengths), columns, values)
+    def stacked(cls, parts: Iterable["Sparse"], most_cells: int) -> "Sparse":
+        bounds, size = [np.zeros(1, np.int64)], 0
+        columns, values = np.empty(most_cells, np.uint16), np.empty(most_cells, np.float32)  # untouched pages are free
+        for part in parts:
+            bounds.append(size + part.bounds[1:])
+            cells = slice(size, size + len(part.values))
+            columns[cells], values[cells], size = part.columns, part.values, cells.stop
+        return cls(np.concatenate(bounds), columns[:size], values[:size])
 
     def times(self, dense: Array) -> Array:
         product = np.zeros((len(self.bounds) - 1, dense.shape[1]), np.float32)
@@ -65,36 +68,32 @@ def fit_basis(rows: Sparse, width: int, threads: int) -> Basis:
     """
     rows = rows._replace(bounds=np.unique(rows.bounds))
     height = len(rows.bounds) - 1
-    axes = np.zeros((width, DIMENSIONS), np.float32)
     if not height:
-        return Basis(axes, np.zeros(DIMENSIONS, np.float32))
+        return Basis(np.zeros((width, DIMENSIONS), np.float32), np.zeros(DIMENSIONS, np.float32))
     dimensions = min(max(height // _ROWS_A_DIMENSION, 2), DIMENSIONS)
+
+    def in_strips(function: Callable[[Array], Array], dense: Array) -> Array:
+        strips = np.split(dense.astype(np.float32), range(_STRIP, dense.shape[1], _STRIP), axis=1)
+        return np.hstack(list(in_threads(function, map(np.ascontiguousarray, strips), threads)))
 
     def to_columns(left: Array) -> Array:
         right = np.zeros((width, left.shape[1]), np.float32)
         rows.add_transposed_times(left, right)
         return right
 
-    def iterate(left: Array) -> Array:
-        return rows.times(to_columns(np.ascontiguousarray(left, np.float32)))
-
+    # Against columns that sum to 0, the rows act as if they were centred.
     left = np.random.default_rng(0).standard_normal((height, dimensions + _SPARE_DIMENSIONS))
-    left -= left.mean(axis=0)
-    for step in range(_ITERATIONS + 1):
-        strips = np.array_split(left, min(threads, 3), axis=1)
-        image = np.hstack(list(in_threads(iterate, strips, threads)), dtype=np.float64)
-        if step < _ITERATIONS:
-            image -= image.mean(axis=0)
-            with _one_blas_thread():
-                left = image @ _normalizer(image.T @ image)
-            left -= left.mean(axis=0)
+    for _ in range(_ITERATIONS):
+        left = _centred(in_strips(lambda strip: rows.times(to_columns(strip)), _centred(left)).astype(np.float64))
+        with _one_blas_thread():
+            left = left @ _normalizer(left)
+    right, mean = in_strips(to_columns, _centred(left)), to_columns(np.full((height, 1), 1 / height, np.float32))
     with _one_blas_thread():
-        rotation = _normalizer(left.T @ image)[:, :dimensions]
-        left, centre = left @ rotation, image.mean(axis=0) @ rotation
-    signs = np.sign(left[np.abs(left).argmax(axis=0), np.arange(left.shape[1])])
-    padding = (0, DIMENSIONS - len(signs))
-    rows.add_transposed_times(np.pad(left * signs, ((0, 0), padding)).astype(np.float32), axes)
-    return Basis(axes, np.pad(centre * signs, padding).astype(np.float32))
+        rotation = _normalizer(right)[:, :dimensions]
+        left = left @ rotation
+        rotation *= np.sign(left[np.abs(left).argmax(axis=0), np.arange(left.shape[1])])  # each largest value positive
+        axes = right @ np.pad(rotation, ((0, 0), (0, DIMENSIONS - left.shape[1])))
+        return Basis(axes, mean[:, 0] @ axes)
 
 
 def lengths_of(vectors: Array) -> Array:
@@ -108,9 +107,14 @@ def at_unit_length(vectors: Array) -> Array:
     return scaled
 
 
-def _normalizer(gram: Array) -> Array:
-    """For the Gram matrix of some columns, what turns them into orthonormal ones, the strongest first."""
-    values, vectors = np.linalg.eigh(gram)
+def _centred(columns: Array) -> Array:
+    centred: Array = columns - columns.mean(axis=0)
+    return centred
+
+
+def _normalizer(columns: Array) -> Array:
+    """What turns the columns into orthonormal ones, the strongest first. It drops the directions that they lack."""
+    values, vectors = np.linalg.eigh(columns.T @ columns)
     kept = np.flatnonzero(values > max(values.max(initial=0) * _ROUNDING**2, _ROUNDING))[::-1]
     normalizer: Array = vectors[:, kept] / np.sqrt(values[kept])
     return normalizer

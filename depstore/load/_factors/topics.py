@@ -5,9 +5,9 @@ from collections.abc import Callable
 import numpy as np
 
 from depstore._arrays import Array, kernel
-from depstore._parallel import in_threads
+from depstore._parallel import in_threads, run_all
 from depstore.load._factors.company import COMPANIONS
-from depstore.load._factors.ranked import Ranked
+from depstore.load._factors.ranked import Ranked, batches
 from depstore.load._factors.svd import Sparse, fit_basis, lengths_of
 from depstore.storage._factors import DIMENSIONS, quantized
 
@@ -29,16 +29,16 @@ def topic_factors(ranked: Ranked, counts_of: Callable[[Array], Array], threads: 
 
     everyone = np.arange(len(ranked))
     fitted = ranked.to_fit(everyone, _FITTED)
-    rows = Sparse.stacked(list(in_threads(rows_of, _batches(fitted), threads)))
+    rows = Sparse.stacked(in_threads(rows_of, batches(fitted, _BATCH), threads), len(fitted) * len(log_shares))
     basis = fit_basis(rows, len(log_shares), threads)
     factors = np.empty((len(ranked), DIMENSIONS), np.float32)
     factors[fitted] = basis.project(rows)
     del rows
-    others = _batches(everyone[len(fitted) :])
-    for ranks, found in zip(
-        others, in_threads(lambda some: basis.project(rows_of(some)), others, threads), strict=True
-    ):
-        factors[ranks] = found
+
+    def project(ranks: Array) -> None:
+        factors[ranks] = basis.project(rows_of(ranks))
+
+    run_all(project, batches(everyone[len(fitted) :], _BATCH), threads)
 
     spread = factors[:_COMMON].std(axis=0)
     factors /= np.sqrt(np.where(spread > 0, spread, 1))  # half way to equal spreads
@@ -46,10 +46,6 @@ def topic_factors(ranked: Ranked, counts_of: Callable[[Array], Array], threads: 
     common = lengths[lengths > 0][:_COMMON]
     factors /= np.where(lengths > 0, lengths, 1)[:, None]
     return quantized(factors), lengths / np.median(common) if len(common) else lengths
-
-
-def _batches(ranks: Array) -> list[Array]:
-    return [ranks[start : start + _BATCH] for start in range(0, len(ranks), _BATCH)]
 
 
 @kernel

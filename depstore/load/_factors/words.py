@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, inlined, kernel, run_bounds
+from depstore._arrays import Array, Ragged, inlined, joined, kernel, run_bounds, sort_order
 from depstore._ids import context_parts
 from depstore._parallel import in_threads
-from depstore.load._factors.ranked import Ranked
+from depstore.load._factors.ranked import Ranked, batches, nth_largest
 from depstore.load._factors.shelf import Shelf
 from depstore.load._factors.svd import Sparse, at_unit_length, fit_basis, lengths_of
 from depstore.load._reader.interner import MIX
@@ -34,39 +34,47 @@ class SpaceFactors(NamedTuple):
 
 def space_factors(ranked: Ranked, ranks: Array, vectors: Shelf, relation_ranks: Array, threads: int) -> SpaceFactors:
     """`ranks` are the space's words, and `vectors` has their `CELL`s."""
-    fitted = vectors.get(ranked.to_fit(ranks, _FITTED))
-    contexts = _shared_contexts(fitted.values["context"], ranked, relation_ranks)
+    fitted = batches(ranked.to_fit(ranks, _FITTED), _BATCH)
+    ids = joined([np.ascontiguousarray(vectors.get(some).values["context"]) for some in fitted], np.int64)
+    contexts, most_cells = _shared_contexts(ids, ranked, relation_ranks), len(ids)
+    del ids
     table = _hash_table(contexts)
-    basis = fit_basis(_rows(fitted, contexts, table)[0], len(contexts), threads)
-    del fitted
 
-    def project(start: int) -> tuple[Array, Sparse]:
-        rows, memberships = _rows(vectors.get(ranks[start : start + _BATCH]), contexts, table)
+    def rows_of(some: Array) -> tuple[Sparse, Sparse]:
+        return _rows(vectors.get(some), contexts, table)
+
+    rows = Sparse.stacked((rows for rows, _ in in_threads(rows_of, fitted, threads)), most_cells)
+    basis = fit_basis(rows, len(contexts), threads)
+    del rows
+
+    def project(some: Array) -> tuple[Array, Sparse]:
+        rows, memberships = rows_of(some)
         return at_unit_length(basis.project(rows)), memberships
 
-    words = np.zeros((len(ranks), DIMENSIONS), np.int8)
+    words = [np.zeros((0, DIMENSIONS), np.int8)]
     sums, weights = np.zeros((len(contexts), DIMENSIONS), np.float32), np.zeros(len(contexts))
-    starts = range(0, len(ranks), _BATCH)
-    for start, (factors, memberships) in zip(starts, in_threads(project, starts, threads), strict=True):
-        words[start : start + _BATCH] = quantized(factors)
+    for factors, memberships in in_threads(project, batches(ranks, _BATCH), threads):
+        words.append(quantized(factors))
         memberships.add_transposed_times(factors, sums)
         weights += np.bincount(memberships.columns, memberships.values, len(contexts))
     typical = _typical(contexts, lengths_of(sums), weights)
-    return SpaceFactors(words, contexts[typical], at_unit_length(sums[typical]))
+    return SpaceFactors(np.concatenate(words), contexts[typical], at_unit_length(sums[typical]))
 
 
 def _shared_contexts(contexts: Array, ranked: Ranked, relation_ranks: Array) -> Array:
-    """The contexts that occur most often and whose other word has factors, in the order of their text."""
-    contexts = np.sort(contexts)
+    """The contexts that occur most often and whose other word has factors, in the order of their text.
+
+    Of equally frequent ones, those with the commoner other word are taken. It sorts the given array.
+    """
+    contexts.sort()
     bounds = run_bounds(contexts)
     contexts, members = contexts[bounds[:-1]], np.diff(bounds)
     members[ranked.rank_of[contexts >> 32] < 0] = 0
-    least = np.sort(members)[-_COLUMNS:].min(initial=_FITTED)
-    rivals = np.flatnonzero(members >= max(least, 1))
+    rivals = np.flatnonzero(members >= max(nth_largest(members, _COLUMNS), 1))
     other, relation, direction, _ = context_parts(contexts[rivals])
     other, slot = ranked.rank_of[other], 2 * relation_ranks[relation] + direction
-    best = np.argsort((_FITTED - members[rivals]) << 48 | other.astype(np.int64) << 30 | slot)[:_COLUMNS]
-    in_order: Array = contexts[rivals[best[np.argsort(slot[best] << 32 | ranked.text_ranks[other[best]])]]]
+    best = sort_order(-members[rivals], other, slot)[:_COLUMNS]
+    in_order: Array = contexts[rivals[best[sort_order(slot[best], ranked.text_ranks[other[best]])]]]
     return in_order
 
 
@@ -80,7 +88,7 @@ def _rows(vectors: Ragged, contexts: Array, table: Array) -> tuple[Sparse, Spars
 
 def _typical(contexts: Array, lengths: Array, weights: Array) -> Array:
     """The places of the heavy and coherent classes, best first, with one at most for each other word."""
-    least = min(_HEAVY, np.sort(weights)[-_FEWEST_CANDIDATES:].min(initial=_HEAVY))
+    least = min(_HEAVY, nth_largest(weights, _FEWEST_CANDIDATES))
     candidates = np.flatnonzero((weights >= least) & (lengths > 0))
     scores = lengths[candidates] ** 2 / weights[candidates]
     candidates = candidates[np.argsort(-scores, kind="stable")]
