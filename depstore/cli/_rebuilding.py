@@ -54,8 +54,9 @@ def remove(given: tuple[str, ...], yes: bool, **options: Any) -> None:
         if len(doomed) == len(store.sources(corpus)):
             confirm_destruction(store, corpus, yes)
         else:
-            sentences, tokens = (sum(source[size] for source in doomed) for size in ("sentences", "tokens"))
-            confirm(f"what {corpus!r} has from {some_of(names)}: {sentences:,} sentences and {tokens:,} tokens", yes)
+            tokens = sum(source["tokens"] for source in doomed)
+            size = f", {tokens:,} tokens in all" if tokens else ""
+            confirm(f"the text and the counts that {corpus!r} has from {some_of(names)}{size}", yes)
         removed = store.remove(corpus, names, **options)
     tell(f"Removed {some_of(removed)} from {corpus!r}.")
 

@@ -108,7 +108,7 @@ def test_removing_names_the_loss_and_needs_a_yes(loaded, texts, expected, monkey
     for answer in ("n\n", ""):
         result = invoke(loaded, "remove", "b.conllu", input=answer)
         assert result.exit_code != 0
-        assert f"{texts.b.path}: 80 sentences and 320 tokens" in result.stderr
+        assert f"{texts.b.path}, 320 tokens" in result.stderr
     assert "has no source" in invoke(loaded, "remove", "b.conll", "--yes").stderr
     assert "is empty" in invoke(loaded, "remove", "", "--yes").stderr
     assert "sentences and examples" in invoke(loaded, "load", texts.small.path, "--no-examples").stderr
