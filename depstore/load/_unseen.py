@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from depstore._arrays import Array, joined
+from depstore._arrays import Array, joined, run_bounds
 from depstore.errors import InputError
 from depstore.load._admission import Admission
 from depstore.load._counting.counted import Counted, Reading
@@ -76,8 +76,9 @@ def refuse_old_text(
     ((keys, sources),) = fetch_arrays(connection, query("excerpt_keys"), [state.excerpt_part, list(old)])
     if keys is None:
         return
-    order = np.argsort(keys)
-    keys, sources, sizes = keys[order], sources[order], np.bincount(sources)
+    order = np.lexsort((sources, keys))
+    order = order[run_bounds(keys[order], sources[order])[:-1]]
+    keys, sources, sizes = keys[order], sources[order], np.bincount(sources[order])
     for counted, own in new.items():
         places = np.searchsorted(keys, own).clip(max=len(keys) - 1)
         places = places[keys[places] == own]

@@ -113,5 +113,4 @@ SELECT NOT EXISTS (
 );
 
 -- name: excerpt_keys
-SELECT array_agg(key), array_agg(source)
-FROM (SELECT DISTINCT key, source FROM depstore.stored_excerpts WHERE part = %s AND source = ANY (%s)) kept;
+SELECT array_agg(key), array_agg(source) FROM depstore.stored_excerpts WHERE part = %s AND source = ANY (%s);

@@ -123,11 +123,17 @@ def test_overlaps_in_part(store, write, second, new):
 
 
 def test_a_sentence_that_recurs_counts_each_time(store, write):
-    texts = [TRAIN, DEV, [THANKS], [THANKS] * 2, [*clauses(50, 55), *clauses(0, 3), THANKS]]
+    texts = [TRAIN, DEV, [THANKS], [THANKS] * 2, [THANKS], clauses(7, 8), [*clauses(50, 55), *clauses(0, 3), THANKS]]
     for number, text in enumerate(texts):
         report = store.load(write(str(number), text), "c")
         assert not report.left_out
     assert_holds(store, [each for text in texts for each in text])
+
+
+def test_many_tiny_parts_and_their_grown_union(store, write):
+    store.load([write(str(number), [each]) for number, each in enumerate(clauses(0, 20))], "c")
+    store.load(write("all", clauses(0, 30)), "c")
+    assert_holds(store, clauses(0, 30))
 
 
 def test_the_smallest_parts_of_a_union_are_known_by_the_others(store, write):

@@ -1,8 +1,8 @@
 """Telling text that a corpus already holds from sentences that merely recur.
 
-Sources are compared by the fingerprints of their sentences, in any order. One shared sentence proves nothing, so a
-source repeats others only if the corpus has all of it, if it has all of another source or most of the smaller of the
-two, or if it starts where another ends.
+Sources are compared by the fingerprints of their sentences, in any order. A few shared ones prove nothing, so a
+source repeats others only if the corpus has most of it, if it has most of another source, or if it starts where another
+ends.
 """
 
 from collections.abc import Iterable
@@ -14,7 +14,9 @@ from depstore._arrays import Array, joined, run_bounds
 from depstore.load._counting.wording import LENGTH_BITS
 
 _TELLING_SENTENCES, _TELLING_WORDS = 3, 12
-"""So many different sentences, or words in them, make a text more than a stock phrase."""
+"""So many different sentences, or one fewer with so many words, make a text more than a stock phrase."""
+_MANY_SENTENCES = 30
+"""So many do, even if they all recur elsewhere."""
 _LONG_SENTENCES, _LONG = 10, 6
 """What an overlap in part must have: so many different sentences of so many words."""
 
@@ -52,36 +54,75 @@ class Holdings:
 
     def has_all(self, text: Array) -> bool:
         """Whether the corpus holds the whole text, and it is more than a stock phrase."""
-        places = self._places(text)
-        return bool((places >= 0).all() and (_ranks(text) < self._counts[places]).all()) and _is_telling(text)
+        return bool(self._held(text, self._places(text)).all()) and self._is_telling(text)
 
     def overlap(self, text: Array, *, is_part: bool = False) -> Overlap:
         """`is_part` says that the text comes with others, and that the corpus holds them all."""
         places = self._places(text)
-        held = np.where(places >= 0, self._counts[places], 0)
-        sources, shares = np.unique(self._first_holders[places[held > 0]], return_counts=True)
+        held = self._held(text, places)
+        sources, shares = np.unique(self._first_holders[places[held]], return_counts=True)
         others = {source: self._texts[source] for source in sources.tolist() if source in self._texts}
-        if others and held.all() and (_ranks(text) < held).all():
-            is_their_union = len(text) == sum(map(len, others.values()))
-            if is_part or is_their_union or _is_telling(text):
-                return Overlap(np.ones(len(text), bool), list(others))
+        if others and held.all():
+            is_their_union = len(text) == sum(map(len, others.values())) and text.min() != text.max()
+            if is_part or is_their_union or self._is_telling(text):
+                return Overlap(held, list(others))
+        if len(others) == 0 or np.count_nonzero(held) < _TELLING_SENTENCES - 1:
+            return Overlap(np.zeros(len(text), bool), [])
 
         likely = [
             source
             for source, share in zip(sources.tolist(), shares.tolist(), strict=True)
             if source in others and (share >= _LONG_SENTENCES or 2 * share >= len(others[source]))
         ]
-        if not likely:
-            return Overlap(np.zeros(len(text), bool), [])
-        values, left = np.unique(text, return_counts=True)
+        values, left = np.unique(text[held], return_counts=True)
         taken, holders = [], []
         for source in sorted(likely, key=lambda source: -len(others[source])):
-            common = _repeated_part(text, others[source], _common(values, left, others[source]))
+            common = self._repeated_part(text, others[source], _common(values, left, others[source]))
             if len(common):
                 np.subtract.at(left, np.searchsorted(values, common), 1)
                 taken.append(common)
                 holders.append(source)
-        return Overlap(among(text, joined(taken, np.int64)), sorted(holders))
+        repeated = among(text, joined(taken, np.int64)) if taken else np.zeros(len(text), bool)
+        rest = text[held & ~repeated]
+        if 2 * len(rest) >= np.count_nonzero(~repeated) and self._is_long(rest):  # from many small sources
+            return Overlap(held, list(others))
+        return Overlap(repeated, sorted(holders))
+
+    def _repeated_part(self, text: Array, other: Array, common: Array) -> Array:
+        """Those of the two texts' common sentences that are no coincidence."""
+        if len(common) == len(other) and self._is_telling(other):
+            return common
+        if not self._is_long(common):
+            return common[:0]
+        if 2 * len(common) >= min(len(text), len(other)):
+            return common
+        for earlier, later in ((other, text), (text, other)):
+            for length in (np.flatnonzero(later[: len(common)] == earlier[-1])[::-1] + 1).tolist():
+                if np.array_equal(earlier[-length:], later[:length]) and self._is_long(later[:length]):
+                    return common[among(common, later[:length])]
+        return common[:0]
+
+    def _is_telling(self, text: Array) -> bool:
+        """Whether a text that is held whole is more than some stock phrases."""
+        peculiar = self._peculiar(text)
+        if len(peculiar) == _TELLING_SENTENCES - 1 and (peculiar & LENGTH_BITS).sum() >= _TELLING_WORDS:
+            return True
+        return len(peculiar) >= _TELLING_SENTENCES or len(np.unique(text)) >= _MANY_SENTENCES
+
+    def _is_long(self, text: Array) -> bool:
+        """Whether a part of a text is enough to show an overlap."""
+        return int(np.count_nonzero(self._peculiar(text) & LENGTH_BITS >= _LONG)) >= _LONG_SENTENCES
+
+    def _peculiar(self, text: Array) -> Array:
+        """The different sentences of a text that is held, without those that recur elsewhere in the corpus."""
+        values, counts = np.unique(text, return_counts=True)
+        return values[self._counts[self._places(values)] <= counts]
+
+    def _held(self, text: Array, places: Array) -> Array:
+        """For each sentence, whether the corpus has it at least as often as the text has had it so far."""
+        held = places >= 0
+        held[held] = _ranks(text[held]) < self._counts[places[held]]
+        return held
 
     def _places(self, text: Array) -> Array:
         """Each sentence's place among those that occur more than once, or -1."""
@@ -109,27 +150,3 @@ def _common(values: Array, counts: Array, other: Array) -> Array:
     places = np.searchsorted(values, other_values).clip(max=len(values) - 1)
     shared = np.where(values[places] == other_values, np.minimum(counts[places], other_counts), 0)
     return np.repeat(other_values, shared)
-
-
-def _repeated_part(text: Array, other: Array, common: Array) -> Array:
-    """Those of the two texts' common sentences that are no coincidence."""
-    if len(common) == len(other) and _is_telling(other):
-        return common
-    if not _is_long(common):
-        return common[:0]
-    if 2 * len(common) >= min(len(text), len(other)):
-        return common
-    for earlier, later in ((other, text), (text, other)):
-        for length in (np.flatnonzero(later[: len(common)] == earlier[-1])[::-1] + 1).tolist():
-            if np.array_equal(earlier[-length:], later[:length]) and _is_long(later[:length]):
-                return common[among(common, later[:length])]
-    return common[:0]
-
-
-def _is_telling(text: Array) -> bool:
-    different = np.unique(text)
-    return len(different) >= _TELLING_SENTENCES or int((different & LENGTH_BITS).sum()) >= _TELLING_WORDS
-
-
-def _is_long(text: Array) -> bool:
-    return int(np.count_nonzero(np.unique(text) & LENGTH_BITS >= _LONG)) >= _LONG_SENTENCES
