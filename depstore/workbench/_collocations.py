@@ -1,5 +1,7 @@
 """Words and their attested partners."""
 
+from collections.abc import Iterable
+
 from depstore._checks import checked_choice, checked_count
 from depstore._ids import DOWN, UP
 from depstore._session import Session
@@ -7,11 +9,21 @@ from depstore._tables import Table
 from depstore._words import DIRECTIONS, SPACE_OF, SPACES, Context, Word
 from depstore.choices import RANKINGS
 from depstore.phrases._lexicon import WordLike, as_term, tags_for
+from depstore.phrases._phrase import Entry
 from depstore.results import Candidate, Completion, Member, Preference
 
 
 def lookup(session: Session, word: WordLike) -> Table[Candidate]:
-    entries = session.lexicon.candidates(as_term(word))
+    return candidate_table(session.lexicon.candidates(as_term(word)))
+
+
+def lookups(session: Session, words: list[WordLike]) -> list[Table[Candidate]]:
+    terms = list(map(as_term, words))
+    session.lexicon.prepare(term.lemma for term in terms)
+    return [candidate_table(session.lexicon.candidates(term)) for term in terms]
+
+
+def candidate_table(entries: Iterable[Entry]) -> Table[Candidate]:
     return Table((Candidate(entry.word, entry.tokens, entry.contexts) for entry in entries), Candidate._fields)
 
 
