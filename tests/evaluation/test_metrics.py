@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from depstore.compose._sparse import EMPTY, Sparse
+from depstore.compose import EMPTY, Sparse, cosines
 from depstore.evaluation import _metrics
-from depstore.evaluation._cosines import cosines
 
 
 def test_rho_equals_scipys_on_every_resample():
