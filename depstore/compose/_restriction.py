@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, inlined, kernel
-from depstore._ids import DIMENSIONS
+from depstore._ids import DIMENSIONS, UP
 from depstore._words import SPACES
 from depstore.compose._loops import index, length, slot_in
 from depstore.compose._model import Model
@@ -29,7 +29,7 @@ class Numbers(NamedTuple):
     narrowing: float
     later: float
     class_share: float
-    kinship: float
+    kept: float
     borrowing: float
     most_heard: int
 
@@ -178,13 +178,14 @@ def _members(
     cells: Array,
     weights: Array,
 ) -> int:
-    """A slot's best members, as cells of its other word's vector. Those like the word count more."""
+    """A slot's best members, as cells of its other word's vector. For a dependent, those like it count more."""
     ids, spaces, rows, size = vectors.ids, vectors.spaces, vectors.rows, 0
     mirrored = (slot & _POSITION) ^ 4
     for cell in range(np.uint64(vectors.bounds[other]), np.uint64(vectors.bounds[other + 1])):
         if ids[cell] & _POSITION == mirrored and spaces[cell] == slot & 3 and rows[cell] and ids[cell] >> 32 != word:
-            likeness = _dot(word_factors, rows[cell], like) / _STORED**2
-            cells[size], weights[size] = cell, vectors.weights[cell] * np.exp(numbers.narrowing * likeness)
+            cells[size], weights[size] = cell, vectors.weights[cell]
+            if slot >> 2 & 1 == UP:
+                weights[size] *= np.exp(numbers.narrowing * _dot(word_factors, rows[cell], like) / _STORED**2)
             size += 1
             if size == len(cells):
                 break
@@ -211,7 +212,7 @@ def _senses(
     fits, scores, borrowed = np.zeros((len(uses.slots), 2)), np.empty(sizes.max()), np.empty(widest)
     cells, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
     whole, heard, asked, classes, part = np.zeros((5, DIMENSIONS), np.float32)
-    query, own_topic, own_factor, class_query = np.zeros((4, DIMENSIONS), np.int16)
+    query, own_factor, class_query = np.zeros((3, DIMENSIONS), np.int16)
     loudness = np.zeros(len(rows))
     for place in range(len(rows)):
         loudness[place] = factors.topicality[rows[place]] / (1 + factors.shares[rows[place]] / numbers.damping)
@@ -236,7 +237,7 @@ def _senses(
 
         # What the sentence is about, less the word itself.
         heard[:], classes[:], part[:] = 0, 0, whole
-        own_topic[:], own_factor[:] = factors.topics[row], factors.words[row]
+        own_factor[:] = factors.words[row]
         if voices:
             _add(part, -copies * loudness[target], factors.topics, row)
             _add_unit(heard, 1.0, part)
@@ -277,11 +278,12 @@ def _senses(
         _set_query(query, asked, _FINE)
         for cell in range(len(own)):
             own[cell] += _dot(factors.topics, vectors.rows[start + cell], query) * (1 / (_STORED * _FINE))
+        _weigh_own(numbers, vectors, start, uses.slots[slots.start : slots.stop], own)
         _set_query(query, heard, _FINE)
         _set_query(class_query, classes, _FINE * numbers.class_share)
         space = uses.spaces[target]
         others_first, lent = typical.bounds[space], borrowed[: typical.bounds[space + 1] - typical.bounds[space]]
-        _score_typical(numbers, typical, others_first, query, class_query, own_topic, lent)
+        _score_typical(typical, others_first, query, class_query, lent)
         lent_share = numbers.borrowing * min(voices, numbers.most_heard)
         size = _write(typical, others_first, vectors, start, own, lent, lent_share, ids, weights, bounds[use])
         bounds[use + 1] += size
@@ -289,18 +291,38 @@ def _senses(
 
 
 @kernel
-def _score_typical(
-    numbers: Numbers, typical: _Typical, first: int, heard: Array, classes: Array, own_topic: Array, scores: Array
-) -> None:
-    """How far each typical context of a space suits the sentence more than most, and suits the word."""
+def _weigh_own(numbers: Numbers, vectors: _Vectors, start: int, slots: Array, scores: Array) -> None:
+    """Turn the scores of a word's own contexts into their new weights."""
+    ids, before, mean = (
+        vectors.ids[start : start + len(scores)],
+        vectors.weights[start : start + len(scores)],
+        scores.mean(),
+    )
+    # A head is ambiguous itself, so the contexts that name it say less than their scores do.
+    for slot in slots:
+        if slot >> 2 & 1 == UP:
+            for cell in range(len(scores)):
+                if ids[cell] >> 32 == slot >> 32:
+                    scores[cell] = -np.inf
+    middling = (mean + max(scores.max(), mean)) / 2
+    for cell in range(len(scores)):
+        score = middling if scores[cell] == -np.inf else scores[cell]
+        scores[cell] = before[cell] * max(score - mean - 1e-9, 0.0)
+    restricted_scale, kept_scale = 1 / (length(scores) or 1.0), numbers.kept / (length(before) or 1.0)
+    for cell in range(len(scores)):
+        scores[cell] = restricted_scale * scores[cell] + kept_scale * before[cell]
+
+
+@kernel
+def _score_typical(typical: _Typical, first: int, heard: Array, classes: Array, scores: Array) -> None:
+    """How far each typical context of a space suits the sentence more than most."""
     topics, class_factors, total = typical.topics, typical.classes, 0.0
     for place in range(len(scores)):
         scores[place] = _dot(topics, first + place, heard) + _dot(class_factors, first + place, classes)
         total += scores[place]
-    mean, scale = total / max(len(scores), 1), 1 / _STORED**2
+    mean = total / max(len(scores), 1)
     for place in range(len(scores)):
-        kin = 1 + numbers.kinship * scale * _dot(topics, first + place, own_topic)
-        scores[place] = max(scores[place] - mean, 0.0) * kin * kin
+        scores[place] = max(scores[place] - mean, 0.0)
 
 
 @kernel
@@ -316,12 +338,7 @@ def _write(
     weights: Array,
     place: int,
 ) -> int:
-    """Write a sense at length 1, from the scores of the word's own contexts and of the typical ones. Gives its size."""
-    mean, before = own.mean(), vectors.weights[start : start + len(own)]
-    for cell in range(len(own)):
-        own[cell] = before[cell] * max(own[cell] - mean - 1e-9, 0.0)
-    if not own.any():  # nothing tells its contexts apart
-        own[:] = before
+    """Write a sense at length 1, from the weights of the word's own contexts and of the typical ones. Gives its size."""
     own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), place
     for cell in range(len(own)):
         if own[cell]:

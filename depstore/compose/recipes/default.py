@@ -47,12 +47,12 @@ class Default(Paper):
     # Senses
     damping: float = 0.0003
     """A word with this share of the corpus's content words counts half in what its sentence is about."""
-    class_topics: float = 0.2
+    class_topics: float = 0.3
     """The weight of what a class's members are about, beside the sentence's 1."""
     same_relation: float = 0.1
     """What a context gains for being in the relation that the word is used in."""
-    narrowing: float = 2
-    """How much more a class member counts for being like the word."""
+    narrowing: float = 5
+    """How much more a class member counts for being like the dependent that it restricts."""
     later: float = 0.8
     """The weight of each dependency, against the one before it."""
     borrowing: float = 0.2
@@ -61,8 +61,8 @@ class Default(Paper):
     """More words than this add no more to that weight."""
     class_share: float = 0.5
     """The weight of the classes in choosing those contexts, beside the sentence's 1."""
-    kinship: float = 0.75
-    """How much more a borrowed context counts for sharing the word's own topic."""
+    kept: float = 0.15
+    """The weight of the word's own vector, which keeps the contexts that the sentence says nothing of."""
 
     # Similarity
     head_weight: float = 0.65

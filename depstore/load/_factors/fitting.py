@@ -62,7 +62,9 @@ class Fitter:
             rows["topic"], rows["topicality"] = topic_factors(ranked, self._company().counts, self._threads)
         for space in range(len(SPACES)):
             ranks = np.flatnonzero(ranked.spaces == space)
-            factors = space_factors(ranked, ranks, self._vectors, self._relation_ranks, self._threads)
+            factors = space_factors(
+                ranked, ranks, self._vectors, self._relation_ranks, rows["topicality"], self._threads
+            )
             rows["word"][ranks] = factors.words
             typical.append((factors.contexts, factors.classes))
         return Fitted(ranked.ids, rows, typical)
