@@ -5,12 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from depstore._arrays import Array, kernel
-<<<<<<< HEAD
 from depstore._ids import DIMENSIONS
-from depstore._parallel import in_threads
-=======
 from depstore._parallel import in_threads, run_all
->>>>>>> factors
 from depstore.load._factors.company import COMPANIONS
 from depstore.load._factors.ranked import Ranked, batches
 from depstore.load._factors.svd import Sparse, fit_basis, lengths_of
