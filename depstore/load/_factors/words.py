@@ -4,13 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-<<<<<<< HEAD
-from depstore._arrays import Array, Ragged, inlined, kernel, run_bounds
-from depstore._ids import DIMENSIONS, context_parts
-=======
 from depstore._arrays import Array, Ragged, inlined, joined, kernel, run_bounds, sort_order
-from depstore._ids import context_parts
->>>>>>> factors
+from depstore._ids import DIMENSIONS, context_parts
 from depstore._parallel import in_threads
 from depstore.load._factors.ranked import Ranked, batches, nth_largest
 from depstore.load._factors.shelf import Shelf
@@ -38,7 +33,9 @@ class SpaceFactors(NamedTuple):
     classes: Array
 
 
-def space_factors(ranked: Ranked, ranks: Array, vectors: Shelf, relation_ranks: Array, topicality: Array, threads: int) -> SpaceFactors:
+def space_factors(
+    ranked: Ranked, ranks: Array, vectors: Shelf, relation_ranks: Array, topicality: Array, threads: int
+) -> SpaceFactors:
     """`ranks` are the space's words, and `vectors` has their `CELL`s."""
     fitted = batches(ranked.to_fit(ranks, _FITTED), _BATCH)
     ids = joined([np.ascontiguousarray(vectors.get(some).values["context"]) for some in fitted], np.int64)
