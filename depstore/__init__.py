@@ -45,11 +45,13 @@ if TYPE_CHECKING:
     from depstore.compose import Recipe
     from depstore.evaluation import Evaluation, Result, evaluate
     from depstore.exchange._matrix import Matrix
+    from depstore.exchange._tokens.results import Contextualized, Tally, Token
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
     from depstore.workbench._observations import Observations
 
 _LAZY_NAMES = {
+    "Contextualized": "token_results",
     "Evaluation": "evaluation",
     "Matrix": "matrix",
     "Observations": "observations",
@@ -57,16 +59,18 @@ _LAZY_NAMES = {
     "Result": "evaluation",
     "Scores": "batches",
     "Senses": "vectors",
+    "Tally": "token_results",
+    "Token": "token_results",
     "Vector": "vectors",
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Context", "Contrast",
-    "Contrasts", "Corpus", "Dependency", "DepstoreError", "Evaluation", "Example", "InputError", "LoadReport", "Matrix",
-    "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations", "Preference", "Recipe", "Result",
-    "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Store", "StoreError", "Table", "TableFile",
-    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector", "Weighted", "Word", "connect",
-    "default_rules", "evaluate", "find_sources", "open_table",
+    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Context",
+    "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Evaluation", "Example",
+    "InputError", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations",
+    "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Store", "StoreError",
+    "Table", "TableFile", "Tally", "Token", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector",
+    "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 
 

@@ -30,6 +30,9 @@ MODULES = {
     "substitutes": "depstore.workbench._substitutes",
     "thematic": "depstore.workbench._thematic",
     "thesaurus": "depstore.workbench._thesaurus",
+    "token_files": "depstore.exchange._tokens.writing",
+    "token_results": "depstore.exchange._tokens.results",
+    "tokens": "depstore.exchange._tokens.streaming",
     "vector_files": "depstore.exchange._vector_files",
     "vectors": "depstore.vectors",
     "web": "depstore.web",
@@ -46,6 +49,9 @@ if TYPE_CHECKING:
     import depstore.evaluation as evaluation
     import depstore.exchange._counts as count_files
     import depstore.exchange._matrix as matrix
+    import depstore.exchange._tokens.results as token_results
+    import depstore.exchange._tokens.streaming as tokens
+    import depstore.exchange._tokens.writing as token_files
     import depstore.exchange._vector_files as vector_files
     import depstore.load._loading as loading
     import depstore.load._rebuilding as rebuilding

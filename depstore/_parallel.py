@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -15,11 +15,17 @@ def cores() -> int:
 
 
 def in_threads(
-    function: Callable[[_Item], _Result], items: Iterable[_Item], threads: int, rivals: Callable[[], int] = lambda: 1
-) -> Iterator[_Result]:
+    function: Callable[[_Item], _Result],
+    items: Iterable[_Item],
+    threads: int,
+    rivals: Callable[[], int] = lambda: 1,
+    *,
+    waits: bool = False,
+) -> Generator[_Result, None, None]:
     """Like `map`, on several threads. Unlike `Executor.map`, it reads only one item further than it has threads.
 
-    `rivals` tells how many such maps share those threads' cores at the moment.
+    `rivals` tells how many such maps share those threads' cores at the moment. If it ends early, it `waits` for the
+    work in hand only when asked to.
     """
     pool = ThreadPoolExecutor(threads)
     pending: deque[Future[_Result]] = deque()
@@ -31,7 +37,7 @@ def in_threads(
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(wait=waits, cancel_futures=True)
 
 
 def run_all(function: Callable[[_Item], object], items: Iterable[_Item], threads: int) -> None:

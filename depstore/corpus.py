@@ -41,6 +41,7 @@ from depstore.workbench import _collocations, _examples, _sketches
 if TYPE_CHECKING:
     from depstore.compose import Recipe
     from depstore.exchange._matrix import Matrix
+    from depstore.exchange._tokens.results import Contextualized, Tally
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
     from depstore.workbench._observations import Observations
@@ -285,6 +286,71 @@ class Corpus:
         """The contexts that a composed sense gained and lost most, and the class members that brought the gains."""
         with self._open() as session:
             return _lazy.explanations.changes(session, sense, topn)
+
+    # Running text
+
+    def contextualize(
+        self,
+        source: Paths | Iterable[PhraseLike] | None = None,
+        *,
+        word: WordLike | None = None,
+        topn: int | None = None,
+        space: str | None = None,
+        dimensions: int | None = None,
+        encoding: str = "utf-8",
+        skip_bad: bool = False,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Contextualized:
+        """The sense of every content token of files or sentences: a table of tokens, and a matrix for each space.
+
+        `word` or `space` keeps only its tokens. With no source, `word` takes its hits in the corpus: all, or `topn`.
+        The matrices are sparse, unless `dimensions` asks for dense ones.
+        """
+        options["recipe"] = recipe
+        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        with self._open() as session:
+            return _lazy.tokens.whole(session, request)
+
+    def contextualize_batches(
+        self,
+        source: Paths | Iterable[PhraseLike] | None = None,
+        *,
+        word: WordLike | None = None,
+        topn: int | None = None,
+        space: str | None = None,
+        dimensions: int | None = None,
+        encoding: str = "utf-8",
+        skip_bad: bool = False,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Iterator[Contextualized]:
+        """The same in bounded memory, some thousand tokens at a time. All batches see one state of the corpus."""
+        options["recipe"] = recipe
+        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        with self._open() as session:
+            yield from _lazy.tokens.batches(session, request)
+
+    def export_senses(
+        self,
+        path: FilePath,
+        source: Paths | Iterable[PhraseLike] | None = None,
+        *,
+        word: WordLike | None = None,
+        topn: int | None = None,
+        space: str | None = None,
+        dimensions: int | None = None,
+        neighbours: int | None = None,
+        encoding: str = "utf-8",
+        skip_bad: bool = False,
+        recipe: RecipeLike = None,
+        **options: Any,
+    ) -> Tally:
+        """Stream the same to a .npz or .parquet file; or to .conllu, with each word's `neighbours` (5) in MISC."""
+        options["recipe"] = recipe
+        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        with self._open() as session:
+            return _lazy.token_files.export(session, request, path, neighbours)
 
     # Similarity
 

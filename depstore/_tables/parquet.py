@@ -14,7 +14,7 @@ ROWS_IN_A_GROUP = 200_000
 
 def write(path: Path, columns: Sequence[str], rows: Iterator[Sequence[object]]) -> None:
     """The first group of rows decides the columns' types; a column that is blank throughout it holds text."""
-    arrow, parquet = _libraries()
+    arrow, parquet = libraries()
     names = distinct(columns)
 
     def next_group() -> Any:
@@ -38,7 +38,7 @@ def write(path: Path, columns: Sequence[str], rows: Iterator[Sequence[object]]) 
 
 def records(file: IO[bytes]) -> Iterator[tuple[int, Sequence[object]]]:
     """The column names as row 0, then the rows."""
-    _, parquet = _libraries()
+    _, parquet = libraries()
     table = parquet.ParquetFile(file)
     yield 0, table.schema_arrow.names
     done = 0
@@ -51,6 +51,6 @@ def _value(cell: object) -> object:
     return cell if type(cell) in (str, int) else plain(cell)
 
 
-def _libraries() -> tuple[Any, Any]:
+def libraries() -> tuple[Any, Any]:
     with needs_extra("parquet", "A Parquet file"):
         return import_module("pyarrow"), import_module("pyarrow.parquet")

@@ -12,12 +12,14 @@ from depstore._arrays import Array
 from depstore._checks import checked_choice, whole_number
 from depstore.choices import ORDERS
 from depstore.compose._model import Model, Rows, Slot
+from depstore.compose._restriction import Restrictions, Uses
 from depstore.compose._sparse import EMPTY, Sparse, weighted_sum
 from depstore.errors import UsageError
 from depstore.phrases._phrase import Entry, Link, Phrase
 
 Operator = Callable[[Sparse, Sparse], Sparse]
 Measure = Callable[[Array, Array, Array, Array], Array]
+Bulk = Callable[[Model, Uses], Restrictions]
 NAMED: dict[str, "Recipe"] = {}
 """The recipes that have a name. Each one's file adds it."""
 _OPERATORS: dict[str, Operator] = {"multiply": operator.mul, "add": operator.add}
@@ -165,6 +167,10 @@ class Recipe(_Options):
 
     def finish(self, model: Model, senses: Iterable[Sparse]) -> None:
         """Called with the senses of many phrases, for a recipe that works them out together."""
+
+    def bulk(self) -> Bulk | None:
+        """A quicker way to the same senses, for running text: from arrays of many sentences, with no `Step`."""
+        return None
 
     def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
         """The words of the phrase, by their numbers, that had a say in a sense."""

@@ -15,8 +15,8 @@ from depstore.compose._alignment import aligned
 from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
 from depstore.compose._pending import Sense, work_out
-from depstore.compose._recipe import NAMED, Comparison, Composed, Match, Operator, Step
-from depstore.compose._restriction import Numbers, support
+from depstore.compose._recipe import NAMED, Bulk, Comparison, Composed, Match, Operator, Step
+from depstore.compose._restriction import Numbers, restricted, support
 from depstore.compose._sparse import Sparse, summed
 from depstore.compose.recipes.paper import Paper
 from depstore.phrases._phrase import Entry, Phrase
@@ -136,6 +136,13 @@ class Default(Paper):
 
     def finish(self, model: Model, senses: Iterable[Sparse]) -> None:
         work_out(model, senses)
+
+    def bulk(self) -> Bulk | None:
+        steps = ("begin", "restrict", "in_position", "finish", "heard")
+        is_as_written = all(getattr(type(self), step) is getattr(Default, step) for step in steps)
+        if not is_as_written or self.operator != "blend" or self.objects != "lemma":
+            return None
+        return lambda model, uses: restricted(model, self.numbers, uses)
 
     def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
         if type(sense) is not Sense:

@@ -73,7 +73,7 @@ def count_source(
             outlines.append(sentences.outline)
             total.add(statistics)
     if not options.parser or total.sentences or total.faults:  # a folder of notes may hold an empty one
-        _refuse_useless(source, total)
+        refuse_useless(source, total)
     return Counted(source.name, source.is_stream, str(digest), total, joined(outlines, OUTLINE))
 
 
@@ -106,7 +106,7 @@ def _watched(pieces: Iterable[_Item], raw: BinaryIO, advance: Callable[[int], ob
         yield piece
 
 
-def _refuse_useless(source: Source, statistics: Statistics) -> None:
+def refuse_useless(source: Source, statistics: Statistics) -> None:
     if statistics.faults and not statistics.sentences:
         raise statistics.faults[0]
     if not statistics.sentences:

@@ -1,0 +1,83 @@
+"""Copying CoNLL-U, with the nearest words of each token's sense in MISC."""
+
+import re
+from codecs import BOM_UTF8
+from itertools import repeat
+from urllib.parse import quote
+
+from xopen import xopen
+
+from depstore._tables.files import FilePath, replacing
+from depstore.compose._neighbours import nearest
+from depstore.errors import InputError
+from depstore.exchange._tokens.results import Tally
+from depstore.exchange._tokens.streaming import Batch, Stream
+from depstore.load._reader.blocks import PADDING, STANDARD_COLUMNS, Block
+from depstore.workbench._composer import Composer
+
+_KEY = b"Neighbours="
+_SPECIAL = re.compile(r"[%,|=\s\x00-\x1f\x7f]")
+"""What would end a word, an attribute, a field or a line is escaped as in a URL."""
+
+
+def write_conllu(path: FilePath, stream: Stream, count: int) -> Tally:
+    def finish(batch: Batch) -> tuple[Block, bytes, Tally]:
+        assert batch.passage.trees is not None
+        block = batch.passage.trees.block
+        if "MISC" not in block.columns:
+            raise InputError(block.source, None, "global.columns declares no MISC column", "Add one, or write .npz.")
+        return block, _annotated(block, _attributes(stream.composer, batch, count)), batch.tally
+
+    total, ending = Tally(), b"\n\n"
+    first: Block | None = None
+    with replacing(path) as draft, xopen(draft, "wb", threads=0) as file, stream.each(finish) as results:
+        for block, data, tally in results:
+            first, total = first or block, total.plus(tally)
+            if block.columns != first.columns:
+                cause = f"its columns are not those of {first.source}"
+                raise InputError(block.source, None, cause, "Write each to a file of its own.")
+            if block.first_line == 1 and ending != b"\n\n":  # the file before it left its last sentence open
+                file.write(b"\n" if ending.endswith(b"\n") else b"\n\n")
+            file.write(data)
+            ending = data[-2:]
+    return total
+
+
+def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, bytes]:
+    """By the line of the block, from 0. A token with no neighbour has an empty one."""
+    passage, model = batch.passage, composer.model
+    assert passage.trees is not None
+    lines = passage.trees.lines[passage.trees.sentences[batch.tokens.sentences] + batch.tokens.numbers - 1]
+    found = [
+        nearest(model, batch.senses.sense(row), space, count, [word]).ids.tolist() if word >= 0 else []
+        for row, (word, space) in enumerate(zip(batch.word_ids.tolist(), batch.tokens.spaces.tolist(), strict=True))
+    ]
+    entries = composer.session.lexicon.entries(list({word for words in found for word in words}))
+    names = {entry.id: _SPECIAL.sub(lambda match: quote(match[0]), str(entry.word)).encode() for entry in entries}
+    return {
+        line: _KEY + b",".join(map(names.__getitem__, words)) if words else b""
+        for line, words in zip(lines.tolist(), found, strict=True)
+    }
+
+
+def _annotated(block: Block, attributes: dict[int, bytes]) -> bytes:
+    """An earlier run's neighbours give way."""
+    lines, misc = block.data[: -len(PADDING)].split(b"\n"), block.columns.index("MISC")
+    if block.columns == STANDARD_COLUMNS:
+        lines = list(map(_widened, lines))
+    for line, attribute in attributes.items():
+        if attribute or _KEY in lines[line]:
+            fields = lines[line].split(b"\t")
+            had = [] if fields[misc].strip() in (b"", b"_") else fields[misc].split(b"|")
+            kept = [each for each in had if not each.startswith(_KEY)]
+            fields[misc] = b"|".join([*kept, attribute] if attribute else kept) or b"_"
+            lines[line] = b"\t".join(fields)
+    return b"\n".join(lines)
+
+
+def _widened(line: bytes) -> bytes:
+    """A word's line may end before DEPS or MISC. All of a sentence's must be equally wide."""
+    missing = len(STANDARD_COLUMNS) - 1 - line.count(b"\t")
+    if missing in (1, 2) and line.removeprefix(BOM_UTF8)[:1].isdigit():
+        return line + b"".join(repeat(b"\t_", missing))
+    return line
