@@ -72,7 +72,7 @@ def passage_of(trees: Trees, graphs: Graphs, citations: Citations) -> Passage:
 
 
 def citations_in(trees: Trees, lines: Array | None = None) -> Citations:
-    """A sentence's line is that of its first word. For parsed raw text, `lines` has the text's for each of the block."""
+    """A sentence's line is that of its first word. For raw text, `lines` has its line for each of the block."""
     firsts = trees.lines[trees.sentences[:-1]].astype(np.int64)
     found = firsts + trees.block.first_line if lines is None else lines[firsts]
     sent_ids = [each or None for each in Comments(trees).sentence_ids()]

@@ -24,7 +24,7 @@ from depstore.exchange._tokens.sentences import is_parse, read_sentences
 from depstore.load._reader.texts import Texts
 from depstore.load._sources.files import CONLLU_SUFFIXES, TEXT_SUFFIXES, Source, codec_name
 from depstore.load._sources.pipelines import Parser
-from depstore.phrases._lexicon import WordLike
+from depstore.phrases._lexicon import WordLike, as_term
 from depstore.phrases._notation import is_notation
 from depstore.workbench._composer import Composer, Options
 
@@ -82,6 +82,7 @@ class Stream:
             items = iter([source] if _is_one(source) else source)
             opening = list(islice(items, _LOOKED_AT))
             if opening and all(map(_is_path, opening)):
+                _refuse_word(session, source)
                 self.files = find_files([*opening, *items], request.parser)
             else:
                 self._sentences = chain(opening, items)
@@ -160,6 +161,14 @@ def _result(
     matrices = {SPACES[space]: each.matrix(senses, np.flatnonzero(spaces == space)) for space, each in layouts.items()}
     columns = {SPACES[space]: each.names for space, each in layouts.items() if each.names is not None}
     return Contextualized(parts, matrices, dict(columns), tally)
+
+
+def _refuse_word(session: Session, source: Any) -> None:
+    """A mistyped folder must not pass for a word, so a word is never guessed."""
+    if isinstance(source, str) and source[:1].isalpha() and not os.path.lexists(source):
+        term = as_term(source)
+        if term.lemma.isalpha() and session.lexicon.candidates(term):
+            raise UsageError(f"There is no file or folder {source!r}. For the word's hits, pass word={source!r}.")
 
 
 def _is_one(source: Any) -> bool:
