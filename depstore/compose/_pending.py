@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from depstore._arrays import bounds_of
+from depstore._arrays import Array, bounds_of
 from depstore.compose._model import Model, Slot
-from depstore.compose._restriction import Numbers, Uses, restricted
+from depstore.compose._restriction import Numbers, Restrictions, Uses, restricted
 from depstore.compose._sparse import Sparse
 from depstore.phrases._phrase import Phrase
 
@@ -16,7 +16,7 @@ from depstore.phrases._phrase import Phrase
 class Sense(Sparse):
     """A word's vector in a phrase. If it is read before `work_out` has given it weights, it is worked out alone."""
 
-    __slots__ = ("_model", "_numbers", "fits", "is_audible", "node", "phrase", "slots", "start")
+    __slots__ = ("_found", "_model", "_numbers", "node", "phrase", "slots", "start")
 
     def __init__(
         self, model: Model, numbers: Numbers, phrase: Phrase, node: int, start: Sparse, slots: tuple[Slot, ...] = ()
@@ -24,16 +24,31 @@ class Sense(Sparse):
         self._model: Model | None = model
         self._numbers, self.phrase, self.node, self.start, self.slots = numbers, phrase, node, start, slots
         self._table, self._norm = None, -1.0
-        self.fits: list[list[float]]
-        """For each slot: how like its class the word is, and the weight of the pair itself."""
-        self.is_audible: tuple[list[bool], int]
-        """Whether each word of a batch has a topic, and the place of the phrase's first word among them."""
+        self._found: tuple[Restrictions, int, int, int]
+        """Its batch, and the places there of itself, of its first slot and of its phrase's first word."""
 
     def __getattr__(self, name: str) -> Any:
-        if name not in ("ids", "weights", "fits", "is_audible") or self._model is None:
+        if name not in ("ids", "weights", "_found") or self._model is None:
             raise AttributeError(name)
         work_out(self._model, [self])
         return getattr(self, name)
+
+    @property
+    def fits(self) -> list[list[float]]:
+        """For each slot: how like its class the word is, and the weight of the pair itself."""
+        batch, _, first, _ = self._found
+        return list(batch.fits[first : first + len(self.slots)].tolist())
+
+    @property
+    def topic(self) -> Array:
+        """What the rest of the phrase is about."""
+        batch, place, _, _ = self._found
+        return np.asarray(batch.topics[place])
+
+    def is_audible(self, node: int) -> bool:
+        """Whether a word of the phrase has a topic."""
+        batch, _, _, first = self._found
+        return bool(batch.is_audible[first + node])
 
 
 def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
@@ -57,22 +72,20 @@ def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
     uses = Uses(np.array(words), np.array(spaces), np.array(bounds), np.array(targets), slot_bounds, slots)
     directs = model.directs([words[target] for target in targets])
     starts = {
-        place: sense.start for place, sense in enumerate(senses) if not _is_same(sense.start, directs[place].vector)
+        place: sense.start for place, sense in enumerate(senses) if not is_same(sense.start, directs[place].vector)
     }
     found = restricted(model, senses[0]._numbers, uses, starts)
 
-    ends, fits, is_audible = found.bounds.tolist(), found.fits.tolist(), found.is_audible.tolist()
-    firsts = slot_bounds.tolist()
-    for place, (sense, target) in enumerate(zip(senses, targets, strict=True)):
-        start, end = ends[place : place + 2]
+    ends, firsts = found.bounds.tolist(), slot_bounds.tolist()
+    for place, sense in enumerate(senses):
+        start, end = ends[place], ends[place + 1]
         if start < end:
             sense.ids, sense.weights, sense._norm = found.ids[start:end], found.weights[start:end], 1.0
         else:
             sense.ids, sense.weights = sense.start.ids, sense.start.weights
-        sense.fits, sense._model = fits[firsts[place] : firsts[place + 1]], None
-        sense.is_audible = is_audible, target - sense.node
+        sense._found, sense._model = (found, place, firsts[place], targets[place] - sense.node), None
 
 
-def _is_same(a: Sparse, b: Sparse) -> bool:
+def is_same(a: Sparse, b: Sparse) -> bool:
     """The cache may have read a word's vector again."""
     return a is b or (np.array_equal(a.ids, b.ids) and np.array_equal(a.weights, b.weights))

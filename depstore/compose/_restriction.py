@@ -58,6 +58,8 @@ class Restrictions(NamedTuple):
     """For each of the sentences' words, whether it has factors."""
     fits: Array
     """For each slot: how like its class the word is, and the weight of the pair itself."""
+    topics: Array
+    """For each target, what the rest of its sentence is about: a topic factor at length 1, or zeros."""
 
 
 class _Vectors(NamedTuple):
@@ -113,7 +115,7 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
     typical = model.remembered("typical contexts", None, lambda _: [_read_typical(model)])
     tables = _Factors(factors.topics, factors.words, factors.topicality, factors.shares)
     found = _senses(numbers, tables, typical, vectors, uses, rows, own, sizes[own], others, other_rows)
-    return Restrictions(found[0], found[1], found[2], rows > 0, found[3])
+    return Restrictions(found[0], found[1], found[2], rows > 0, found[3], found[4])
 
 
 def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
@@ -204,14 +206,15 @@ def _senses(
     sizes: Array,
     others: Array,
     other_rows: Array,
-) -> tuple[Array, Array, Array, Array]:
+) -> tuple[Array, Array, Array, Array, Array]:
     """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
     widest = np.diff(typical.bounds).max()
     room = sizes.sum() + widest * len(starts) + 1
     bounds, ids, weights = np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     fits, scores, borrowed = np.zeros((len(uses.slots), 2)), np.empty(sizes.max()), np.empty(widest)
     cells, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
-    whole, heard, asked, classes, part = np.zeros((5, DIMENSIONS), np.float32)
+    whole, asked, classes, part = np.zeros((4, DIMENSIONS), np.float32)
+    topics = np.zeros((len(starts), DIMENSIONS), np.float32)
     query, own_factor, class_query = np.zeros((3, DIMENSIONS), np.int16)
     loudness = np.zeros(len(rows))
     for place in range(len(rows)):
@@ -236,7 +239,7 @@ def _senses(
             continue
 
         # What the sentence is about, less the word itself.
-        heard[:], classes[:], part[:] = 0, 0, whole
+        heard, classes[:], part[:] = topics[use], 0, whole
         own_factor[:] = factors.words[row]
         if voices:
             _add(part, -copies * loudness[target], factors.topics, row)
@@ -287,7 +290,7 @@ def _senses(
         lent_share = numbers.borrowing * min(voices, numbers.most_heard)
         size = _write(typical, others_first, vectors, start, own, lent, lent_share, ids, weights, bounds[use])
         bounds[use + 1] += size
-    return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits
+    return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits, topics
 
 
 @kernel
@@ -338,7 +341,7 @@ def _write(
     weights: Array,
     place: int,
 ) -> int:
-    """Write a sense at length 1, from the weights of the word's own contexts and of the typical ones. Gives its size."""
+    """Write a sense at length 1, from the weights of its own and of the typical contexts. Gives its size."""
     own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), place
     for cell in range(len(own)):
         if own[cell]:

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
+from depstore._ids import context_parts
 from depstore.compose._fit import fit
 from depstore.compose._model import Model, Slot
 from depstore.compose._neighbours import nearest
 from depstore.compose._recipe import Recipe
-from depstore.compose._sparse import Sparse
+from depstore.compose._sparse import Sparse, summed
 from depstore.phrases._phrase import Entry
 
 _NEAREST = 200
+_COORDINATION = 20
 
 
 def candidates(model: Model, entry: Entry, sense: Sparse) -> list[int]:
@@ -19,11 +23,22 @@ def candidates(model: Model, entry: Entry, sense: Sparse) -> list[int]:
     return list(dict.fromkeys(word for words in found for word in words.ids.tolist()))
 
 
-def credit(model: Model, entry: Entry, candidate: Entry) -> float:
-    """Stands in for the judgement of whoever lists candidates: that they are like the word, and in common use."""
-    return model.vector(entry.id).unit().dot(model.vector(candidate.id).unit()) * math.sqrt(
-        min(candidate.contexts / model.top, 1)
-    )
+def credits(model: Model, entry: Entry, candidates: Sequence[Entry], coordination: int) -> list[float]:
+    """Stands in for whoever lists candidates: they are like the word, in common use, and no alternative to it.
+
+    Words that are often coordinated, as in *hire and fire*, are more often opposites than synonyms. `coordination` is
+    the id of that relation.
+    """
+    vector = model.vector(entry.id).unit()
+    others, relations, _, _ = context_parts(vector.ids)
+    conjuncts = summed(others[relations == coordination], vector.weights[relations == coordination])
+    credits = []
+    for candidate, conjoined in zip(
+        candidates, conjuncts.at(np.array([each.id for each in candidates], np.int64)), strict=True
+    ):
+        alike = vector.dot(model.vector(candidate.id).unit())
+        credits.append(alike * math.sqrt(min(candidate.contexts / model.top, 1)) / (1 + _COORDINATION * conjoined))
+    return credits
 
 
 def scores(recipe: Recipe, model: Model, sense: Sparse, slots: Sequence[Slot], words: Sequence[int]) -> list[float]:

@@ -14,7 +14,7 @@ from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
 from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
-from depstore.compose._pending import Sense, work_out
+from depstore.compose._pending import Sense, is_same, work_out
 from depstore.compose._recipe import NAMED, Comparison, Composed, Match, Operator, Step
 from depstore.compose._restriction import Numbers, support
 from depstore.compose._sparse import Sparse, summed
@@ -65,16 +65,18 @@ class Default(Paper):
     """The weight of the word's own vector, which keeps the contexts that the sentence says nothing of."""
 
     # Similarity
-    head_weight: float = 0.65
+    head_weight: float = 0.75
     """The heads' part in the similarity of two phrases. The dependents have the rest."""
     subject_weight: float = 0.5
     """A subject says less of its verb than other dependents do."""
-    doubt: float = 3
+    doubt: float = 4
     """The odds against two phrases with the same dependents, if one of them has no fit at all."""
-    fit_weight: float = 18
+    fit_weight: float = 26
     """How quickly that doubt falls as words are like their classes."""
-    seen_weight: float = 0.5
+    seen_weight: float = 1
     """The weight of having seen a pair, beside that likeness."""
+    topic_weight: float = 0.15
+    """Between a word and a phrase, the part that their topics have: a head's sense has few of a hyponym's contexts."""
 
     # Preferences
     backoff: float = 0.75
@@ -116,6 +118,9 @@ class Default(Paper):
             return super().compare(model, a, b)
         matches = [Match(a.root, b.root, a.head, b.head)]
         heads = a.head.cosine(b.head)
+        for word, phrase in ((a, b), (b, a)):
+            if len(word.senses) == 1 and type(phrase.head) is Sense and phrase.head.topic.any():
+                return Comparison(self._with_topic(model, heads, word, phrase.head), matches)
         if not a.links or not b.links or not heads > 0:
             return Comparison(heads, matches)
         dependents = repeated = room = 0.0
@@ -124,7 +129,7 @@ class Default(Paper):
             room += importance * role.room
             for one, other in role.pairs:
                 matches.append(Match(one, other, a.senses[one], b.senses[other]))
-                dependents += importance * np.fmax(a.senses[one].cosine(b.senses[other]), 0)
+                dependents += importance * max(0, a.senses[one].cosine(b.senses[other]))
                 if a.phrase.entries[one] == b.phrase.entries[other]:
                     repeated += importance
         if not room:
@@ -142,12 +147,11 @@ class Default(Paper):
             return super().heard(phrase, node, sense)
         linked = {slot.other for slot in sense.slots}
         others = (other for other in phrase.nodes if other != node)
-        is_audible, first = sense.is_audible
         return sorted(
             other
             for other in others
             if phrase.entry(other).id in linked
-            or (is_audible[first + other] and phrase.entry(other) != phrase.entry(node))
+            or (sense.is_audible(other) and phrase.entry(other) != phrase.entry(node))
         )
 
     def supporters(self, model: Model, word: Entry, slots: Sequence[Slot], contexts: Array) -> list[Sparse]:
@@ -198,6 +202,15 @@ class Default(Paper):
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
         extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
         return model.sums(self.members(model, slots), self.preference_size, extras, self.backoff)
+
+    def _with_topic(self, model: Model, cosine: float, side: Composed, sense: Sense) -> float:
+        """The similarity of a word and a phrase. A sense in the word's place has no topic of its own."""
+        word, factors = side.phrase.entry(side.root).id, model.counts.factors()
+        if not is_same(side.head, model.vector(word)):
+            return cosine
+        topic = factors.topics[factors.rows(np.array([word]))[0]].astype(np.float32)
+        alike = float(np.clip(topic @ sense.topic / (np.linalg.norm(topic) or 1), 0, 1))
+        return (1 - self.topic_weight) * cosine + self.topic_weight * alike
 
     def _fit(self, side: Composed) -> float:
         """How well the head and the words that are linked to it suit each other's classes."""
