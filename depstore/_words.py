@@ -1,6 +1,7 @@
 """Words, contexts and spaces: the terms that every layer shares."""
 
 import unicodedata
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 Direction = Literal["down", "up"]
@@ -72,6 +73,7 @@ def stored_lemma(lemma: str, pos: str) -> str:
     return unicodedata.normalize("NFC", lemma) if pos == "PROPN" else fold(lemma)
 
 
+@lru_cache(maxsize=1 << 12)
 def tags_called_for(relation: str, *, of_head: bool) -> tuple[str, ...]:
     """The parts of speech of a relation's head or dependent, the likeliest first; none if it takes any."""
     head, dependent = _CALLED_FOR.get(relation.partition("_")[0], ((), ()))

@@ -163,9 +163,13 @@ def _add_unit(total: Array, share: float, part: Array) -> None:
 
 
 @inlined
-def _set_query(query: Array, values: Array, scale: float) -> None:
+def _query(values: Array, scale: float) -> Array:
+    query, factor = np.empty(DIMENSIONS, np.int16), np.float32(scale * _FINE)
     for dimension in range(DIMENSIONS):
-        query[dimension] = np.int16(np.rint(min(max(values[dimension] * scale, -32000.0), 32000.0)))
+        query[dimension] = np.int16(
+            np.rint(min(max(values[dimension] * factor, np.float32(-32000)), np.float32(32000)))
+        )
+    return query
 
 
 @kernel
@@ -181,17 +185,64 @@ def _members(
     weights: Array,
 ) -> int:
     """A slot's best members, as cells of its other word's vector. For a dependent, those like it count more."""
-    ids, spaces, rows, size = vectors.ids, vectors.spaces, vectors.rows, 0
+    ids, spaces, rows, stored, size = vectors.ids, vectors.spaces, vectors.rows, vectors.weights, 0
     mirrored = (slot & _POSITION) ^ 4
     for cell in range(np.uint64(vectors.bounds[other]), np.uint64(vectors.bounds[other + 1])):
         if ids[cell] & _POSITION == mirrored and spaces[cell] == slot & 3 and rows[cell] and ids[cell] >> 32 != word:
-            cells[size], weights[size] = cell, vectors.weights[cell]
+            cells[size], weights[size] = cell, stored[cell]
             if slot >> 2 & 1 == UP:
                 weights[size] *= np.exp(numbers.narrowing * _dot(word_factors, rows[cell], like) / _STORED**2)
             size += 1
             if size == len(cells):
                 break
     return size
+
+
+@kernel
+def _sentence_topics(numbers: Numbers, factors: _Factors, uses: Uses, rows: Array) -> tuple[Array, Array]:
+    """For each target, what its sentence is about without it, and how many words that was heard from."""
+    topics, voices = np.zeros((len(uses.targets), DIMENSIONS), np.float32), np.zeros(len(uses.targets), np.int64)
+    whole, part = np.zeros(DIMENSIONS, np.float32), np.zeros(DIMENSIONS, np.float32)
+    words, table, sentence, first, last = uses.words, factors.topics, -1, 0, 0
+    loudness = factors.topicality[rows] / (1 + factors.shares[rows] / numbers.damping)
+    for use, target in enumerate(uses.targets):
+        if target >= last:
+            while uses.sentence_bounds[sentence + 1] <= target:
+                sentence += 1
+            first, last, whole[:] = uses.sentence_bounds[sentence], uses.sentence_bounds[sentence + 1], 0
+            for place in range(first, last):
+                _add(whole, loudness[place], table, rows[place])
+        copies = 0
+        for place in range(first, last):
+            copies += words[place] == words[target]
+            voices[use] += words[place] != words[target] and rows[place] > 0
+        if voices[use]:
+            for dimension in range(DIMENSIONS):
+                part[dimension] = whole[dimension]
+            _add(part, -copies * loudness[target], table, rows[target])
+            _add_unit(topics[use], 1.0, part)
+    return topics, voices
+
+
+@kernel
+def _class_factor(table: Array, rows: Array, cells: Array, weights: Array) -> Array:
+    """The weighted sum of some members' factors, at length 1."""
+    total = np.zeros(DIMENSIONS, np.float32)
+    for member in range(len(cells)):
+        _add(total, weights[member], table, rows[cells[member]])
+    total *= np.float32(1 / (length(total) or 1.0))
+    return total
+
+
+@kernel
+def _score_alike(
+    numbers: Numbers, word_factors: Array, ids: Array, rows: Array, slot: int, row: int, share: float, scores: Array
+) -> None:
+    """Raise the word's contexts in the slot's relation, as far as their other word is like the one in `row`."""
+    query = word_factors[row].astype(np.int16)
+    for cell in range(len(scores)):
+        if ids[cell] & _POSITION == slot & _POSITION:
+            scores[cell] += share * (numbers.same_relation + _dot(word_factors, rows[cell], query) / _STORED**2)
 
 
 @kernel
@@ -208,88 +259,58 @@ def _senses(
     other_rows: Array,
 ) -> tuple[Array, Array, Array, Array, Array]:
     """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
-    widest = np.diff(typical.bounds).max()
+    topic_factors, word_factors, widest = factors.topics, factors.words, np.diff(typical.bounds).max()
     room = sizes.sum() + widest * len(starts) + 1
     bounds, ids, weights = np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     fits, scores, borrowed = np.zeros((len(uses.slots), 2)), np.empty(sizes.max()), np.empty(widest)
     cells, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
-    whole, asked, classes, part = np.zeros((4, DIMENSIONS), np.float32)
-    topics = np.zeros((len(starts), DIMENSIONS), np.float32)
-    query, own_factor, class_query = np.zeros((3, DIMENSIONS), np.int16)
-    loudness = np.zeros(len(rows))
-    for place in range(len(rows)):
-        loudness[place] = factors.topicality[rows[place]] / (1 + factors.shares[rows[place]] / numbers.damping)
+    topics, voices = _sentence_topics(numbers, factors, uses, rows)
 
-    sentence, first, last = -1, 0, 0
-    for use in range(len(starts)):
-        target = uses.targets[use]
-        if target >= last:
-            while uses.sentence_bounds[sentence + 1] <= target:
-                sentence += 1
-            first, last, whole[:] = uses.sentence_bounds[sentence], uses.sentence_bounds[sentence + 1], 0
-            for place in range(first, last):
-                _add(whole, loudness[place], factors.topics, rows[place])
-        word, row, voices, copies = uses.words[target], rows[target], 0, 0
-        for place in range(first, last):
-            copies += uses.words[place] == word
-            voices += uses.words[place] != word and rows[place] > 0
-        slots = range(uses.slot_bounds[use], uses.slot_bounds[use + 1])
+    for use, target in enumerate(uses.targets):
+        first_slot, last_slot = uses.slot_bounds[use], uses.slot_bounds[use + 1]
         bounds[use + 1] = bounds[use]
-        if not sizes[use] or not (voices or len(slots)):
+        if not sizes[use] or not (voices[use] or first_slot < last_slot):
             continue
+        start, end = vectors.bounds[starts[use]], vectors.bounds[starts[use] + 1]
+        own_ids, own_rows, own = vectors.ids[start:end], vectors.rows[start:end], scores[: sizes[use]]
+        own[:] = 0
+        asked, classes = topics[use].copy(), np.zeros(DIMENSIONS, np.float32)
+        word, own_factor = uses.words[target], word_factors[rows[target]].astype(np.int16)
 
-        # What the sentence is about, less the word itself.
-        heard, classes[:], part[:] = topics[use], 0, whole
-        own_factor[:] = factors.words[row]
-        if voices:
-            _add(part, -copies * loudness[target], factors.topics, row)
-            _add_unit(heard, 1.0, part)
-        asked[:] = heard
-
-        # Dependency by dependency.
-        start, own = vectors.bounds[starts[use]], scores[: sizes[use]]
-        own[:], share, squares = 0, 1.0, 0.0
-        for later in range(len(slots)):
-            squares += numbers.later ** (2 * later)
-        share /= np.sqrt(squares or 1.0)
-        for place in slots:
+        # Dependency by dependency. Each counts less than the one before, and their shares have length 1.
+        squares = 0.0
+        for earlier in range(last_slot - first_slot):
+            squares += numbers.later ** (2 * earlier)
+        share = 1 / np.sqrt(squares or 1.0)
+        for place in range(first_slot, last_slot):
             slot = uses.slots[place]
             size = _members(
-                numbers, factors.words, vectors, others[place], slot, word, own_factor, cells, member_weights
+                numbers, word_factors, vectors, others[place], slot, word, own_factor, cells, member_weights
             )
             trust = size / (size + 2)
-            part[:] = 0
-            for member in range(size):
-                _add(part, member_weights[member], factors.words, vectors.rows[cells[member]])
-            _add_unit(classes, share * trust, part)
-            _set_query(query, part, _FINE / (length(part) or 1.0))
-            fits[place, 0] = trust * _dot(factors.words, row, query) / (_STORED * _FINE)
-            part[:] = 0
-            for member in range(size):
-                _add(part, member_weights[member], factors.topics, vectors.rows[cells[member]])
-            _add_unit(asked, share * trust * numbers.class_topics, part)
-            query[:] = factors.words[other_rows[place]]
-            for cell in range(np.uint64(start), np.uint64(vectors.bounds[starts[use] + 1])):
-                if vectors.ids[cell] & _POSITION == slot & _POSITION:
-                    if vectors.ids[cell] == slot:
-                        fits[place, 1] = vectors.weights[cell]
-                    if cell - np.uint64(start) < np.uint64(len(own)):
-                        likeness = _dot(factors.words, vectors.rows[cell], query) / _STORED**2
-                        own[cell - np.uint64(start)] += share * (numbers.same_relation + likeness)
+            class_factor = _class_factor(word_factors, vectors.rows, cells[:size], member_weights)
+            class_topic = _class_factor(topic_factors, vectors.rows, cells[:size], member_weights)
+            for dimension in range(DIMENSIONS):
+                classes[dimension] += share * trust * class_factor[dimension]
+                asked[dimension] += share * trust * numbers.class_topics * class_topic[dimension]
+            _score_alike(numbers, word_factors, own_ids, own_rows, slot, other_rows[place], share, own)
+            fits[place, 0] = trust * _dot(word_factors, rows[target], _query(class_factor, 1.0)) / (_STORED * _FINE)
+            for cell in range(len(own_ids)):
+                if own_ids[cell] == slot:
+                    fits[place, 1] = vectors.weights[start + cell]
+                    break
             share *= numbers.later
 
-        _set_query(query, asked, _FINE)
+        query = _query(asked, 1.0)
         for cell in range(len(own)):
-            own[cell] += _dot(factors.topics, vectors.rows[start + cell], query) * (1 / (_STORED * _FINE))
-        _weigh_own(numbers, vectors, start, uses.slots[slots.start : slots.stop], own)
-        _set_query(query, heard, _FINE)
-        _set_query(class_query, classes, _FINE * numbers.class_share)
-        space = uses.spaces[target]
-        others_first, lent = typical.bounds[space], borrowed[: typical.bounds[space + 1] - typical.bounds[space]]
-        _score_typical(typical, others_first, query, class_query, lent)
-        lent_share = numbers.borrowing * min(voices, numbers.most_heard)
-        size = _write(typical, others_first, vectors, start, own, lent, lent_share, ids, weights, bounds[use])
-        bounds[use + 1] += size
+            own[cell] += _dot(topic_factors, own_rows[cell], query) * (1 / (_STORED * _FINE))
+        _weigh_own(numbers, vectors, start, uses.slots[first_slot:last_slot], own)
+        first, last = typical.bounds[uses.spaces[target]], typical.bounds[uses.spaces[target] + 1]
+        lent, lent_share = borrowed[: last - first], numbers.borrowing * min(voices[use], numbers.most_heard)
+        _score_typical(typical, first, _query(topics[use], 1.0), _query(classes, numbers.class_share), lent)
+        bounds[use + 1] += _write(
+            typical, first, own_ids, own, lent, lent_share, ids[bounds[use] :], weights[bounds[use] :]
+        )
     return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits, topics
 
 
@@ -332,28 +353,26 @@ def _score_typical(typical: _Typical, first: int, heard: Array, classes: Array, 
 def _write(
     typical: _Typical,
     first: int,
-    vectors: _Vectors,
-    start: int,
+    own_ids: Array,
     own: Array,
     lent: Array,
     lent_share: float,
     ids: Array,
     weights: Array,
-    place: int,
 ) -> int:
     """Write a sense at length 1, from the weights of its own and of the typical contexts. Gives its size."""
-    own_scale, lent_scale, end = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0), place
+    table, typical_ids, size = typical.table, typical.ids, np.uint64(0)
+    own_scale, lent_scale = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0)
     for cell in range(len(own)):
-        if own[cell]:
-            ids[end], weights[end] = vectors.ids[start + cell], own_scale * own[cell]
-            found = np.int64(typical.table[slot_in(typical.table, typical.ids, ids[end])])
-            if found:
-                weights[end] += lent_scale * lent[found - 1 - first]
-                lent[found - 1 - first] = 0
-            end += 1
+        ids[size], weights[size] = own_ids[cell], own_scale * own[cell]
+        place = np.int64(table[slot_in(table, typical_ids, own_ids[cell])]) - 1 - first
+        if 0 <= place < len(lent):
+            weights[size] += lent_scale * lent[place]
+            lent[place] = 0
+        size += np.uint64(weights[size] > 0)
     for cell in range(len(lent)):
-        ids[end], weights[end] = typical.ids[first + cell], lent_scale * lent[cell]
-        end += weights[end] > 0
-    sense = weights[place:end]
+        ids[size], weights[size] = typical_ids[np.uint64(first + cell)], lent_scale * lent[cell]
+        size += np.uint64(weights[size] > 0)
+    sense = weights[: np.int64(size)]
     sense *= 1 / (length(sense) or 1.0)
     return len(sense)

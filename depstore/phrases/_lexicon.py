@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import compress, islice, repeat
 from typing import Any, NamedTuple
 
@@ -142,8 +143,12 @@ class Lexicon:
 
     def exactly(self, word: Word) -> Entry | None:
         """The entry of a parser's word, or else of the likeliest word of its space with that lemma in any case."""
-        kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
-        return min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)
+        return self._cache.get_one("exactly", word, self._closest)
+
+    def _closest(self, words: list[Word]) -> Iterable[Entry | None]:
+        for word in words:
+            kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
+            yield min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)
 
     def known(self, words: Collection[Word]) -> dict[Word, Entry]:
         """The entries of those words that the corpus has, just as they are spelt and tagged."""
@@ -189,7 +194,7 @@ class Lexicon:
         matches = compress(ids, map(str.startswith, lemmas, repeat(start)))
         return self.entries(list(islice(matches, limit)))
 
-    @property
+    @cached_property
     def relations(self) -> dict[str, Relation]:
         rows = self.snapshot.rows
         return self._cache.get(
@@ -220,8 +225,10 @@ class Lexicon:
         """The stored name of a relation."""
         if not isinstance(name, str):
             raise UsageError(f"A relation is a name such as 'obj', not {name!r:.80}.")
-        if stored := next((each for each in (name, fold(name)) if each in self.relations), None):
-            return stored
+        if name in self.relations:
+            return name
+        if fold(name) in self.relations:
+            return fold(name)
         known = sorted(self.relations, key=lambda each: -self.relations[each].total)
         near = [_OTHER_NAMES[name]] if name in _OTHER_NAMES else _near(name, known)
         raise UnknownRelation(

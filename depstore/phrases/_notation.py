@@ -1,6 +1,7 @@
 """The phrase notation: `nsubj(run, coach) obj(run, team/NOUN) conj(team, team#2) amod(team, "so-called (sic)")`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from depstore._words import SPACE_OF, split_word
@@ -13,6 +14,7 @@ _QUOTED = re.compile(
     rf"""\s*(?:"((?:[^"\\]|\\.)*+)"|'((?:[^'\\]|\\.)*+)')((?:/(?i:{"|".join(SPACE_OF)})|\#\d{{1,6}}){{0,2}})\s*(?=[,)]|\Z)""",
     re.DOTALL,
 )
+_UNQUOTED = re.compile(r"""([^\s(),;]++)\(([^\s(),"']++), *+([^\s(),"']++)\)[\s,;]*+""")
 _BARE = re.compile(r"[^(),]*")
 _COPY = re.compile(r"(.+)#(\d{1,6})", re.DOTALL)
 _STARTS_AS_NOTATION = re.compile(r"\s*[^\s(),;]+\(|\s*[^\s(),;]+\s+\([^()]*,[^()]*\)\s*(?:\Z|[^\s(),;]+\s*\()")
@@ -33,6 +35,7 @@ def is_notation(text: str) -> bool:
     return bool(_STARTS_AS_NOTATION.match(text))
 
 
+@lru_cache(maxsize=1 << 14)
 def read_term(text: str) -> Term:
     """An unquoted word: `dog`, `dog/NOUN`, `dog#2`, `dog/NOUN#2` or `dog#2/NOUN`."""
     lemma, pos = split_word(text)
@@ -60,6 +63,10 @@ def read_notation(text: str) -> list[tuple[str, Term, Term]]:
     dependencies: list[tuple[str, Term, Term]] = []
     position = _end(_SEPARATOR, text, 0)
     while position < len(text) or not dependencies:
+        if plain := _UNQUOTED.match(text, position):  # nearly all are so, and it takes one step
+            dependencies.append((plain[1], read_term(plain[2]), read_term(plain[3])))
+            position = plain.end()
+            continue
         if not (relation := _RELATION.match(text, position)):
             raise _malformed(text, position, "a relation and an opening bracket")
         head, position = _term(text, relation.end(), ",")

@@ -1,7 +1,7 @@
 """A phrase as a graph of words and dependencies, whatever it was written or parsed as."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -47,7 +47,7 @@ class Branch(NamedTuple):
     other: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class Phrase:
     """Nodes are numbered from 0. An unknown word's entry is None.
 
@@ -59,6 +59,20 @@ class Phrase:
     top: int | None = None
     """The syntactic head, where a parse shows it. The head of a relative clause is a dependent in the graph."""
 
+    known_links: list[Link] = field(init=False, compare=False)
+    """Those between two known words."""
+    nodes: list[int] = field(init=False, compare=False)
+    """The known nodes, the phrase's head first and then the other nodes that depend on none."""
+
+    def __post_init__(self) -> None:
+        entries = self.entries
+        self.known_links = links = [link for link in self.links if entries[link.head] and entries[link.dependent]]
+        heads, dependents = {link.head for link in links}, {link.dependent for link in links}
+        self.nodes = [node for node, entry in enumerate(entries) if entry]
+        self.nodes.sort(
+            key=lambda node: (node != self.top, node in dependents, node not in heads and node not in dependents)
+        )
+
     def entry(self, node: int) -> Entry:
         entry = self.entries[node]
         assert entry is not None, "only known words are composed"
@@ -69,20 +83,9 @@ class Phrase:
         return self.entry(link.head).id, link.relation, self.entry(link.dependent).id
 
     @cached_property
-    def known_links(self) -> list[Link]:
-        return [link for link in self.links if self.entries[link.head] and self.entries[link.dependent]]
-
-    @cached_property
     def branches(self) -> dict[int, list[Branch]]:
         branches: dict[int, list[Branch]] = defaultdict(list)
         for link in self.known_links:
             for node, branch in link.sides:
                 branches[node].append(branch)
         return branches
-
-    @cached_property
-    def nodes(self) -> list[int]:
-        """The known nodes, the phrase's head first and then the other nodes that depend on none."""
-        dependents = {link.dependent for link in self.known_links}
-        known = (node for node, entry in enumerate(self.entries) if entry)
-        return sorted(known, key=lambda node: (node != self.top, node in dependents, not self.branches[node]))

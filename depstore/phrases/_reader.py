@@ -12,7 +12,7 @@ from depstore._words import Word
 from depstore.errors import DepstoreError, UnknownRelation, UnknownWord, UsageError
 from depstore.load._sources.pipelines import Parser, checked, pipeline_of
 from depstore.phrases._dependencies import Dependencies, distinguished
-from depstore.phrases._lexicon import Lexicon, as_term, other_lemmas, tags_for
+from depstore.phrases._lexicon import Lexicon, as_term, tags_for
 from depstore.phrases._notation import LONGEST_PHRASE, Term, is_notation, read_notation, read_term
 from depstore.phrases._phrase import MOST_DEPENDENCIES, Phrase
 from depstore.phrases._plain import best_reading
@@ -177,8 +177,7 @@ class PhraseReader:
             meant[Reading(Phrase((None,) * len(terms)), terms).node(key)] = Term(*word)
         found = [lexicon.candidates(term, tags) for term, tags in zip(meant, roles, strict=True)]
         entries = tuple(candidates[0] if candidates else None for candidates in found)
-        others = {node: words for node, each in enumerate(found) if len(each) > 1 and (words := other_lemmas(each))}
-        reading = Reading(Phrase(entries, tuple(links)), terms, (), others)
+        reading = Reading(Phrase(entries, tuple(links)), terms, (), found)
         if not partly:
             self.refuse_unknown(reading)
         return reading

@@ -1,12 +1,12 @@
 """A phrase with the names under which its user knows its words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from depstore._words import Word, fold
 from depstore.errors import UnknownWord
-from depstore.phrases._lexicon import also_note, as_term
+from depstore.phrases._lexicon import also_note, as_term, other_lemmas
 from depstore.phrases._notation import Term, read_term, term_suffix, write_term
 from depstore.phrases._phrase import Entry, Phrase
 
@@ -18,8 +18,13 @@ class Reading:
     """Each node's lemma as it was given, and which copy it is."""
     tokens: tuple[int, ...] = ()
     """For a parse, each node's token number, from 1."""
-    alternatives: Mapping[int, list[Word]] = field(default_factory=dict)
-    """The other lemmas that a node's spelling may mean."""
+    candidates: Sequence[list[Entry]] = ()
+    """For each node, the words that its spelling may mean, the likeliest first."""
+
+    @property
+    def alternatives(self) -> dict[int, list[Word]]:
+        """The other lemmas that a node's spelling may mean."""
+        return {node: words for node, each in enumerate(self.candidates) if each and (words := other_lemmas(each))}
 
     def words(self) -> list[Term]:
         """Each node as notation would have to name it."""
