@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Print the table of current results in docs/results.md."""
+"""Print the tables of current results in docs/results.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,6 +14,10 @@ from depstore.evaluation import Result, evaluate
 SIX = ("gs2011", "ml2008", "ks2014 turk", "ml2010 AN", "ml2010 NN", "ml2010 VO")
 TUNED_ON = (*SIX, "relpron dev", "sp10k nsubj", "sp10k dobj", "simlex999", "lexsub2007 trial")
 REPORT_ONLY = ("gs2012", "sp10k amod", "sp10k nsubj_amod", "sp10k dobj_amod", "reddy2011", "lexsub2007 test")
+USES_TUNED_ON = ("wic train", "coarsewsd train", "sawc")
+USES_REPORT_ONLY = ("wic dev", "coarsewsd test", "scws")
+PARSERS = {"en": "en_core_web_md", "es": "es_core_news_md"}
+BERTS = {"en": "google-bert/bert-base-uncased", "es": "google-bert/bert-base-multilingual-cased"}
 COLUMNS = {
     "default": "Default",
     "paper": "`paper`",
@@ -33,6 +37,13 @@ def results(corpus: Corpus, data: Path, sets: tuple[str, ...], sbert: str | None
         yield from evaluate(corpus, name, data / name, parts=part, sbert=encoder)
         if name not in ("reddy2011", "lexsub2007"):  # one takes no recipe, and the other would take minutes
             yield from evaluate(corpus, name, data / name, parts=part, recipe="paper", baselines=False)
+
+
+def results_of_uses(corpus: Corpus, data: Path, sets: list[str], language: str, bert: bool) -> Iterator[Result]:
+    corpus.parser = PARSERS[language]
+    for label in sets:
+        name, _, part = label.partition(" ")
+        yield from evaluate(corpus, name, data / name, parts=part, bert=BERTS[language] if bert else None)
 
 
 def markdown(rows: list[Result]) -> str:
@@ -60,6 +71,32 @@ def markdown(rows: list[Result]) -> str:
                 f"{fmean(cells[name, column].score for name in SIX):.3f}" for column in ("Default", *others)
             )
             lines.append(["*mean of these six*", "yes", "ρ", f"**{default}**", "", "", "", *means])
+    return as_table(lines)
+
+
+def uses_markdown(rows: list[Result]) -> str:
+    """A row for each measure of each set of words in sentences."""
+    scores = {(row.set, row.measure, row.system): f"{row.score:.3f}" for row in rows}
+    others = [system for system in dict.fromkeys(row.system for row in rows) if system != "default"]
+    names = ["Word alone" if system == "no context" else system.rpartition("/")[2] for system in others]
+    header = ["Set", "Tuned on", "Measure", "Default", "95% interval", "Coverage", *names]
+    lines = [header, ["---"] * len(header)]
+    for own in (row for row in rows if row.system == "default"):
+        lines.append(
+            [
+                own.set,
+                "yes" if own.set in USES_TUNED_ON else "no",
+                own.measure.replace("rho", "ρ"),
+                f"**{own.score:.3f}**",
+                f"{own.low:.2f} to {own.high:.2f}",
+                f"{own.coverage:.1%}",
+                *(scores.get((own.set, own.measure, system), "") for system in others),
+            ]
+        )
+    return as_table(lines)
+
+
+def as_table(lines: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
@@ -69,12 +106,31 @@ def markdown(rows: list[Result]) -> str:
 @click.option("--corpus", help="The corpus. Not needed while there is one.")
 @click.option("--sbert", metavar="MODEL", help="Add a column for this Sentence-BERT model.")
 @click.option("--tuning", is_flag=True, help="Leave out the report-only sets, as you must while changing the recipe.")
-def main(data: Path, db: str | None, corpus: str | None, sbert: str | None, tuning: bool) -> None:
+@click.option("--uses", is_flag=True, help="Print the table of words in sentences instead.")
+@click.option("--spanish", metavar="CORPUS", help="With --uses: add sawc, on this corpus.")
+@click.option("--bert", is_flag=True, help="With --uses: add BERT base, multilingual for sawc.")
+def main(
+    data: Path,
+    db: str | None,
+    corpus: str | None,
+    sbert: str | None,
+    tuning: bool,
+    uses: bool,
+    spanish: str | None,
+    bert: bool,
+) -> None:
     """Print the results on the published sets as a Markdown table. DATA holds a folder for each set, by its name."""
     try:
         with depstore.connect(db, create=False) as store:
-            sets = TUNED_ON if tuning else TUNED_ON + REPORT_ONLY
-            click.echo(markdown(list(results(store.corpus(corpus), data, sets, sbert))))
+            if uses:
+                english = [name for name in (USES_TUNED_ON if tuning else USES_REPORT_ONLY) if name != "sawc"]
+                rows = list(results_of_uses(store.corpus(corpus), data, english, "en", bert))
+                if spanish:
+                    rows += results_of_uses(store[spanish], data, ["sawc"], "es", bert)
+                click.echo(uses_markdown(rows))
+            else:
+                sets = TUNED_ON if tuning else TUNED_ON + REPORT_ONLY
+                click.echo(markdown(list(results(store.corpus(corpus), data, sets, sbert))))
     except depstore.DepstoreError as error:
         raise click.ClickException(str(error)) from error
 

@@ -24,9 +24,10 @@ def evaluate(parts: tuple[str, ...], unscored: bool, **options: Any) -> None:
     """Score the corpus against people's judgements, beside baselines.
 
     SET is gs2011, gs2012, ml2008, ml2010, ks2014, relpron, sp10k, simlex999, reddy2011, lexsub2007 or gamallo2021,
-    and PATH is its file or folder as published. For the SET "pairs", PATH is your own table with the columns a, b and
-    rating; repeats of a pair are individual ratings. For "observed", PATH is CoNLL-U that the corpus lacks, and
-    composed vectors are ranked against those that the composites have there.
+    and PATH is its file or folder as published. So it is for wic, coarsewsd, scws and sawc, whose words stand in
+    sentences and need --parse. For the SET "pairs", PATH is your own table with the columns a, b and rating; repeats
+    of a pair are individual ratings. For "observed", PATH is CoNLL-U that the corpus lacks, and composed vectors are
+    ranked against those that the composites have there.
     """
     with open_corpus() as corpus:
         results = _lazy.evaluation.evaluate(corpus, parts=parts or None, **options)

@@ -50,6 +50,13 @@ class Encoders(NamedTuple):
             for place, role in enumerate(roles):
                 yield f"{self.bert} {role}", _unit(words[:, place], texts)
 
+    def word_vectors(self, texts: Sequence[str], spans: Sequence[Span]) -> Iterator[tuple[str, Array]]:
+        """The same for one word of each text. Sentence-BERT has only the whole text's vector to give it."""
+        if self.sbert:
+            yield self.sbert, _unit(_sentence_vectors(self.sbert, texts), texts)
+        if self.bert:
+            yield self.bert, _unit(token_vectors(self.bert, texts, spans), texts)
+
 
 def spans_in(text: str, spellings: Sequence[str]) -> list[Span | None]:
     """Where each word stands. The second of two like words is the second that the text has."""

@@ -2,7 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+from depstore import Word
+from depstore.compose import Array
 
 Link = tuple[str, int, int]
 """A dependency's relation, head and dependent."""
@@ -81,7 +84,71 @@ class Blanks(NamedTuple):
     items: list[Blank]
 
 
-Task = Rated | Definitions | Blanks
+class Use(NamedTuple):
+    """A set's word in a sentence. The last three fields are filled in when it is parsed for a corpus."""
+
+    lemma: str
+    pos: str
+    tokens: tuple[str, ...]
+    position: int
+    """Among the tokens, from 0."""
+    word: Word | None = None
+    """None if the corpus lacks it."""
+    parse: Sequence[dict[str, Any]] = ()
+    """Empty if the word must be taken alone."""
+    number: int = 0
+    """Its token in the parse, from 1."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.tokens)
+
+    @property
+    def span(self) -> tuple[int, int]:
+        start = sum(len(token) + 1 for token in self.tokens[: self.position])
+        return start, start + len(self.tokens[self.position])
+
+    def __str__(self) -> str:
+        start, end = self.span
+        return f"{self.text[max(0, start - 35) : start]}[{self.text[start:end]}]{self.text[end : end + 35]}"
+
+
+class RatedUses(NamedTuple):
+    """Pairs of uses, each with several people's ratings or one mean."""
+
+    uses: list[Use]
+    """Two for each pair."""
+    ratings: list[list[float]]
+
+
+class SameOrNot(NamedTuple):
+    """Pairs of uses of one word, in the same sense or not."""
+
+    uses: list[Use]
+    """Two for each pair."""
+    is_same: list[bool]
+    tested: range
+    training: range
+    """The pairs that are scored, and those that a threshold is taken from."""
+
+
+class AmbiguousWord(NamedTuple):
+    size: int
+    """How many uses it has. The tested ones come first, and then those that are only examples."""
+    senses: Array
+    """Each tested use's sense, from 0."""
+    examples: Array
+    """For each draw and each sense, the places of a few uses."""
+
+
+class AmbiguousWords(NamedTuple):
+    uses: list[Use]
+    """Word after word."""
+    words: list[AmbiguousWord]
+
+
+UseTask = RatedUses | SameOrNot | AmbiguousWords
+Task = Rated | Definitions | Blanks | UseTask
 
 
 def word(spelling: str, pos: str) -> Expression:

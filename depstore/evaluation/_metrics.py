@@ -1,4 +1,4 @@
-"""Rank correlation, average precision, and bootstrap intervals.
+"""Rank correlation, AUC, average precision, the Rand index, and bootstrap intervals.
 
 Resamples are ranked by counting, after one sort. `scipy.stats` sorts each, which takes four times as long.
 """
@@ -43,6 +43,43 @@ def _ranker(values: Array) -> Statistic:
     return ranks
 
 
+def auc(scores: Array, is_true: Array) -> Statistic:
+    """The chance that a true item scores above a false one. A tie counts half, and NaN ties with everything."""
+    is_scored = ~np.isnan(scores)
+    ranks = _ranker(np.nan_to_num(scores))
+
+    def statistic(draws: Array) -> Array:
+        scored = draws * is_scored
+        above_middle = ranks(scored) + (len(scores) - scored.sum(1, keepdims=True)) / 2
+        with np.errstate(invalid="ignore", divide="ignore"):
+            return np.asarray(0.5 + (scored * above_middle) @ is_true / ((draws @ is_true) * (draws @ ~is_true)))
+
+    return statistic
+
+
+def best_threshold(scores: Array, is_true: Array) -> float:
+    """The score above which to answer "true", so that most answers are right. It lies midway between two scores."""
+    is_scored = ~np.isnan(scores)
+    values, groups = np.unique(scores[is_scored], return_inverse=True)
+    gains = np.bincount(groups, np.where(is_true[is_scored], -1, 1), len(values)).cumsum()
+    edges = np.concatenate([[-np.inf], values, [np.inf]])
+    best = int(np.argmax([0, *gains]))
+    return float((edges[best] + edges[best + 1]) / 2) if len(values) else math.inf
+
+
+def adjusted_rand(classes: Array, clusters: Array) -> float:
+    """1 if two numberings from 0 group the items alike, and about 0 if they agree only by chance."""
+
+    def pairs(sizes: Array) -> float:
+        return float((sizes * (sizes - 1)).sum() / 2)
+
+    both = pairs(np.bincount(classes * (clusters.max() + 1) + clusters))
+    a, b = pairs(np.bincount(classes)), pairs(np.bincount(clusters))
+    expected = a * b / math.comb(len(classes), 2)
+    room = (a + b) / 2 - expected
+    return (both - expected) / room if room else 1.0
+
+
 def mean(values: Array) -> Statistic:
     return lambda draws: draws @ values / len(values)
 
@@ -53,6 +90,8 @@ def value_of(statistic: Statistic, items: int) -> float:
 
 def interval(statistic: Statistic, items: int, seed: int) -> tuple[float, float]:
     """The 95% percentile bootstrap interval. One seed draws the same items for every system."""
+    if items < 2:
+        return math.nan, math.nan
     random, step, values = np.random.default_rng(seed), max(1, _CELLS_AT_ONCE // items), []
     for done in range(0, RESAMPLES, step):
         rows = min(step, RESAMPLES - done)

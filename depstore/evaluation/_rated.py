@@ -25,7 +25,7 @@ def outcomes(systems: Systems, task: Rated) -> Iterator[Outcome]:
     unknown = [spelling for item in found for side in item for spelling in side.unknown]
     scores, reasons = _composed(systems, task, found)
     misses = _misses(task, found, scores, reasons)
-    yield _outcome(systems.recipe.name, task, scores, is_known)._replace(unknown=unknown, misses=misses)
+    yield correlation(systems.recipe.name, task.ratings, scores, is_known)._replace(unknown=unknown, misses=misses)
     baselines = {name: name for name in systems.baselines}
     if task.question != "similarity":  # a baseline can judge a phrase only by how alike its two words are
         baselines = {"word cosine": "additive"} if baselines else {}
@@ -33,13 +33,14 @@ def outcomes(systems: Systems, task: Rated) -> Iterator[Outcome]:
     sides = [side for item in found for side in item]
     for system, baseline in baselines.items():
         vectors = baseline_vectors(systems.corpus, systems.recipe, baseline, sides)
-        yield _outcome(system, task, np.array(list(map(Sparse.cosine, vectors[::2], vectors[1::2]))), is_known)
+        scores = np.array(list(map(Sparse.cosine, vectors[::2], vectors[1::2])))
+        yield correlation(system, task.ratings, scores, is_known)
 
 
 def encoded(corpus: Corpus, encoders: Encoders, task: Rated) -> Iterator[Outcome]:
     found = look_up(corpus, task.items if task.question == "similarity" else list(map(_two_words, task.items)))
     for system, vectors in encoders.vectors([side.wording() for item in found for side in item]):
-        yield _outcome(system, task, (vectors[::2] * vectors[1::2]).sum(1), np.ones(len(found), bool))
+        yield correlation(system, task.ratings, (vectors[::2] * vectors[1::2]).sum(1), np.ones(len(found), bool))
 
 
 def _misses(task: Rated, found: list[tuple[Found, ...]], scores: Array, reasons: dict[int, str]) -> list[Miss]:
@@ -57,12 +58,13 @@ def _misses(task: Rated, found: list[tuple[Found, ...]], scores: Array, reasons:
     return sorted(misses, key=lambda each: each.item)
 
 
-def _outcome(system: str, task: Rated, scores: Array, is_known: Array) -> Outcome:
-    filled, raters = np.nan_to_num(scores), [len(each) for each in task.ratings]
-    means = np.array([sum(each) / len(each) for each in task.ratings])
+def correlation(system: str, ratings: list[list[float]], scores: Array, is_known: Array, blank: float = 0) -> Outcome:
+    """`blank` stands in for a score of NaN."""
+    filled, raters = np.nan_to_num(scores, nan=blank), [len(each) for each in ratings]
+    means = np.array([sum(each) / len(each) for each in ratings])
     individual = None
     if max(raters) > 1:
-        individual = value_of(spearman(filled.repeat(raters), np.concatenate(task.ratings)), sum(raters))
+        individual = value_of(spearman(filled.repeat(raters), np.concatenate(ratings)), sum(raters))
     return Outcome(system, "rho", spearman(filled, means), len(means), is_known, np.isnan(scores), individual)
 
 

@@ -26,7 +26,7 @@ class Result(NamedTuple):
     coverage: float
     """The share of the items that have no unknown word. The others are in the score too."""
     unscored: int
-    """How many items the system had no score for, and so scored 0."""
+    """How many items the system had no score for, and so scored 0, or for words in sentences as chance would."""
 
 
 class Unscored(NamedTuple):
@@ -53,6 +53,8 @@ def tabulated(outcomes: Sequence[tuple[str, Outcome]], subject: str, seed: int) 
     unknown = Counter(spelling for _, outcome in outcomes for spelling in outcome.unknown)
     if unknown:
         notes.append("unknown: " + _some([spelling[:40] for spelling, _ in unknown.most_common()], _UNKNOWN_SHOWN))
+    if alone := sum({name: outcome.alone for name, outcome in outcomes if outcome.alone}.values()):
+        notes.append(f"uses taken without their sentences: {alone:,}")
     faults = {miss.item: miss for _, outcome in outcomes for miss in outcome.misses if miss.is_fault}
     if faults:
         places = [f"item {miss.item}" if miss.line is None else f"line {miss.line}" for miss in faults.values()]

@@ -7,9 +7,21 @@ from typing import Any
 
 from depstore import Corpus, Recipe, UsageError
 from depstore.choices import SETS, checked_name, checked_path
-from depstore.evaluation import _definitions, _lexsub, _observed, _own, _published, _rated, _substitution
+from depstore.evaluation import (
+    _ambiguous,
+    _definitions,
+    _lexsub,
+    _observed,
+    _own,
+    _published,
+    _rated,
+    _substitution,
+    _use_pairs,
+    _use_sets,
+    _uses,
+)
 from depstore.evaluation._encoders import Encoders
-from depstore.evaluation._items import Blanks, Definitions, Rated, Task
+from depstore.evaluation._items import AmbiguousWords, Blanks, Definitions, Rated, RatedUses, SameOrNot, Task, UseTask
 from depstore.evaluation._observed import Experiment, Sample
 from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
 from depstore.evaluation._systems import Outcome, Systems
@@ -27,6 +39,19 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "reddy2011": _published.reddy2011,
     "lexsub2007": _lexsub.lexsub2007,
     "gamallo2021": _published.gamallo2021,
+    "wic": _use_sets.wic,
+    "coarsewsd": _use_sets.coarsewsd,
+    "scws": _use_sets.scws,
+    "sawc": _use_sets.sawc,
+}
+_SCORERS = {
+    Rated: _rated,
+    Definitions: _definitions,
+    Blanks: _substitution,
+    RatedUses: _use_pairs,
+    SameOrNot: _use_pairs,
+    AmbiguousWords: _ambiguous,
+    Sample: _observed,
 }
 BASELINES = ("head", "additive", "multiplicative")
 
@@ -50,7 +75,8 @@ def evaluate(
     For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" it is
     CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the recipe (varied by
     `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and `bert`. A list of
-    recipes is scored on one reading, each with its own baselines. `encoding` is that of your own files.
+    recipes is scored on one reading, each with its own baselines. `encoding` is that of your own files. The sets
+    of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`.
     """
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
@@ -73,9 +99,12 @@ def evaluate(
 
     outcomes: list[tuple[str, Outcome]] = []
     for part in _chosen("part", parts, tuple(tasks)):
-        found = list(_of_recipes(corpus, recipes, chosen, tasks[part]))
+        task = tasks[part]
+        if isinstance(task, UseTask):
+            task = task._replace(uses=_uses.parsed(corpus, task.uses))
+        found = list(_of_recipes(corpus, recipes, chosen, task))
         if not encoders.is_empty:
-            found += _scorer(tasks[part]).encoded(corpus, encoders, tasks[part])
+            found += _scorer(task).encoded(corpus, encoders, task)
         outcomes += [(f"{name} {part}".strip(), outcome) for outcome in found]
     return tabulated(outcomes, ", ".join([f"{name} on {corpus.name}", *conditions]), seed)
 
@@ -114,4 +143,4 @@ def _of_recipes(
 
 def _scorer(task: Task | Sample) -> Any:
     """The module with the `outcomes` of a recipe and its baselines, and the `encoded` ones of the encoders."""
-    return {Rated: _rated, Definitions: _definitions, Blanks: _substitution, Sample: _observed}[type(task)]
+    return _SCORERS[type(task)]

@@ -42,6 +42,8 @@ class Outcome(NamedTuple):
     unknown: Sequence[str] = ()
     """The spellings that the corpus lacks."""
     misses: Sequence[Miss] = ()
+    alone: int = 0
+    """How many uses could not be composed in their sentences."""
 
 
 def unknown_or(spellings: Sequence[str], other_reason: str = EMPTY_VECTOR) -> str:

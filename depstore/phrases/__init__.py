@@ -2,6 +2,7 @@
 
 from depstore._words import split_word, tags_called_for
 from depstore.phrases._notation import is_notation
+from depstore.phrases._tokenized import parse_tokenized
 from depstore.phrases._word_order import DEPENDENT_FIRST, word_order
 
-__all__ = ["DEPENDENT_FIRST", "is_notation", "split_word", "tags_called_for", "word_order"]
+__all__ = ["DEPENDENT_FIRST", "is_notation", "parse_tokenized", "split_word", "tags_called_for", "word_order"]

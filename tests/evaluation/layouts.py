@@ -69,9 +69,59 @@ FILES = {
     "lexsub2007/lst_test.gold": "run.n.v 2 :: execute 1;\nrun.v 3 :: carry out 2;\n",
 }
 
+USE_SETS = ("wic", "coarsewsd", "scws", "sawc")
+MANAGING = ["coach team", "director company", "manager club", "coach club", "director business"]
+EXECUTING = ["computer program", "server application", "computer script", "machine program", "server software"]
+BUSINESS, COMPUTING = (
+    ["The {} ran the {} .".format(*each.split()) for each in sense] for sense in (MANAGING, EXECUTING)
+)
+RUNS = [  # two uses of "ran", and whether they have the same sense
+    (BUSINESS[0], BUSINESS[3], True),
+    (BUSINESS[1], COMPUTING[0], False),
+    (COMPUTING[0], COMPUTING[3], True),
+    (BUSINESS[2], COMPUTING[1], False),
+]
+AS_OBJECT = [f"the {noun} {verb} the club ." for noun in ("coach", "manager") for verb in ("managed", "led", "ran")]
+AS_SUBJECT = [f"the club {verb} the {noun} ." for noun in ("coach", "director") for verb in ("hired", "fired", "paid")]
+
+
+def _scws(number, a, b, is_same):
+    contexts = (f"It rained . {each.replace('ran', '<b> ran </b>')} Why ? Nobody" for each in (a, b))
+    ratings = [8, 9] * 5 if is_same else [1, 2] * 5
+    return "\t".join(map(str, [number, "run", "v", "run", "v", *contexts, sum(ratings) / 10, *ratings])) + "\n"
+
+
+for _part, _pairs in (("train", RUNS), ("dev", RUNS[:2])):
+    FILES[f"wic/{_part}.data.txt"] = "".join(f"run\tV\t2-2\t{a}\t{b}\n" for a, b, _ in _pairs)
+    FILES[f"wic/{_part}.gold.txt"] = "".join("T\n" if is_same else "F\n" for _, _, is_same in _pairs)
+for _part, _some in (("train", slice(4)), ("test", slice(4, None))):
+    _senses = AS_OBJECT[_some], AS_SUBJECT[_some]
+    for _word in ("club", "zorble"):
+        _uses = [(sense, text.replace("club", _word)) for sense, texts in enumerate(_senses) for text in texts]
+        FILES[f"coarsewsd/{_word}/{_part}.data.txt"] = "".join(f"{t.split().index(_word)}\t{t}\n" for _, t in _uses)
+        FILES[f"coarsewsd/{_word}/{_part}.gold.txt"] = "".join(f"{sense}\r\n" for sense, _ in _uses)
+FILES["scws/ratings.txt"] = "".join(_scws(number, *row) for number, row in enumerate(RUNS, 1))
+FILES["sawc/sawc_avg_relatedness.csv"] = '"","Word","Sentence_1","Sentence_2","mean_relatedness"\n' + "".join(
+    f'"{number}","club","{a}","{b}",{mean}\n'
+    for number, (a, b, mean) in enumerate(
+        [(AS_OBJECT[0], AS_OBJECT[3], 5), (AS_OBJECT[1], AS_SUBJECT[1], 2), (AS_SUBJECT[0], AS_SUBJECT[3], 4.5)], 1
+    )
+)
+_LEMMAS = {"ran": "run", "led": "lead", "paid": "pay", "managed": "manage", "hired": "hire", "fired": "fire"}
+
+
+def parse(text):
+    """A parser of sentences such as "The coach ran the team ." and no others."""
+    shape = [("DET", 2, "det"), ("NOUN", 3, "nsubj"), ("VERB", 0, "root"), ("DET", 5, "det"), ("NOUN", 3, "obj")]
+    tokens = enumerate(zip(text.split(), [*shape, ("PUNCT", 3, "punct")], strict=True), 1)
+    return [
+        {"id": n, "form": form, "lemma": _LEMMAS.get(form, form.lower()), "upos": tag, "head": head, "deprel": label}
+        for n, (form, (tag, head, label)) in tokens
+    ]
+
 
 def write_sets(folder):
     for name, text in FILES.items():
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text.encode(errors="surrogateescape"))
     return folder

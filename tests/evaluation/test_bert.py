@@ -6,7 +6,7 @@ from scipy.stats import spearmanr
 
 from depstore import UsageError, evaluate
 from depstore.evaluation import token_vectors
-from tests.evaluation.layouts import VERB_PAIRS
+from tests.evaluation.layouts import RUNS, VERB_PAIRS, parse
 
 PIECES = "[PAD] [UNK] [CLS] [SEP] [MASK] the coach computer team program run man ##age exec ##ute"
 LONGEST = 12
@@ -69,3 +69,16 @@ def test_it_scores_every_kind_of_task(sample, sets, model, set_name):
     rows = [row for row in evaluate(sample, set_name, sets / set_name, bert=model[0]) if model[0] in row.system]
     assert {row.system.split()[-1] for row in rows} == {"sentence", "head"}
     assert not any(row.unscored for row in rows)
+
+
+def test_a_use_is_its_words_vector_in_its_sentence(sample, sets, model, monkeypatch):
+    monkeypatch.setattr(sample, "parser", parse)
+    name, _ = model
+    texts = [text for a, b, _ in RUNS for text in (a, b)]
+    vectors = token_vectors(name, texts, [(text.index("ran"), text.index("ran") + 3) for text in texts])
+    scores = [a @ b / np.linalg.norm(a) / np.linalg.norm(b) for a, b in zip(vectors[::2], vectors[1::2], strict=True)]
+    _, row = evaluate(sample, "scws", sets / "scws", baselines=False, bert=name)
+    assert (row.system, row.score) == (name, pytest.approx(spearmanr(scores, [each[2] for each in RUNS]).statistic))
+    for set_name, measures in (("wic", ["AUC", "accuracy"]), ("coarsewsd", ["balanced accuracy", "ARI"])):
+        rows = evaluate(sample, set_name, sets / set_name, parts="train", baselines=False, bert=name)
+        assert [(row.measure, row.unscored) for row in rows if row.system == name] == [(each, 0) for each in measures]

@@ -16,7 +16,7 @@ from depstore import InputError, MissingExtra, Recipe, UsageError, cli, evaluate
 from depstore.compose import Paper
 from depstore.evaluation._lookup import look_up
 from depstore.evaluation._suite import PUBLISHED, read_set
-from tests.evaluation.layouts import FILES, VERB_PAIRS
+from tests.evaluation.layouts import FILES, USE_SETS, VERB_PAIRS, parse
 from tests.paths import ROOT, SAMPLE
 
 WORDS = [("car", "truck", 9), ("coffee", "tea", 8), ("cat", "dog", 6), ("car", "coffee", 2), ("team", "club", 7)]
@@ -32,7 +32,7 @@ def pairs(sample, tmp_path):
     return score
 
 
-@pytest.mark.parametrize("name", PUBLISHED)
+@pytest.mark.parametrize("name", [name for name in PUBLISHED if name not in USE_SETS])
 def test_every_layout_is_scored(sample, sets, name):
     own = [row for row in evaluate(sample, name, sets / name) if row.system == "default"]
     assert len(own) == len(read_set(name, sets / name))
@@ -278,3 +278,12 @@ def test_results(sample, common_store, sets):
     assert lines[2].startswith(f"| gs2011 | yes | ρ | **{ours.score:.3f}** |")
     assert lines[-1].startswith("| lexsub2007 test | no | GAP |")
     assert len({line.count("|") for line in lines}) == 1
+
+
+def test_results_of_words_in_sentences(sample, common_store, sets):
+    main = script("results.py")
+    main.callback.__globals__["PARSERS"].update(en=parse, es=parse)
+    lines = invoke(main, sets, "--uses", "--spanish", "sample", store=common_store).splitlines()
+    assert lines[0].endswith("| Coverage | Word alone |")
+    assert lines[2].startswith("| wic dev | no | AUC | **1.000** |")
+    assert [line.split(" | ")[0] for line in lines[4:]] == [*["| coarsewsd test"] * 2, "| scws", "| sawc"]

@@ -3,6 +3,7 @@
 import pytest
 
 from depstore.evaluation._suite import read_set
+from tests.evaluation.layouts import USE_SETS
 
 RATED = {  # by part: items, ratings
     "gs2011": {"": (199, 2500)},
@@ -35,3 +36,11 @@ def test_lexsub(shared):
     assert all(blank.candidates for blank in blanks)
     in_place = [blank.tokens[blank.position][0][0] == blank.lemma[0] for blank in blanks]
     assert sum(in_place) > 0.99 * len(blanks)  # all but such as "best" for "well"
+
+
+def test_words_in_sentences(shared):
+    wic, coarsewsd, scws, sawc = (read_set(name, shared / "eval" / name) for name in USE_SETS)
+    assert [len(task.tested) for task in wic.values()] == [5428, 638]
+    assert (len(scws[""].ratings), len(sawc[""].ratings)) == (2003, 812)
+    assert len(coarsewsd["test"].words) == len({use.lemma for use in coarsewsd["test"].uses}) == 10
+    assert all(use.tokens[use.position].lower() == use.lemma.lower() for use in scws[""].uses)
