@@ -8,12 +8,14 @@ import numpy as np
 import scipy
 
 from depstore._arrays import Array, bounds_of
+from depstore._interrupts import interruptibly
 from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._sparse import EMPTY, Sparse
 
 _BATCH = 256
 
 
+@interruptibly
 def cosines(rows: Sequence[Sparse], columns: Iterable[Sparse]) -> Array:
     """NaN where a vector is empty. Only `rows` are held in memory, so `columns` should have the longer vectors."""
     numbering = IdNumbers()

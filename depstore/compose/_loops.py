@@ -172,6 +172,7 @@ def trim(ids: Array, weights: Array, count: int) -> tuple[Array, Array]:
         while taken < count:
             step += 1
             taken += sizes[step]
+        step = min(step, top)  # the limits stay positive, however many weights are not
         limits[0], limits[1] = (top - step) << _BIN_SHIFT, ((top - step + 1) << _BIN_SHIFT) - 1
     floor, ceiling = limits.view(np.float64)
     kept_ids, kept = above(ids, weights, floor, ceiling, min(count, len(ids)))

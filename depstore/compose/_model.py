@@ -168,7 +168,7 @@ class Model:
     def sums(
         self, groups: Sequence[Sparse], keep: int = 0, extras: Sequence[Sparse] = (), share: float = 0
     ) -> list[Sparse]:
-        """`sum` for many groups of words, all of positive weight.
+        """`sum` for many groups of words.
 
         Each of `extras` is then added to its sum, at `share` times the sum's length. With `keep`, a result is cut
         to about that many entries and brought to length 1.

@@ -6,13 +6,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, grown, kernel
+from depstore._checks import whole_number
 from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._loops import trim
 from depstore.compose._sparse import EMPTY, Sparse
+from depstore.errors import UsageError
 
 Fetch = Callable[[Array], tuple[Array, Array, Array]]
 """From word ids to their vectors: bounds, context ids, weights."""
 _BATCH, _SUMS_AT_ONCE = 5_000, 64
+_MOST_WORDS = 1 << 31
 
 
 class Shelf:
@@ -54,6 +57,7 @@ class Shelf:
         if not groups:
             return []
         bounds, words, factors = _joined([group.ids for group in groups], [group.weights for group in groups])
+        factors, keep = np.maximum(factors, 0), whole_number("keep", keep, 0)
         starts, ends = self._places(words, fetch)
         results: list[Sparse] = []
         for first in range(0, len(groups), _SUMS_AT_ONCE):
@@ -104,6 +108,8 @@ class Shelf:
     def _missing(self, words: Array) -> Array:
         with self._lock:
             room = int(words.max(initial=0)) + 1
+            if room > _MOST_WORDS or words.min(initial=0) < 0:
+                raise UsageError("This takes words, such as a class's members. These ids are not those of words.")
             self._starts, self._ends = grown(self._starts, room), grown(self._ends, room)
             return words.compress(self._starts[words] == 0)
 
@@ -173,7 +179,7 @@ def _sums(
     ids: Array,
     sums: Array,
 ) -> list[tuple[Array, Array, Array]]:
-    """`sums` is all zeros, before and after. Weights are positive, so a zero marks a column as not yet met."""
+    """`sums` is all zeros, before and after. No term is negative, so a zero marks a column as not yet met."""
     met, totals = np.empty(len(ids) + 1, np.int64), np.empty(len(ids) + 1)
     results = []
     for group in range(len(groups) - 1):
@@ -182,8 +188,9 @@ def _sums(
             factor = weights.dtype.type(factors[row])
             for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
                 column = met[size] = columns[cell]
-                size += np.uint64(sums[column] == 0)
-                sums[column] += factor * weights[cell]
+                term = factor * weights[cell]
+                size += np.uint64((sums[column] == 0) & (term != 0))
+                sums[column] += term
         if extra_groups[group + 1] > extra_groups[group]:
             square = 0.0
             for place in range(size):
@@ -191,7 +198,7 @@ def _sums(
             scale = share * (np.sqrt(square) if square else 1.0)
             for cell in range(extra_groups[group], extra_groups[group + 1]):
                 column = met[size] = extra_columns[cell]
-                size += np.uint64(sums[column] == 0)
+                size += np.uint64((sums[column] == 0) & (size < len(ids)))
                 sums[column] += scale * extra_weights[cell]
         for place in range(size):
             totals[place], sums[np.uint64(met[place])] = sums[np.uint64(met[place])], 0

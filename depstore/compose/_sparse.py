@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from depstore._arrays import Array
+from depstore._checks import whole_number
+from depstore._interrupts import interruptibly
 from depstore.compose import _loops
 from depstore.errors import UsageError
 
@@ -19,14 +21,18 @@ from depstore.errors import UsageError
 class Sparse:
     """Distinct ids and their weights. It is never changed, so vectors may share arrays.
 
-    `+`, `-`, `*`, `/`, `**` and numpy's functions, such as `np.minimum`, work entry by entry. An absent entry is 0,
-    and a function is applied only where one of its vectors has an entry.
+    `+`, `-`, `*` and numpy's functions, such as `np.minimum`, work entry by entry; `*`, `/` and `**` take a number.
+    An absent entry is 0, and a function is applied only where one of its vectors has an entry.
     """
 
     __slots__ = ("_norm", "_table", "ids", "weights")
 
     def __init__(self, ids: Array, weights: Array, table: Array | None = None) -> None:
-        self.ids, self.weights, self._table, self._norm = ids, weights, table, -1.0
+        # The compiled loops check no bounds, so they must get these types and lengths.
+        self.ids, self.weights = np.ascontiguousarray(ids, np.int64), np.ascontiguousarray(weights, np.float64)
+        if self.ids.ndim != 1 or self.weights.shape != self.ids.shape:
+            raise UsageError(f"A vector has one weight for each id, not {self.weights.shape} for {self.ids.shape}.")
+        self._table, self._norm = table, -1.0
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -41,6 +47,13 @@ class Sparse:
         if not isinstance(other, Sparse):
             return NotImplemented
         return weighted_sum([(1, self), (1, other)]).nonzero()
+
+    def __radd__(self, zero: int) -> "Sparse":
+        """For `sum`, which starts from 0."""
+        return self if isinstance(zero, int) and zero == 0 else NotImplemented
+
+    def __abs__(self) -> "Sparse":
+        return self.reweighted(abs(self.weights))
 
     def __sub__(self, other: "Sparse") -> "Sparse":
         return self + -other
@@ -59,7 +72,7 @@ class Sparse:
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: float) -> "Sparse":
-        return self * (1 / float(divisor))
+        return self * (1 / float(divisor)) if isinstance(divisor, int | float | np.number) else NotImplemented
 
     def __pow__(self, power: float) -> "Sparse":
         kept = self.nonzero()
@@ -83,9 +96,10 @@ class Sparse:
             self._norm = _loops.length(self.weights)
         return self._norm
 
+    @interruptibly
     def at(self, ids: Array) -> Array:
         """The weights of those ids, with 0 for each that is absent."""
-        return _loops.weights_in(self._rows(ids), self.weights)
+        return _loops.weights_in(self._rows(np.ascontiguousarray(ids, np.int64)), self.weights)
 
     def dot(self, other: "Sparse") -> float:
         short, long = (other, self) if len(other.ids) <= len(self.ids) else (self, other)
@@ -104,6 +118,7 @@ class Sparse:
             return math.nan
         return 1.0 if self is other else min(self.dot(other) / norms, 1.0)
 
+    @interruptibly
     def mixed(self, other: "Sparse", shares: tuple[float, float, float], evenly: bool = False) -> "Sparse":
         """A product, `self` and `other`, each at length 1, summed in those shares.
 
@@ -114,11 +129,18 @@ class Sparse:
 
     def reweighted(self, weights: Array) -> "Sparse":
         """The same ids, with one new weight each."""
-        if len(weights) != len(self.ids):
-            raise UsageError(f"A vector of {len(self.ids):,} entries cannot take {len(weights):,} weights.")
         return Sparse(self.ids, weights, self._table)
 
+    def copy(self) -> "Sparse":
+        """One that a user's code may change, since no cache holds its arrays."""
+        if len(self.ids) >= _loops.SHORT:
+            self._rows(self.ids[:0])  # builds the table, or each copy would build its own
+        return Sparse(self.ids.copy(), self.weights.copy(), self._table)
+
     def where(self, kept: Array) -> "Sparse":
+        """The entries for which an array of booleans is true."""
+        if len(kept) != len(self.ids):
+            raise UsageError(f"where takes one boolean for each of the {len(self.ids):,} entries, not {len(kept):,}.")
         return Sparse(self.ids.compress(kept), self.weights.compress(kept))
 
     def nonzero(self) -> "Sparse":
@@ -130,13 +152,15 @@ class Sparse:
     def unit(self) -> "Sparse":
         return self.reweighted(self.weights / (self.norm or 1))
 
+    @interruptibly
     def trimmed(self, count: int) -> "Sparse":
         """About the `count` strongest of positive entries, at length 1. It is quicker than `strongest`."""
-        return Sparse(*_loops.trim(self.ids, self.weights, count))
+        return Sparse(*_loops.trim(self.ids, self.weights, whole_number("count", count, 0)))
 
+    @interruptibly
     def strongest(self, count: int) -> "Sparse":
         """At most `count` entries: those of highest weight."""
-        if len(self) <= count:
+        if len(self) <= whole_number("count", count, 0):
             return self
         last = float(np.partition(self.weights, -count)[-count]) if count else math.inf
         return Sparse(*_loops.above(self.ids, self.weights, last, last, count))
@@ -147,6 +171,7 @@ class Sparse:
         order = np.argsort(-kept.weights, kind="stable")
         return Sparse(kept.ids[order], kept.weights[order])
 
+    @interruptibly
     def _rows(self, ids: Array) -> Array:
         if len(self.ids) < _loops.SHORT:
             return _loops.rows_of(self.ids, ids)
@@ -158,9 +183,11 @@ class Sparse:
 EMPTY = Sparse(np.zeros(0, np.int64), np.zeros(0))
 
 
+@interruptibly
 def summed(ids: Array, weights: Array) -> Sparse:
     """The vector of entries whose ids may repeat."""
-    return Sparse(*_loops.total(ids, weights))
+    entries = Sparse(ids, weights)
+    return Sparse(*_loops.total(entries.ids, entries.weights))
 
 
 def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
