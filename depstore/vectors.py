@@ -1,10 +1,12 @@
 """A word's vector, direct or contextualized, and the senses of a composed phrase."""
 
+import math
 import operator
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,8 +107,10 @@ class Vector(_Result):
     @classmethod
     def from_weights(cls, weights: Mapping[Context, float], space: str, name: str = "vector") -> "Vector":
         """A vector of your own. A corpus compares it with its words' stored weights."""
-        if not all(isinstance(each, Context) and each.direction in DIRECTIONS for each in weights):
+        if not all(map(_is_context, weights)):
             raise UsageError("A vector's keys are contexts, such as Context('obj', 'up', Word('drink', 'VERB')).")
+        if not all(isinstance(each, Real) and math.isfinite(each) for each in weights.values()):
+            raise UsageError("A vector's weights are finite numbers.")
         entry = nameless_entry(name, SPACES.index(checked_choice("space", space, SPACES)))
         names, ids = ContextNames.numbering(weights, entry.space)
         sparse = Sparse(np.array(ids, np.int64), np.array(list(weights.values()), np.float64)).nonzero()
@@ -129,7 +133,7 @@ class Vector(_Result):
     @property
     def sparse(self) -> Sparse:
         """Its weights as a recipe sees them, for quick arithmetic. The ids mean the same only within one corpus."""
-        return self._sparse
+        return self._sparse.copy()
 
     def __len__(self) -> int:
         return len(self._sparse)
@@ -172,13 +176,15 @@ class Vector(_Result):
             return self._combined(operator.mul, "*", other)
         if not isinstance(other, int | float | np.number):
             return NotImplemented
+        if not math.isfinite(other):
+            raise UsageError(f"A vector cannot be multiplied by {other}.")
         entry = self._entry if other > 0 else nameless_entry(f"{other} * {self.word.lemma}", self._entry.space)
         return Vector(self._origin, entry, self._sparse * other, made_of=self._made_of)
 
     __rmul__ = __mul__
 
     def __truediv__(self, divisor: float) -> "Vector":
-        return self * (1 / float(divisor))
+        return self * (1 / float(divisor)) if isinstance(divisor, int | float | np.number) else NotImplemented
 
     def __neg__(self) -> "Vector":
         return self * -1
@@ -256,6 +262,10 @@ class Vector(_Result):
     @cached_property
     def _printed(self) -> dict[str, float]:
         return {str(context): weight for context, weight in self._weights.items()}
+
+
+def _is_context(key: object) -> bool:
+    return isinstance(key, Context) and key.direction in DIRECTIONS and isinstance(key.other, Word)
 
 
 def nameless_entry(name: str, space: int) -> Entry:

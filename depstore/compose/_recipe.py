@@ -196,8 +196,10 @@ class Recipe(_Options):
 
     def combine(self, sense: Sparse, preference: Sparse) -> Sparse:
         """Apply the operator."""
-        function = _OPERATORS[self.operator] if isinstance(self.operator, str) else self.operator
-        result = function(sense, preference)
+        if isinstance(self.operator, str):
+            result = _OPERATORS[self.operator](sense, preference)
+        else:  # recipes with other operators share the cached vectors
+            result = self.operator(sense.copy(), preference.copy())
         largest = abs(result.weights).max(initial=0) if isinstance(result, Sparse) else np.nan
         if not np.isfinite(largest):
             raise UsageError(
@@ -249,11 +251,18 @@ class Recipe(_Options):
     def cache_key(self) -> tuple[Any, ...]:
         """All that cached results may depend on: the options, and the methods and numbers of the classes."""
         options = [value for option, value in self.options.items() if option not in _ASKED_EACH_TIME]
-        classes = type(self).__mro__[: type(self).__mro__.index(Recipe)]
+        classes = (each for each in type(self).__mro__ if each not in Recipe.__mro__)
         attributes = (value for each in classes for name, value in vars(each).items() if not name.startswith("__"))
-        return type(self), *options, *(value for value in attributes if isinstance(value, Hashable))
+        return type(self), *options, *map(_as_key, attributes)
 
     def scale(self) -> tuple[float, ...]:
         """What `weigh` makes of one fixed word. Recipes that agree on it have vectors that can be compared."""
         rows = Rows(np.array([0, 3]), np.arange(3), np.array([90.0, 9.0, 2.0]), np.full(3, 0.01, np.float32))
         return tuple(np.asarray(self.weigh(rows)).tolist())
+
+
+def _as_key(value: object) -> Hashable:
+    """An array, list or dictionary can change in place, so it goes by what it now holds."""
+    if isinstance(value, np.ndarray):
+        return value.tobytes()
+    return value if isinstance(value, Hashable) else repr(value)

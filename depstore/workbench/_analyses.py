@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from depstore._session import Session
-from depstore.errors import DepstoreError, UsageError
+from depstore.errors import DepstoreError
 from depstore.phrases._reader import PhraseLike, attempt
 from depstore.phrases._reading import Reading
 from depstore.results import Analysis, Dependency, Node
 from depstore.workbench._operands import Operand
-from depstore.workbench._similarity import in_one_space
+from depstore.workbench._similarity import in_one_space, listed_pairs
 
 
 def analyses(session: Session, phrases: list[PhraseLike]) -> list[Analysis]:
@@ -17,12 +17,11 @@ def analyses(session: Session, phrases: list[PhraseLike]) -> list[Analysis]:
 
 
 def paired_analyses(session: Session, pairs: list[Any]) -> list[tuple[Analysis, Analysis]]:
-    if not all(isinstance(pair, tuple | list) and len(pair) == 2 for pair in pairs):
-        raise UsageError("paired_analyses takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')].")
-    session = session.without_suggestions()
-    readings = session.reader.read_all([side for pair in pairs for side in pair], partly=True)
-    found = []
-    for a, b in zip(readings[::2], readings[1::2], strict=True):
+    session, pairs = session.without_suggestions(), listed_pairs(pairs)
+    sides = [side for pair in pairs if not isinstance(pair, DepstoreError) for side in pair]
+    readings, found = iter(session.reader.read_all(sides, partly=True)), []
+    for given in pairs:
+        a, b = (given, given) if isinstance(given, DepstoreError) else (next(readings), next(readings))
         if isinstance(a, Reading) and isinstance(b, Reading):
             pair = attempt(in_one_space, session, Operand.of(a), Operand.of(b))
             if not isinstance(pair, DepstoreError):

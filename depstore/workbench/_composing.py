@@ -20,12 +20,22 @@ from depstore.workbench._operands import Operand, brought_over, is_row, row_as_v
 
 def direct_vector(session: Session, word: Any, space: str | None, options: Options) -> Vector:
     if isinstance(word, Vector):
-        return brought_over(session, word)
+        return _adopted(session, word, space, options)
     if is_row(word):
         return row_as_vector(session, Composer.of(session, options, [word]).origin, word, space)
     composer = Composer.for_direct_vectors(session, options)
     entry = session.lexicon.find(word) if space is None else session.lexicon.find_in_space(word, space)
     return Vector(composer.origin, entry, composer.model.vector(entry.id))
+
+
+def _adopted(session: Session, vector: Vector, space: str | None, options: Options) -> Vector:
+    if space not in (None, vector.space) or any(value is not None for value in options.values()):
+        raise UsageError("A vector keeps its space and its weights. To weigh its word anew, pass vector.word.")
+    ours = brought_over(session, vector)
+    if vector.recipe or session.names.numbers_like(vector._origin.names):
+        return ours
+    # With a word's id, it would stand for this corpus's word, and its own weights would go unused.
+    return Vector(ours._origin, ours._entry._replace(id=NO_WORD), ours._sparse, made_of=ours._made_of)
 
 
 def direct_vectors(session: Session, words: Iterable[WordLike], options: Options) -> list[Vector]:

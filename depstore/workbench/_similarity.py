@@ -21,7 +21,7 @@ from depstore.workbench._batches import Scores, in_batches
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
 
-_PAIRS = "similarities takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')]."
+_PAIRS = "This method takes a list of pairs, such as [('car', 'truck'), ('car', 'bus')]."
 
 
 def compared(session: Session, first: Any, second: Any, options: Options) -> tuple[Operand, Operand, Comparison]:
@@ -37,10 +37,15 @@ def similarities(session: Session, pairs: Iterable[Any], options: Options) -> Sc
             return pair
         return composer.engine.compare(pair[0].meaning, pair[1].meaning).score
 
-    groups = [pair if _is_pair(pair) else UsageError(f"{pair!r:.80} is no pair. {_PAIRS}") for pair in listed(pairs)]
-    if groups and all(isinstance(group, UsageError) for group in groups):
+    return Scores.of(in_batches(session, options, listed_pairs(pairs), score))
+
+
+def listed_pairs(pairs: Iterable[Any]) -> list[Any]:
+    """An error takes the place of each item that is no pair. If none is one, the call itself is mistaken."""
+    found = [pair if _is_pair(pair) else UsageError(f"{pair!r:.80} is no pair. {_PAIRS}") for pair in listed(pairs)]
+    if found and all(isinstance(each, UsageError) for each in found):
         raise UsageError(_PAIRS)
-    return Scores.of(in_batches(session, options, groups, score))
+    return found
 
 
 def most_similar(session: Session, item: Any, topn: int | None, options: Options) -> Table[Scored]:

@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import depstore
 from depstore.cli import depstore as command
+from depstore.compose import cosines
 from tests.workbench.corpora import conllu as written
 
 GOOD = "obj(drink, tea)"
@@ -78,17 +79,35 @@ def test_a_command_scores_the_good_phrases_and_fails_for_the_bad(sample, common_
     assert "obj(drink: Cannot read" in result.stderr
 
 
-def test_ctrl_c_while_a_compiled_loop_returns_is_a_keyboard_interrupt(sample):
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda corpus, a, b: corpus.plausibilities([GOOD])[0],
+        lambda corpus, a, b: (a + b).norm,
+        lambda corpus, a, b: a.cosine(b),
+        lambda corpus, a, b: a.top(1)[0].weight,
+        lambda corpus, a, b: cosines([a.sparse], [b.sparse])[0, 0],
+    ],
+    ids=["batch", "sum", "cosine", "top", "cosines"],
+)
+def test_ctrl_c_while_a_compiled_loop_returns_is_a_keyboard_interrupt(sample, call):
     def interrupt(frame, event, argument):
         if frame.f_code.co_name == "_numba_unpickle":
             sys.settrace(None)
             raise KeyboardInterrupt
 
-    sample.plausibilities([GOOD])
+    arguments = sample, sample["tea"], sample["coffee"]
+    call(*arguments)
     sys.settrace(interrupt)
     try:
         with pytest.raises(KeyboardInterrupt):
-            sample.plausibilities([GOOD])
+            call(*arguments)
     finally:
         sys.settrace(None)
-    assert sample.plausibilities([GOOD])[0] > 0
+    assert call(*arguments) > 0
+
+
+def test_an_item_that_is_no_pair_spoils_no_other_analysis(sample):
+    bad, good = sample.paired_analyses([None, ("tea", "coffee")])
+    assert "no pair" in str(bad[0].error)
+    assert [each.head for each in good] == ["tea", "coffee"]

@@ -124,6 +124,32 @@ def test_a_changed_number_gives_no_stale_answer(sample):
         Mine().noise = 1
 
 
+@pytest.mark.parametrize("kind", [list, np.array])
+def test_a_number_that_is_changed_in_place_or_in_a_mixin_gives_no_stale_answer(sample, kind):
+    class Numbers:
+        powers = kind([1])
+
+    class Mine(Recipe, Numbers):
+        def weigh(self, rows):
+            return rows.weights ** self.powers[0]
+
+    before = sample.vector("car", recipe=Mine())
+    Numbers.powers[0] = 2
+    assert weights(sample.vector("car", recipe=Mine())) == pytest.approx(weights(before * before))
+
+
+def test_changing_a_vector_in_place_changes_no_other_answer(sample):
+    def in_place(sense, preference):
+        sense.weights *= preference.at(sense.ids)
+        preference.weights[:] = 0
+        return sense.nonzero()
+
+    before = weights(sample["team"]), sample.compose(A, recipe="paper").top(None)
+    assert set(sample.compose(A, recipe="paper", operator=in_place).top(None)) == set(before[1])
+    sample["team"].sparse.weights[:] = 1
+    assert (weights(sample["team"]), sample.compose(A, recipe="paper").top(None)) == before
+
+
 def test_a_subclass_can_change_an_option_without_annotating_it(sample):
     class Additive(Paper):
         operator = "add"

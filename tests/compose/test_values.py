@@ -40,6 +40,16 @@ def test_what_makes_no_vector_is_refused(sample):
         sample["car"] + sample["drink"]
     with pytest.raises(TypeError):
         sample["car"] + 1
+    with pytest.raises(TypeError, match="unsupported operand"):
+        sample["car"] / sample["truck"]
+    with pytest.raises(depstore.UsageError, match="nan"):
+        sample["car"] * np.nan
+    with pytest.raises(depstore.UsageError, match="finite"):
+        Vector.from_weights(dict.fromkeys(sample["car"], np.inf), "noun")
+    with pytest.raises(depstore.UsageError, match="keys are contexts"):
+        Vector.from_weights({depstore.Context("obj", "up", "drive"): 1}, "noun")
+    with pytest.raises(depstore.UsageError, match="keeps its space and its weights"):
+        sample.vector(sample["car"], recipe="default")
     with pytest.raises(depstore.UnknownWord):
         sample["xyzzy"]
     with pytest.raises(TypeError):
@@ -128,6 +138,8 @@ def test_vectors_of_two_corpora_meet_by_the_text_of_their_contexts(store, tmp_pa
     assert 0 < a.cosine(b) == pytest.approx(reference.cosine(weights(a), weights(b)))
     assert weights(a + b) == pytest.approx(reference.add(weights(a), weights(b)))
     assert store["whole"].vector(b) == b
+    assert store["whole"].similarity(store["whole"].vector(b), "run") == pytest.approx(a.cosine(b))
+    assert a.cosine(b) < 0.99
     with pytest.raises(depstore.UsageError, match=r"corpus.vector\(vector\)"):
         store["whole"].most_similar(b)
 
