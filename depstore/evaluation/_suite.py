@@ -26,7 +26,7 @@ from depstore.evaluation._observed import Experiment, Sample
 from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
 from depstore.evaluation._systems import Outcome, Systems
 
-Source = str | os.PathLike[str] | Iterable[Any]
+PathOrPairs = str | os.PathLike[str] | Iterable[Any]
 PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "gs2011": _published.gs2011,
     "gs2012": _published.gs2012,
@@ -59,7 +59,7 @@ BASELINES = ("head", "additive", "multiplicative")
 def evaluate(
     corpus: Corpus,
     name: str,
-    path: Source,
+    path: PathOrPairs,
     *,
     recipe: str | Recipe | Sequence[str | Recipe] | None = None,
     baselines: bool | str | Iterable[str] = True,
@@ -109,7 +109,7 @@ def evaluate(
     return tabulated(outcomes, ", ".join([f"{name} on {corpus.name}", *conditions]), seed)
 
 
-def read_set(name: str, source: Source, encoding: str | None = None) -> dict[str, Task]:
+def read_set(name: str, source: PathOrPairs, encoding: str | None = None) -> dict[str, Task]:
     """A set's parts by name. The only part of a set has the name ""."""
     if isinstance(source, str | os.PathLike):
         path = checked_path("the set's file or folder", source)

@@ -50,10 +50,10 @@ def writer(
 
 
 def write_npz(path: FilePath, matrix: Matrix) -> list[str]:
-    """What `scipy.sparse.save_npz` writes, and the labels as lines: an array would pad each to the longest."""
+    """What `scipy.sparse.save_npz` writes, and the names as lines: an array would pad each to the longest."""
     _refuse_compression(path)
     values = matrix.values
-    rows, columns = ("\n".join(map(str, labels)) for labels in (matrix.rows, matrix.columns))
+    rows, columns = ("\n".join(map(str, names)) for names in (matrix.rows, matrix.columns))
     with replacing(path) as draft, draft.open("wb") as file:
         arrays = {name: getattr(values, name) for name in ("data", "indices", "indptr", "shape")}
         np.savez_compressed(file, **arrays, format=b"csr", _is_array=True, rows=rows, columns=columns)
@@ -80,22 +80,22 @@ def write_dissect(path: FilePath, matrix: Matrix) -> list[str]:
 def write_word2vec(path: FilePath, matrix: Matrix, dimensions: int, seed: int) -> list[str]:
     """A word with no context of positive weight has no direction, and is left out."""
     kept = np.flatnonzero(np.diff(matrix.values.indptr))
-    labels = without_spaces(str(matrix.rows[row]) for row in kept.tolist())
+    names = without_spaces(str(matrix.rows[row]) for row in kept.tolist())
     with replacing(path) as draft:
         vectors, numbers = reduced(matrix.values[kept], dimensions, seed), " %.6g" * dimensions
-        lines = (label + numbers % tuple(vector.tolist()) for label, vector in zip(labels, vectors, strict=True))
-        _write_lines(draft, chain([f"{len(labels)} {dimensions}"], lines))
+        lines = (name + numbers % tuple(vector.tolist()) for name, vector in zip(names, vectors, strict=True))
+        _write_lines(draft, chain([f"{len(names)} {dimensions}"], lines))
     return [os.fspath(path)]
 
 
-def without_spaces(labels: Iterable[str]) -> list[str]:
-    """`New York` as `New_York`, or with more underscores if that label is taken."""
-    names = list(labels)
+def without_spaces(texts: Iterable[str]) -> list[str]:
+    """`New York` as `New_York`, or with more underscores if that name is taken."""
+    names = list(texts)
     taken = set(names)
-    for index, label in enumerate(names):
-        if _SPACE.search(label):
+    for index, text in enumerate(names):
+        if _SPACE.search(text):
             joint = "_"
-            while (name := _SPACE.sub(joint, label)) in taken:
+            while (name := _SPACE.sub(joint, text)) in taken:
                 joint += "_"
             taken.add(name)
             names[index] = name

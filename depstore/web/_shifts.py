@@ -9,7 +9,7 @@ from depstore import Corpus, Table, Vector, Word
 _ROWS = 5
 
 
-class Neighbour(NamedTuple):
+class NeighbourScores(NamedTuple):
     word: Word
     before: float
     after: float
@@ -19,7 +19,7 @@ class Shift(NamedTuple):
     word: Word
     contexts: Table[Any]
     """Those that gained most, and then those that lost most."""
-    neighbours: list[Neighbour]
+    neighbours: list[NeighbourScores]
     """The nearest to the sense and to the word alone, in order of their gain."""
 
     @property
@@ -38,5 +38,5 @@ def shift(corpus: Corpus, sense: Vector) -> Shift:
     before = [word for word, _ in corpus.most_similar(sense.word, 2 * _ROWS) if word not in after]
     words = after + before[:_ROWS]
     scores = (corpus.similarities([(each, word) for word in words]).clip(0).tolist() for each in (sense.word, sense))
-    neighbours = sorted(map(Neighbour, words, *scores), key=lambda row: row.before - row.after)
+    neighbours = sorted(map(NeighbourScores, words, *scores), key=lambda row: row.before - row.after)
     return Shift(sense.word, corpus.explain_sense(sense, _ROWS), neighbours)
