@@ -13,6 +13,7 @@ from depstore.evaluation import (
     _lexsub,
     _observed,
     _own,
+    _pseudowords,
     _published,
     _rated,
     _substitution,
@@ -23,6 +24,7 @@ from depstore.evaluation import (
 from depstore.evaluation._encoders import Encoders
 from depstore.evaluation._items import AmbiguousWords, Blanks, Definitions, Rated, RatedUses, SameOrNot, Task, UseTask
 from depstore.evaluation._observed import Experiment, Sample
+from depstore.evaluation._pseudowords import Pseudowords
 from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
 from depstore.evaluation._systems import Outcome, Systems
 
@@ -52,6 +54,7 @@ _SCORERS = {
     SameOrNot: _use_pairs,
     AmbiguousWords: _ambiguous,
     Sample: _observed,
+    Pseudowords: _pseudowords,
 }
 BASELINES = ("head", "additive", "multiplicative")
 
@@ -72,11 +75,11 @@ def evaluate(
 ) -> Evaluation:
     """Score a corpus on one of `SETS`, read from its file or folder.
 
-    For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" it is
-    CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the recipe (varied by
-    `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and `bert`. A list of
-    recipes is scored on one reading, each with its own baselines. `encoding` is that of your own files. The sets
-    of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`.
+    For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" and
+    "pseudowords" it is CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the
+    recipe (varied by `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and
+    `bert`. A list of recipes is scored on one reading, each with its own baselines. `encoding` is that of your own
+    files. The sets of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`.
     """
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
@@ -87,13 +90,18 @@ def evaluate(
     given = list(recipe) if isinstance(recipe, Iterable) and not isinstance(recipe, str) else [recipe]
     recipes = [Recipe.named("default" if each is None else each, **options) for each in given or [None]]
     conditions = [setting(option, value) for option, value in options.items() if value is not None]
+    if name in ("observed", "pseudowords") and not encoders.is_empty:
+        raise UsageError(
+            f"An encoder's vectors cannot be compared with the corpus's, as {name} needs. Leave out the model."
+        )
     if name == "observed":
-        if not encoders.is_empty:
-            raise UsageError("An encoder's vectors cannot be compared with observed ones. Leave out the model.")
         parts = _chosen("part", parts, tuple(_observed.KINDS))
         experiment = Experiment(corpus, path, parts, encoding)
-        tasks: Mapping[str, Task | Sample] = {part: experiment.sample(part, seed) for part in parts}
+        tasks: Mapping[str, Task | Sample | Pseudowords] = {part: experiment.sample(part, seed) for part in parts}
         conditions.append(str(experiment))
+    elif name == "pseudowords":
+        parts = _chosen("part", parts, tuple(_pseudowords.TAGS))
+        tasks = _pseudowords.drawn(corpus, path, parts, seed, encoding)
     else:
         tasks = read_set(name, path, encoding)
 
@@ -131,7 +139,7 @@ def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ..
 
 
 def _of_recipes(
-    corpus: Corpus, recipes: Sequence[Recipe], baselines: Sequence[str], task: Task | Sample
+    corpus: Corpus, recipes: Sequence[Recipe], baselines: Sequence[str], task: Task | Sample | Pseudowords
 ) -> Iterator[Outcome]:
     for recipe, name in zip(recipes, names_of(recipes), strict=True):
         for outcome in _scorer(task).outcomes(Systems(corpus, recipe, baselines), task):
@@ -141,6 +149,6 @@ def _of_recipes(
                 yield outcome._replace(system=f"{outcome.system} ({name})") if len(recipes) > 1 else outcome
 
 
-def _scorer(task: Task | Sample) -> Any:
+def _scorer(task: Task | Sample | Pseudowords) -> Any:
     """The module with the `outcomes` of a recipe and its baselines, and the `encoded` ones of the encoders."""
     return _SCORERS[type(task)]
