@@ -95,7 +95,7 @@ def copy_rows(numbers: Sequence[Array], lists: Sequence[Ragged] = ()) -> Array:
                 np.array([1, 0, _element_type(values).oid, 0, 1], ">i4"), (int(np.count_nonzero(lengths)), 1)
             )
             headers[:, 3] = lengths[lengths > 0]
-            body = [(headers.ravel().view(np.uint8), (lengths > 0) * _ARRAY_HEADER.size)]
+            body = [(headers.ravel().view(np.uint8), np.where(lengths > 0, _ARRAY_HEADER.size, 0))]
             body.append((_cells(values), lengths * (4 + values.itemsize)))
         sizes = np.where(lengths > 0, sum(size for _, size in body), -1).astype(">i4")
         pieces += [(sizes.view(np.uint8), np.full(count, 4)), *body]
