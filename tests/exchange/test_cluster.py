@@ -13,6 +13,7 @@ from depstore import ClusterError, InputError, UsageError
 from depstore.load._merging import cluster as counting
 from depstore.load._progress import Progress
 from tests.exchange.helpers import everything, invoke
+from tests.storage.helpers import state
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +39,7 @@ def test_the_result_is_the_local_one(store, client, parts):
         there = store.load(paths, "there", skip_bad=True, cluster=client)
         assert statistics(there) == statistics(here)
     assert (len(there.loaded), len(there.duplicates), there.skipped) == (3, 2, 1)
+    assert state(store.url, "there")["factors"] == state(store.url, "here")["factors"]
     assert everything(store, "there") == everything(store, "here")
 
 

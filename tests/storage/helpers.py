@@ -12,6 +12,8 @@ import psycopg
 import pytest
 from psycopg.sql import Composable
 
+from tests.storage.factors import read_factors
+
 VIEWS = ("corpora", "sources", "words", "counts", "weights", "top_contexts", "preferences", "examples")
 READS = [f"SELECT count(*) FROM depstore.{view} WHERE corpus = 'c'" for view in VIEWS[2:]] + [
     f"SELECT count(*) FROM depstore.{function}('c', 'noun', 'obj', 'up', 'see', 'VERB')"
@@ -53,10 +55,11 @@ def rows(url, statement, parameters=None):
 
 
 def state(url, corpus="c"):
-    """Every row of every view for one corpus, without the corpus's name and the times of loading."""
+    """Every row of every view for one corpus, without its name and the times of loading; and its factors."""
     statement = "SELECT (to_jsonb(v) - 'corpus' - 'loaded')::text FROM depstore.{} v WHERE corpus = %s"
     with psycopg.connect(url) as connection:
-        return {view: sorted(connection.execute(statement.format(view), [corpus])) for view in VIEWS}
+        found = {view: sorted(connection.execute(statement.format(view), [corpus])) for view in VIEWS}
+        return found | {"factors": read_factors(connection, corpus)} if found["corpora"] else found
 
 
 def stored_counts(url, corpus="c"):

@@ -26,6 +26,7 @@ STAGES = [
     ("b", LAST_UNCOMMITTED),
     ("small", "DELETE FROM depstore.stored_dependencies"),
     ("small", LAST_UNCOMMITTED),
+    ("small", '"data" SET STORAGE'),  # the table of factors
 ]
 """A text to add, and the statement after which the fault strikes."""
 OTHERS = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND usesysid IS NOT NULL"
