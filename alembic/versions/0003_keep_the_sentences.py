@@ -56,7 +56,7 @@ def upgrade() -> None:
         sa.Column("has_sentences", sa.Boolean, nullable=False, server_default=sa.false()),
         schema="depstore",
     )
-    _add("sources", fingerprints=binary, spare_fingerprints=binary)
+    _add("sources", fingerprints=binary, spare_fingerprints=binary, labels=JSONB)
 
     for name in connection.scalars(sa.text(_OLD_SENTENCES)).all():
         op.rename_table(name, name.replace("sentences", "excerpts"), schema="depstore")

@@ -45,7 +45,10 @@ def write_archive(
             arrays = {name: getattr(original, name).tolist() for name in ("sizes", "lines", "origin_numbers")}
             write_json(f"{parts}.json", known | arrays | {"is_spare": is_spare})
             parts += 1
-        listed = [row.source._asdict() | {"loaded": row.loaded and row.loaded.isoformat()} for row in sources]
+        listed = [
+            row.source._asdict() | {"loaded": row.loaded and row.loaded.isoformat(), "labels": row.labels}
+            for row in sources
+        ]
         write_json(
             _MANIFEST, {"format": _FORMAT, "corpus": name, **settings._asdict(), "sources": listed, "parts": parts}
         )
@@ -120,12 +123,15 @@ def _source(known: dict[str, Any]) -> SourceRow:
     name, digest = _text(known["name"]), _text(known["digest"])
     id, sentences, skipped = (_number(known[key]) for key in ("id", "sentences", "skipped"))
     source = StoredSource(id, name, bool(known["is_stream"]), digest, "", "", sentences, 0, skipped, True)
-    return SourceRow(source, _NONE, _NONE, datetime.fromisoformat(known["loaded"]))
+    return SourceRow(source, _NONE, _NONE, datetime.fromisoformat(known["loaded"]), _pairs(known["labels"]))
 
 
 def _origin(source: Any, document: Any, metadata: Any) -> Origin:
-    pairs = {_text(key): _text(value) for key, value in metadata.items()}
-    return Origin(_number(source), None if document is None else _text(document), pairs)
+    return Origin(_number(source), None if document is None else _text(document), _pairs(metadata))
+
+
+def _pairs(known: Any) -> dict[str, str]:
+    return {_text(key): _text(value) for key, value in known.items()}
 
 
 def _text(value: Any) -> str:

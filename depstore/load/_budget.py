@@ -35,7 +35,7 @@ class Budget:
         share = working // threads
         return cls(
             threads,
-            min(share // 20, 1 << 24),
+            min(share // 20, 1 << 23),
             min(share // 400, 600_000),
             share // 400,
             min(working // 18, _LARGEST_SEGMENT),

@@ -11,6 +11,7 @@ from depstore.load._admission import Admission
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Counted, Options, Reading
 from depstore.load._counting.ready_counts import LARGEST_TOTAL
+from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
 from depstore.load._inputs import check_for_workers, check_labels, find_inputs, pointing_to_import
 from depstore.load._merging.checkpoints import discard_checkpoints, discard_sentences
@@ -97,19 +98,21 @@ def load(database: Database, request: Request) -> LoadReport:
         sizes = [source.size for source in sources]
         progress.start_reading(None if None in sizes else sum(filter(None, sizes)))
         stored = recall_sources(publisher.connection, old)
-        admission = Admission(stored, settings.examples and not request.ready_counts, report)
+        admission = Admission(stored, settings.examples and not request.ready_counts, report, labels)
         readings = _read_new(counter, sources, admission, report)
-        admission.summarize()
+        summarize(admission.entries, report)
+        report.has_labels = bool(labels)
         _check_total(old, report)
         if old and request.ready_counts:
             refuse_own_counts(publisher.connection, old, readings, admission)
-        if old and old.excerpt_part:
+        elif old:
             refuse_old_text(publisher.connection, old, stored, readings, admission)
 
         if old and _must_rebuild(stored, admission):
-            _rebuild(publisher, old, settings, stored, readings, admission, labels, report)
+            _rebuild(publisher, old, settings, stored, readings, admission, report)
         else:
-            addition = admission.addition(readings, labels)._replace(drops_excerpts=request.examples is False)
+            addition = addition_of(admission.entries, readings, has_text=admission.has_text)
+            addition = addition._replace(drops_excerpts=request.examples is False)
             if addition.sources or (old and _changes_examples(old, request.examples)):
                 publisher.publish(request.corpus, old, settings, addition)
         discard_checkpoints(publisher.folder)
@@ -190,7 +193,6 @@ def _rebuild(
     stored: list[SourceRow],
     readings: list[Reading],
     admission: Admission,
-    labels: Mapping[str, str],
     report: LoadReport,
 ) -> None:
     """Publish the corpus anew, from the sources that were admitted and from the stored sentences of the others."""
@@ -199,14 +201,13 @@ def _rebuild(
     kept = [row for row in stored if row.source.id not in renewed]
     reading = reread(publisher, recall_originals(publisher.connection, old), kept, Options(parse_rules(old.rules)))
     anew = Admission([], True, report)
-    for entry in entries:
-        if entry.stored:
-            anew.known_as[entry.counted] = entry.stored
+    known = {entry.counted: entry.as_known() for entry in entries}
+    readings = [each._replace(counted=[known.get(counted, counted) for counted in each.counted]) for each in readings]
     if old.excerpt_part:
-        anew.admit([*reading.counted, *admission.entries], [])
+        anew.admit([*reading.counted, *known.values()], [])
     else:
-        anew.admit(list(admission.entries), reading.counted)
-    publisher.publish(old.name, None, settings, anew.addition([reading, *readings], labels))
+        anew.admit(list(known.values()), reading.counted)
+    publisher.publish(old.name, None, settings, addition_of(anew.entries, [reading, *readings], has_text=True))
 
 
 def _check_total(old: State | None, report: LoadReport) -> None:

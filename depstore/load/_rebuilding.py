@@ -14,6 +14,7 @@ from depstore.load._archive import Archive, write_archive
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Options, Reading
 from depstore.load._counting.originals import Originals
+from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
 from depstore.load._filters import Filter
 from depstore.load._inputs import Where, names_for
@@ -135,8 +136,8 @@ def _making(target: Target) -> Iterator[tuple[Publisher, Callable[[Settings, Rea
             report = LoadReport(target.name)
             admission = Admission([], True, report)
             admission.admit([], [counted for counted in reading.counted if len(counted.outline)], review=lost_sources)
-            admission.summarize()
-            publisher.publish(target.name, None, settings, admission.addition([reading], {}))
+            summarize(admission.entries, report)
+            publisher.publish(target.name, None, settings, addition_of(admission.entries, [reading], has_text=True))
             discard_checkpoints(publisher.folder)
             report.seconds = time.monotonic() - started
             return report

@@ -51,6 +51,7 @@ class LoadReport:
     schemes: list[str] = field(default_factory=list)
     languages: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    has_labels: bool = False
 
     def as_table(self) -> Table[tuple[Any, ...]]:
         """The numbers, as one row."""
@@ -96,6 +97,10 @@ class LoadReport:
             for name, (sentences, held_by) in self.left_out.items()
         ]
         lines += _listing(f"Left out a part of {_amount(len(parts), 'source')}", parts, len(parts))
+        if self.has_labels and (repeats or parts):
+            lines.append(
+                "What the corpus held keeps its labels. To change them, `remove` its source and load it again."
+            )
         if self.partly_compared:
             lines.append(
                 "Only the counts were compared, since depstore 1.0 kept no checksum of a table's other columns. "

@@ -16,9 +16,14 @@ def reread(publisher: Publisher, originals: Originals, sources: list[SourceRow],
     publisher.announce("Reading the stored sentences")
     blanks = {
         source.id: Counted(
-            source.name, source.is_stream, source.digest, Statistics(skipped=source.skipped), loaded=loaded
+            source.name,
+            source.is_stream,
+            source.digest,
+            Statistics(skipped=source.skipped),
+            loaded=loaded,
+            labels=labels,
         )
-        for source, _, _, loaded in sources
+        for source, _, _, loaded, labels in sources
     }
 
     def wanted() -> Originals:

@@ -1,6 +1,7 @@
 """Refusing what a corpus holds already, where there are no fingerprints to compare."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from depstore.errors import InputError
 from depstore.load._admission import Admission
 from depstore.load._counting.counted import Counted, Reading
 from depstore.load._counting.sentences import Sentences
-from depstore.load._counting.tally import Tally
-from depstore.load._writing.addition import SourceRow
+from depstore.load._counting.tally import ROW, Tally
+from depstore.load._merging.dependencies import compact
+from depstore.load._report import listed
+from depstore.load._writing.addition import Fate, SourceRow
 from depstore.storage._binary import fetch_arrays
 from depstore.storage._catalog import State
 from depstore.storage._database import Connection
@@ -19,6 +22,8 @@ from depstore.storage._resources import query
 _SAMPLE = 2000
 """How many rows of each of a table's tallies are compared."""
 _TELLING_ROWS, _TELLING_EXPORTED_ROWS = 1000, 3
+_OPENING, _TELLING_OPENING = 500, 200
+"""Even a large corpus lacks a third of a new text's dependencies."""
 _TELLING_SENTENCES, _LONG_SENTENCES = 3, 10
 
 
@@ -67,10 +72,42 @@ def _holds(connection: Connection, state: State, tally: Tally, rows: Array) -> b
 def refuse_old_text(
     connection: Connection, state: State, stored: list[SourceRow], readings: list[Reading], admission: Admission
 ) -> None:
-    """A source of the first format has no fingerprints, but nearly all its sentences are kept as examples."""
+    """For a corpus with tables of counts, or with sources of the first format: these have no fingerprints."""
     restored = {entry.id for entry in admission.entries.values() if entry.stored}
     old = {row.source.id: row.source.name for row in stored if not len(row.counted) and row.source.id not in restored}
-    new = dict(_keys(readings, admission)) if old else {}
+    if old and state.excerpt_part and admission.has_text:
+        _compare_excerpts(connection, state, old, dict(_keys(readings, admission)))
+    elif old:
+        for counted, tally in _openings(readings, admission):
+            if len(tally.rows) >= _TELLING_OPENING and _holds(connection, state, tally, tally.rows):
+                raise InputError(
+                    counted.name,
+                    None,
+                    f"{state.name!r} already has all of its first {len(tally.rows):,} dependencies, so it seems to "
+                    f"repeat what came from {listed(list(old.values()))}, whose sentences the corpus does not know",
+                    "Load all the corpus's files again with --replace, or load it into another --corpus.",
+                )
+
+
+def _openings(readings: list[Reading], admission: Admission) -> Iterator[tuple[Counted, Tally]]:
+    """The first distinct dependencies of each source of which all seems new."""
+    for counted, pieces in readings:
+        entries = enumerate(map(admission.entries.get, counted))
+        waiting = {number for number, entry in entries if entry and (entry.fates == Fate.COUNTED).all()}
+        for piece in takewhile(lambda _: waiting, pieces()):  # noqa: B023 (used up in this turn)
+            if isinstance(piece, Sentences):
+                owners = np.repeat(piece.sources, np.diff(piece.dependency_bounds))
+                for number in waiting & set(owners.tolist()):
+                    waiting.remove(number)
+                    edges = np.flatnonzero(owners == number)[:_OPENING]
+                    rows, words = np.ones(len(edges), ROW), piece.words.numbers
+                    rows["word"], rows["other"] = words[piece.heads[edges]], words[piece.dependents[edges]]
+                    rows["relation"] = 2 * piece.relations.numbers[edges].astype(np.int32)
+                    yield counted[number], Tally(piece.words.texts, words[:0], piece.relations.texts, compact(rows))
+
+
+def _compare_excerpts(connection: Connection, state: State, old: dict[int, str], new: dict[Counted, Array]) -> None:
+    """Nearly all the sentences of the `old` sources are kept as examples, under the keys that the `new` ones have."""
     if not new:
         return
     ((keys, sources),) = fetch_arrays(connection, query("excerpt_keys"), [state.excerpt_part, list(old)])

@@ -94,6 +94,7 @@ sources = Table(
     _column("has_sentences", Boolean, server_default=false()),
     _column("fingerprints", LargeBinary, nullable=True),  # 8 bytes for each sentence that counts
     _column("spare_fingerprints", LargeBinary, nullable=True),  # and for each that was left out
+    _column("labels", JSONB, nullable=True),  # for what the file gains later; its passages have them too
 )
 
 relations = Table(

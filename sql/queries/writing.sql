@@ -22,7 +22,7 @@ WHERE f.part = %(part)s AND f.spelling >= %(start)s AND f.spelling < %(end)s;
 
 -- name: recall_sources
 SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences,
-    fingerprints, spare_fingerprints, loaded
+    fingerprints, spare_fingerprints, loaded, labels
 FROM depstore.stored_sources WHERE corpus = %s ORDER BY id;
 
 -- name: next_original
@@ -73,16 +73,16 @@ ON CONFLICT (id) DO UPDATE SET
 -- name: put_source
 INSERT INTO depstore.stored_sources (
     corpus, id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences,
-    fingerprints, spare_fingerprints, loaded
+    fingerprints, spare_fingerprints, loaded, labels
 )
-VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, coalesce(%s, now()))
+VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, %s, coalesce(%s, now()), %s)
 ON CONFLICT (corpus, id) DO UPDATE SET
     digest = excluded.digest, sentences = excluded.sentences, tokens = excluded.tokens, skipped = excluded.skipped,
     has_sentences = excluded.has_sentences, fingerprints = excluded.fingerprints,
-    spare_fingerprints = excluded.spare_fingerprints;
+    spare_fingerprints = excluded.spare_fingerprints, labels = excluded.labels;
 
 -- name: forget_sentences
-UPDATE depstore.stored_sources SET has_sentences = false WHERE corpus = %s AND has_sentences;
+UPDATE depstore.stored_sources SET has_sentences = false, labels = NULL WHERE corpus = %s AND has_sentences;
 
 -- name: put_relations
 INSERT INTO depstore.stored_relations (corpus, id, name, total)

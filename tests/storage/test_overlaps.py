@@ -89,10 +89,12 @@ def test_a_file_that_has_grown(store, write, monkeypatch, way):
 @pytest.mark.parametrize("grown", [TRAIN + DEV, DEV + TRAIN], ids=["at its end", "at its start"])
 def test_a_file_that_grew_in_place_is_as_if_loaded_whole(store, write, grown):
     other = write("other", clauses(50, 60))
-    store.load([write("log", TRAIN), other], "c")
+    store.load([write("log", TRAIN), other], "c", labels={"genre": "news"})
     store.load(path := write("log", grown), "c")
-    assert store.load(path, "c").duplicates == {str(path): str(path)}
-    store.load([path, other], "whole")
+    report = store.load(path, "c", labels={"genre": "blog"})
+    assert report.duplicates == {str(path): str(path)}
+    assert "keeps its labels" in str(report)
+    store.load([path, other], "whole", labels={"genre": "news"})
     assert state(store.url) == state(store.url, "whole")
     assert read_sentences(store.url) == read_sentences(store.url, "whole")
 
@@ -156,6 +158,14 @@ def test_a_corpus_does_not_take_its_own_counts(loaded, texts, tmp_path):
     loaded["other"].export_counts(tmp_path / "other.tsv")
     (tmp_path / "few.tsv").write_text("obj\tsee\tcat\t1\n")
     assert len(loaded.import_counts([tmp_path / "other.tsv", tmp_path / "few.tsv"], "c").loaded) == 2
+
+
+def test_a_corpus_does_not_take_the_text_of_its_imported_counts(store, sample, texts, tmp_path):
+    sample.export_counts(tmp_path / "counts.tsv")
+    store.import_counts(tmp_path / "counts.tsv", "c")
+    with pytest.raises(InputError, match=r"seems to repeat what came from .*counts\.tsv"):
+        store.load(SAMPLE, "c")
+    assert store.load(texts.a.path, "c").loaded
 
 
 TEXTS = st.lists(st.integers(0, 40).map(lambda number: number << 8 | 9), min_size=1, max_size=60).map(np.array)

@@ -66,6 +66,7 @@ def test_a_released_store_opens_answers_and_grows(new_database, tmp_path, revisi
             assert store.load(tmp_path, "pets").loaded == [str(tmp_path / "more.conllu")]
             drinks = [(word.lemma, count) for word, count, *_ in pets.preferences("drink", "obj", measure="count")]
             assert drinks == [("water", 4), ("milk", 3)]
+            assert store.subcorpus("pets", "first", where={"source": "standard input"}).sentences == len(CLAUSES)
         assert leftovers(url) == 0
 
 

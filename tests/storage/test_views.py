@@ -160,7 +160,7 @@ def test_counts_and_totals_past_32_bits(loaded, texts):
         source = _catalog.StoredSource(number, "huge", False, str(number), "", "", 0, 2**35, 0, False)
         with publisher_of(database, "c", Budget.of(None), Progress(False)) as publisher:
             old = _catalog.read_state(publisher.connection, "c")
-            publisher.publish("c", old, Settings.of(old), Addition([SourceRow(source, none, none)], [tally]))
+            publisher.publish("c", old, Settings.of(old), Addition([SourceRow(source, none, none, None, {})], [tally]))
         counts.update({(words[head], "obj", words[dependent]): count for head, _, dependent, count in huge})
     loaded.load(texts.b.path, "c")
     counts += texts.b.counts

@@ -44,8 +44,10 @@ class Counted:
     """A row for each sentence, in the order of the pieces."""
     loaded: datetime | None = None
     """When it was first loaded, if it comes from a corpus."""
+    labels: dict[str, str] | None = None
+    """If so, the labels that it was loaded with."""
     spare: Array | None = None
-    """If so, which of its sentences were left out there, since other sources had them."""
+    """And which of its sentences were left out there, since other sources had them."""
 
     @property
     def language(self) -> str:

@@ -114,9 +114,13 @@ class Holdings:
         return int(np.count_nonzero(self._peculiar(text) & LENGTH_BITS >= _LONG)) >= _LONG_SENTENCES
 
     def _peculiar(self, text: Array) -> Array:
-        """The different sentences of a text that is held, without those that recur elsewhere in the corpus."""
+        """The different sentences of a text that is held, without those that recur elsewhere in the corpus.
+
+        If most of them recur, so may the rest, as in a list of names that is read out again and again.
+        """
         values, counts = np.unique(text, return_counts=True)
-        return values[self._counts[self._places(values)] <= counts]
+        peculiar = values[self._counts[self._places(values)] <= counts]
+        return peculiar if 2 * len(peculiar) >= len(values) else values[:0]
 
     def _held(self, text: Array, places: Array) -> Array:
         """For each sentence, whether the corpus has it at least as often as the text has had it so far."""

@@ -33,7 +33,8 @@ class SourceRow(NamedTuple):
     counted: Array
     spare: Array
     """The fingerprints of its sentences."""
-    loaded: datetime | None = None
+    loaded: datetime | None
+    labels: dict[str, str]
 
 
 class Addition(NamedTuple):

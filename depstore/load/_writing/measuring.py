@@ -46,7 +46,7 @@ class Measure:
         found["key"] = keys
         with self._lock:
             self._known.put(slots.take(missing), found.take(missing))
-        return found["weight"].copy()
+        return np.ascontiguousarray(found["weight"])
 
     def _ask(self, space_total: int, *table: Array) -> Array:
         order = sort_order(*table)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from psycopg.types.json import Jsonb
 from sqlalchemy import Table
 
 from depstore._arrays import Array, Ragged, bounds_of, joined
@@ -146,8 +147,8 @@ def _put_catalog(
     if not state.sentence_part:
         connection.execute(query("forget_sentences"), [state.id])
     rows = (
-        (state.id, *source, counted.astype(">i8").tobytes(), spare.astype(">i8").tobytes(), loaded)
-        for source, counted, spare, loaded in sources
+        (state.id, *source, counted.astype(">i8").tobytes(), spare.astype(">i8").tobytes(), loaded, Jsonb(labels))
+        for source, counted, spare, loaded, labels in sources
     )
     connection.cursor().executemany(query("put_source"), rows)
     connection.execute(query("put_relations"), {"id": state.id, "names": relations, "totals": totals.tolist()})

@@ -75,8 +75,8 @@ def recall_dependencies(
 def recall_sources(connection: Connection, state: State | None) -> list[SourceRow]:
     rows = connection.execute(query("recall_sources"), [state.id], binary=True) if state else ()
     return [
-        SourceRow(StoredSource(*source), _fingerprints(counted), _fingerprints(spare), loaded)
-        for *source, counted, spare, loaded in rows
+        SourceRow(StoredSource(*source), _fingerprints(counted), _fingerprints(spare), loaded, labels or {})
+        for *source, counted, spare, loaded, labels in rows
     ]
 
 
