@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -22,21 +23,23 @@ class Filter:
             raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
         self._sources = sources
         self._wanted = {key: _texts(key, values) for key, values in where.items()}
-        if "source" in where:
-            self._wanted["source"] = set(names_for(self._wanted["source"], list(sources.values())))
+        for given in list(self._wanted.get("source", ())):
+            with suppress(UsageError):  # it may be the value of a `# source =` comment
+                self._wanted["source"].update(names_for([given], list(sources.values())))
         self._met: dict[str, set[str]] = {}
 
     def passes(self, original: Original) -> Array:
         """For each of its sentences."""
         verdicts = []
         for source, document, metadata in original.origins:
-            values = metadata | {"source": self._sources[source]}
+            pairs = [*metadata.items(), ("source", self._sources[source])]
             if document is not None:
-                values["document"] = document
-            for key, value in values.items():
+                pairs.append(("document", document))
+            for key, value in pairs:
                 if len(met := self._met.setdefault(key, set())) <= _SHOWN:
                     met.add(value)
-            verdicts.append(all(values.get(key) in wanted for key, wanted in self._wanted.items()))
+            matched = {key for key, value in pairs if value in self._wanted.get(key, ())}
+            verdicts.append(len(matched) == len(self._wanted))
         return np.array(verdicts, bool)[original.origin_numbers]
 
     def found_nothing(self, corpus: str) -> UsageError:

@@ -87,6 +87,12 @@ def test_a_subcorpus_by_command_and_its_mistakes(store, path):
     assert [(row["corpus"], row["sentences"]) for row in store.info().records()] == [("c", 145), ("part", 20)]
 
 
+def test_a_comment_may_have_the_key_source(store, path):
+    path.write_text(documents().replace("# genre", "# source"), "utf-8")
+    store.load(path, "c")
+    assert store.subcorpus("c", "news", where={"source": "news"}).sentences == 50
+
+
 def test_a_removed_source_leaves_no_trace(loaded, texts, tmp_path):
     before = everything(loaded.url)
     (secret := tmp_path / "secret.conllu").write_text(
