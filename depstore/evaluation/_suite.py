@@ -7,14 +7,28 @@ from typing import Any
 
 from depstore import Corpus, Recipe, UsageError
 from depstore.choices import SETS, checked_name, checked_path
-from depstore.evaluation import _definitions, _lexsub, _observed, _own, _published, _rated, _substitution
+from depstore.evaluation import (
+    _ambiguous,
+    _definitions,
+    _lexsub,
+    _observed,
+    _own,
+    _pseudowords,
+    _published,
+    _rated,
+    _substitution,
+    _use_pairs,
+    _use_sets,
+    _uses,
+)
 from depstore.evaluation._encoders import Encoders
-from depstore.evaluation._items import Blanks, Definitions, Rated, Task
+from depstore.evaluation._items import AmbiguousWords, Blanks, Definitions, Rated, RatedUses, SameOrNot, Task, UseTask
 from depstore.evaluation._observed import Experiment, Sample
+from depstore.evaluation._pseudowords import Pseudowords
 from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
 from depstore.evaluation._systems import Outcome, Systems
 
-Source = str | os.PathLike[str] | Iterable[Any]
+PathOrPairs = str | os.PathLike[str] | Iterable[Any]
 PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "gs2011": _published.gs2011,
     "gs2012": _published.gs2012,
@@ -27,6 +41,20 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "reddy2011": _published.reddy2011,
     "lexsub2007": _lexsub.lexsub2007,
     "gamallo2021": _published.gamallo2021,
+    "wic": _use_sets.wic,
+    "coarsewsd": _use_sets.coarsewsd,
+    "scws": _use_sets.scws,
+    "sawc": _use_sets.sawc,
+}
+_SCORERS = {
+    Rated: _rated,
+    Definitions: _definitions,
+    Blanks: _substitution,
+    RatedUses: _use_pairs,
+    SameOrNot: _use_pairs,
+    AmbiguousWords: _ambiguous,
+    Sample: _observed,
+    Pseudowords: _pseudowords,
 }
 BASELINES = ("head", "additive", "multiplicative")
 
@@ -34,7 +62,7 @@ BASELINES = ("head", "additive", "multiplicative")
 def evaluate(
     corpus: Corpus,
     name: str,
-    path: Source,
+    path: PathOrPairs,
     *,
     recipe: str | Recipe | Sequence[str | Recipe] | None = None,
     baselines: bool | str | Iterable[str] = True,
@@ -47,10 +75,11 @@ def evaluate(
 ) -> Evaluation:
     """Score a corpus on one of `SETS`, read from its file or folder.
 
-    For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" it is
-    CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the recipe (varied by
-    `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and `bert`. A list of
-    recipes is scored on one reading, each with its own baselines. `encoding` is that of your own files.
+    For "pairs" the path is your own table of rated pairs, or a list of (a, b, rating), and for "observed" and
+    "pseudowords" it is CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the
+    recipe (varied by `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and
+    `bert`. A list of recipes is scored on one reading, each with its own baselines. `encoding` is that of your own
+    files. The sets of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`.
     """
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
@@ -61,26 +90,34 @@ def evaluate(
     given = list(recipe) if isinstance(recipe, Iterable) and not isinstance(recipe, str) else [recipe]
     recipes = [Recipe.named("default" if each is None else each, **options) for each in given or [None]]
     conditions = [setting(option, value) for option, value in options.items() if value is not None]
+    if name in ("observed", "pseudowords") and not encoders.is_empty:
+        raise UsageError(
+            f"An encoder's vectors cannot be compared with the corpus's, as {name} needs. Leave out the model."
+        )
     if name == "observed":
-        if not encoders.is_empty:
-            raise UsageError("An encoder's vectors cannot be compared with observed ones. Leave out the model.")
         parts = _chosen("part", parts, tuple(_observed.KINDS))
         experiment = Experiment(corpus, path, parts, encoding)
-        tasks: Mapping[str, Task | Sample] = {part: experiment.sample(part, seed) for part in parts}
+        tasks: Mapping[str, Task | Sample | Pseudowords] = {part: experiment.sample(part, seed) for part in parts}
         conditions.append(str(experiment))
+    elif name == "pseudowords":
+        parts = _chosen("part", parts, tuple(_pseudowords.TAGS))
+        tasks = _pseudowords.drawn(corpus, path, parts, seed, encoding)
     else:
         tasks = read_set(name, path, encoding)
 
     outcomes: list[tuple[str, Outcome]] = []
     for part in _chosen("part", parts, tuple(tasks)):
-        found = list(_of_recipes(corpus, recipes, chosen, tasks[part]))
+        task = tasks[part]
+        if isinstance(task, UseTask):
+            task = task._replace(uses=_uses.parsed(corpus, task.uses))
+        found = list(_of_recipes(corpus, recipes, chosen, task))
         if not encoders.is_empty:
-            found += _scorer(tasks[part]).encoded(corpus, encoders, tasks[part])
+            found += _scorer(task).encoded(corpus, encoders, task)
         outcomes += [(f"{name} {part}".strip(), outcome) for outcome in found]
     return tabulated(outcomes, ", ".join([f"{name} on {corpus.name}", *conditions]), seed)
 
 
-def read_set(name: str, source: Source, encoding: str | None = None) -> dict[str, Task]:
+def read_set(name: str, source: PathOrPairs, encoding: str | None = None) -> dict[str, Task]:
     """A set's parts by name. The only part of a set has the name ""."""
     if isinstance(source, str | os.PathLike):
         path = checked_path("the set's file or folder", source)
@@ -102,7 +139,7 @@ def _chosen(kind: str, names: str | Iterable[str] | None, choices: tuple[str, ..
 
 
 def _of_recipes(
-    corpus: Corpus, recipes: Sequence[Recipe], baselines: Sequence[str], task: Task | Sample
+    corpus: Corpus, recipes: Sequence[Recipe], baselines: Sequence[str], task: Task | Sample | Pseudowords
 ) -> Iterator[Outcome]:
     for recipe, name in zip(recipes, names_of(recipes), strict=True):
         for outcome in _scorer(task).outcomes(Systems(corpus, recipe, baselines), task):
@@ -112,6 +149,6 @@ def _of_recipes(
                 yield outcome._replace(system=f"{outcome.system} ({name})") if len(recipes) > 1 else outcome
 
 
-def _scorer(task: Task | Sample) -> Any:
+def _scorer(task: Task | Sample | Pseudowords) -> Any:
     """The module with the `outcomes` of a recipe and its baselines, and the `encoded` ones of the encoders."""
-    return {Rated: _rated, Definitions: _definitions, Blanks: _substitution, Sample: _observed}[type(task)]
+    return _SCORERS[type(task)]
