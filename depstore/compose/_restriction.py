@@ -99,16 +99,7 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
     words, places = np.unique(np.concatenate([uses.words[uses.targets], uses.slots >> 32]), return_inverse=True)
     own, others = places[: len(uses.targets)], places[len(uses.targets) :]
     own[list(starts)] = len(words) + np.arange(len(starts))
-    directs = model.directs(words.tolist())
-    parts = [*(each.vector for each in directs), *starts.values()]
-    ids = np.concatenate([each.ids for each in parts])
-    vectors = _Vectors(
-        bounds_of([len(each.ids) for each in parts]),
-        ids,
-        np.concatenate([each.weights for each in parts]),
-        np.concatenate([each.spaces for each in directs]),
-        factors.rows(ids >> 32),
-    )
+    vectors = _read_vectors(model, words.tolist(), list(starts.values()))
     sizes = np.diff(vectors.bounds)
     sizes[: len(words)] = sizes[: len(words)].clip(max=numbers.own_contexts)
     rows, other_rows = factors.rows(uses.words), factors.rows(uses.slots >> 32)
@@ -120,14 +111,24 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
 
 def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
     """The members of a slot's class, as a word hears it, and how far each one's topic speaks for each context."""
-    factors, other = model.counts.factors(), model.direct(slot >> 32)
-    ids = other.vector.ids
-    vectors = _Vectors(np.array([0, len(ids)]), ids, other.vector.weights, other.spaces, factors.rows(ids >> 32))
+    factors, vectors = model.counts.factors(), _read_vectors(model, [slot >> 32], [])
     cells, weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
     own = factors.words[factors.rows(np.array([word]))[0]].astype(np.int16)
     size = _members(numbers, factors.words, vectors, 0, slot, word, own, cells, weights)
     topics = factors.topics[vectors.rows[cells[:size]]].astype(np.float32)
-    return ids[cells[:size]] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
+    return vectors.ids[cells[:size]] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
+
+
+def _read_vectors(model: Model, words: list[int], extras: list[Sparse]) -> _Vectors:
+    """The words' vectors and then the others. Only the former can give a class its members."""
+    directs = model.directs(words)
+    parts = [*(each.vector for each in directs), *extras]
+    ids, spaces = np.concatenate([each.ids for each in parts]), np.concatenate([each.spaces for each in directs])
+    if model.min_contexts:
+        others, places = np.unique(ids[: len(spaces)] >> 32, return_inverse=True)
+        spaces[model.counts.distinct_contexts(others)[places] < model.min_contexts] = len(SPACES)
+    bounds, weights = bounds_of([len(each.ids) for each in parts]), np.concatenate([each.weights for each in parts])
+    return _Vectors(bounds, ids, weights, spaces, model.counts.factors().rows(ids >> 32))
 
 
 def _read_typical(model: Model) -> _Typical:

@@ -9,7 +9,7 @@ from depstore.compose import Array, cosines
 from depstore.evaluation._baselines import baseline_vectors
 from depstore.evaluation._encoders import Encoders
 from depstore.evaluation._items import Definitions
-from depstore.evaluation._lookup import Found, head_senses, look_up
+from depstore.evaluation._lookup import Found, look_up
 from depstore.evaluation._metrics import average_precision, mean
 from depstore.evaluation._systems import Miss, Outcome, Systems, unknown_or
 
@@ -19,9 +19,7 @@ def outcomes(systems: Systems, task: Definitions) -> Iterator[Outcome]:
     terms, clauses, answers = _look_up(corpus, task)
     unknown = [[*terms[term].unknown, *each.unknown] for term, each in zip(answers, clauses, strict=True)]
     is_known = np.array([not each for each in unknown])
-    words = baseline_vectors(corpus, recipe, "head", terms)
-    # The noun comes first, so from right to left the verb has met its other argument when it meets the noun.
-    own = _outcome(recipe.name, cosines(words, head_senses(corpus, recipe, clauses)), answers, is_known)
+    own = _outcome(recipe.name, _similarities(systems, terms, clauses), answers, is_known)
     misses = [
         Miss(index, f"{task.terms[index]}: {task.clauses[index]}", unknown_or(unknown[index]))
         for index in np.flatnonzero(own.is_unscored).tolist()
@@ -36,6 +34,16 @@ def encoded(corpus: Corpus, encoders: Encoders, task: Definitions) -> Iterator[O
     terms, clauses, answers = _look_up(corpus, task)
     for system, vectors in encoders.vectors([each.wording() for each in (*terms, *clauses)]):
         yield _outcome(system, vectors[: len(terms)] @ vectors[len(terms) :].T, answers, np.ones(len(clauses), bool))
+
+
+def _similarities(systems: Systems, terms: list[Found], clauses: list[Found]) -> Array:
+    """Of each term with each clause, which stands for its noun's sense."""
+    corpus, recipe, scores = systems.corpus, systems.recipe, np.full((len(terms), len(clauses)), np.nan)
+    words = [each.known_part() for each in terms]
+    # The noun comes first, so from right to left the verb has met its other argument when it meets the noun.
+    for place, senses in enumerate(corpus.compositions([each.known_part() for each in clauses], recipe=recipe)):
+        scores[:, place] = corpus.similarities([(word, senses) for word in words], recipe=recipe)
+    return scores
 
 
 def _look_up(corpus: Corpus, task: Definitions) -> tuple[list[Found], list[Found], Array]:

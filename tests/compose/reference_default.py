@@ -1,10 +1,16 @@
-"""The default recipe of docs/method.md over dictionaries, from the views alone. It cuts no vector short."""
+"""The default recipe of docs/method.md over dictionaries, from the views and the stored factors. It cuts no vector short."""
 
 import math
 from collections import Counter, defaultdict
+from statistics import fmean
+
+import numpy as np
+import psycopg
 
 from depstore import Context, Word
-from tests.compose.reference import cosine, direct_vectors, multiply
+from depstore.choices import SPACES
+from tests.compose.reference import cosine, direct_vectors
+from tests.storage.factors import read_factors
 
 
 def unit(vector):
@@ -19,8 +25,8 @@ def mix(*parts):
     return dict(total)
 
 
-def root(vector):
-    return {key: math.sqrt(weight) for key, weight in vector.items()}
+def normalized(array):
+    return array / (np.linalg.norm(array) or 1)
 
 
 def contexts_of(dependency):
@@ -36,6 +42,14 @@ class Default:
             word: unit({context: math.log1p(weight / 4) for context, weight in vector.items()})
             for word, vector in self.stored.items()
         }
+        self.topic, self.factor, self.topicality, self.token_share, self.typical = {}, {}, {}, {}, defaultdict(dict)
+        with psycopg.connect(store.url) as connection:
+            words, typical = read_factors(connection, corpus)
+        for word, topic, factor, topicality, share in words:
+            self.topic[word], self.factor[word] = (np.frombuffer(each, np.int8) / 127 for each in (topic, factor))
+            self.topicality[word], self.token_share[word] = topicality, share
+        for space, (relation, direction, *other), factor in typical:
+            self.typical[SPACES[space]][Context(relation, direction, Word(*other))] = np.frombuffer(factor, ">f4")
         self.totals = defaultdict(Counter)
         columns = "lemma, pos, relation, direction, other, other_pos, count"
         for lemma, pos, relation, direction, other, other_pos, count in store.sql(
@@ -63,43 +77,65 @@ class Default:
         own, wider = self.members(context, space), self.associates(context.other, space)
         return unit(mix((1, self.summed(own)), (0.75, self.summed(wider))))
 
-    def narrowed_preference(self, context, word, sibling):
-        """Equation 8."""
-        m = unit(mix((1, self.members(context, word.space)), (1, self.associates(context.other, word.space))))
-        q = self.associates(sibling, word.space)
-        if len(q) < 10:
-            heads = self.associates(sibling, context.other.space)
-            fillers = [
-                (weight, self.members(context._replace(other=head), word.space))
-                for head, weight in heads.items()
-                if head != context.other
-            ]
-            q = unit(mix((1, q), *fillers))
-        members = mix((1, unit(root(multiply(m, q)))), (1, m), (1, q))
-        return self.summed(
-            {
-                each: weight * math.sqrt(cosine(self.lent(each), self.words[word]) + 1e-6)
-                for each, weight in members.items()
-            }
+    def sentence_topic(self, word, others):
+        loudness = (
+            self.topicality[each] / (1 + self.token_share[each] / 0.0003) * self.topic[each]
+            for each in others
+            if each != word
         )
+        return normalized(sum(loudness, np.zeros(128)))
 
-    def restricted(self, sense, preference, own_share=1, preference_share=0.25):
-        agreed = unit(multiply(sense, root(preference)))
-        return unit(mix((1, agreed), (own_share, sense), (preference_share, preference)))
+    def heard_class(self, word, context):
+        """A context's class factor, its class's topic, and how far so many members are trusted."""
+        members = {
+            each.other: weight
+            for each, weight in self.words[context.other].items()
+            if each.relation == context.relation
+            and each.direction != context.direction
+            and each.other.space == word.space
+            and each.other != word
+        }
+        if context.direction == "up":
+            members = {m: weight * math.exp(5 * self.factor[m] @ self.factor[word]) for m, weight in members.items()}
+        sums = (
+            sum((weight * table[m] for m, weight in members.items()), np.zeros(128))
+            for table in (self.factor, self.topic)
+        )
+        return *map(normalized, sums), len(members) / (len(members) + 2)
+
+    def sense(self, word, contexts, sentence):
+        """`contexts` are those that the word's dependencies give it, in the order of composition."""
+        own, about = self.words[word], self.sentence_topic(word, sentence)
+        shares = normalized(0.8 ** np.arange(len(contexts)))
+        scores, classes = {c: self.topic[c.other] @ about for c in own}, np.zeros(128)
+        for share, context in zip(shares, contexts, strict=True):
+            factor, topic, trust = self.heard_class(word, context)
+            classes += share * trust * factor
+            for c in own:
+                scores[c] += share * trust * 0.3 * self.topic[c.other] @ topic
+                if c[:2] == context[:2]:
+                    scores[c] += share * (0.1 + self.factor[c.other] @ self.factor[context.other])
+        mean, heads = fmean(scores.values()), {c.other for c in contexts if c.direction == "up"}
+        best = max([mean, *(score for c, score in scores.items() if c.other not in heads)])
+        scores |= {c: (mean + best) / 2 for c in own if c.other in heads}
+        restricted = {c: weight * (scores[c] - mean) for c, weight in own.items() if scores[c] > mean + 1e-9}
+
+        typical = {
+            c: self.topic[c.other] @ about + 0.5 * factor @ classes for c, factor in self.typical[word.space].items()
+        }
+        borrowed = {
+            c: score - fmean(typical.values()) for c, score in typical.items() if score > fmean(typical.values())
+        }
+        voices = sum(each != word for each in sentence)
+        return unit(mix((1, unit(mix((1, unit(restricted)), (0.15, own)))), (0.2 * min(voices, 8), unit(borrowed))))
 
     def compose(self, dependencies):
         """`dependencies` are in the order of composition."""
-        senses, latest = {word: self.words[word] for _, *pair in dependencies for word in pair}, {}
+        contexts = defaultdict(list)
         for dependency in dependencies:
-            (_, head, dependent), (down, up) = dependency, contexts_of(dependency)
-            senses[head] = self.restricted(senses[head], self.preference(down, head.space))
-            if sibling := latest.get((head, dependent.space)):
-                preference = self.narrowed_preference(up, dependent, sibling)
-                senses[dependent] = self.restricted(senses[dependent], preference, 0.5, 1)
-            else:
-                senses[dependent] = self.restricted(senses[dependent], self.preference(up, dependent.space))
-            latest[head, dependent.space] = dependent
-        return senses
+            for word, context in zip(dependency[1:], contexts_of(dependency), strict=True):
+                contexts[word].append(context)
+        return {word: self.sense(word, contexts[word], list(contexts)) for word in contexts}
 
     def fit(self, dependency):
         fits = []
@@ -119,9 +155,21 @@ class Default:
 
     def similarity(self, a, b):
         """Of two clauses, each a subject's dependency and then an object's."""
-        heads = cosine(*(self.compose(clause[::-1])[clause[0][1]] for clause in (a, b)))
-        subjects, objects = (cosine(self.words[a[role][2]], self.words[b[role][2]]) for role in (0, 1))
-        dependents = (0.5 * subjects + objects) / 1.5
-        fit = min((self.fit(subject) ** 0.5 * self.fit(object)) ** (1 / 1.5) for subject, object in (a, b))
-        mean = (heads + dependents) / 2
-        return mean / (mean + (1 - mean) * (1 + (4 * dependents / fit) ** 2))
+
+        def weighted(subject, object):
+            return (0.5 * subject + object) / 1.5
+
+        def fit(dependency):
+            total = 0
+            for word, context in zip(dependency[1:], contexts_of(dependency), strict=True):
+                factor, _, trust = self.heard_class(word, context)
+                total += trust * factor @ self.factor[word] + self.words[word].get(context, 0)
+            return total / 2
+
+        ours, theirs = self.compose(a[::-1]), self.compose(b[::-1])
+        heads = cosine(ours[a[0][1]], theirs[b[0][1]])
+        dependents = weighted(*(cosine(ours[x[2]], theirs[y[2]]) for x, y in zip(a, b, strict=True)))
+        repeated = weighted(*(x[2] == y[2] for x, y in zip(a, b, strict=True)))
+        doubt = 4 * repeated**2 * math.exp(-26 * min(weighted(*map(fit, clause)) for clause in (a, b)))
+        mean = heads**0.75 * (0.9 * dependents + 0.1 * heads) ** 0.25
+        return mean / (mean + (1 - mean) * (1 + doubt))

@@ -4,6 +4,7 @@ import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import conllu
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -14,6 +15,7 @@ from depstore import Word
 from depstore.storage import _snapshot
 from tests.compose import reference_default
 from tests.paths import SAMPLE
+from tests.workbench.corpora import conllu as written
 
 SOFTWARE, SPORT = "nsubj(run, computer) obj(run, program)", "nsubj(run, coach) obj(run, team)"
 
@@ -50,13 +52,14 @@ def test_senses_follow_the_documented_formulas(sample, by_hand, clause, order, h
         clause = [*clause, ("amod", clause[1][2], Word("fast", "ADJ"))]
     senses = sample.compose(clause, order=order)
     for word, sense in by_hand.compose(clause[::-1] if order == "right-to-left" else clause).items():
-        assert weights(senses[word]) == pytest.approx(sense, rel=1e-3)
+        found = weights(senses[word])  # its factors are rounded to whole numbers
+        assert max(abs(found.get(key, 0) - sense.get(key, 0)) for key in found | sense) < 0.01
 
 
 @settings(max_examples=40)
 @given(clauses, clauses)
 def test_similarity_and_plausibility_follow_the_documented_formulas(sample, by_hand, a, b):
-    assert sample.similarity(a, b) == pytest.approx(by_hand.similarity(a, b), rel=1e-4)
+    assert sample.similarity(a, b) == pytest.approx(by_hand.similarity(a, b), abs=0.005)
     assert sample.plausibility(a) == pytest.approx(by_hand.plausibility(a), rel=1e-4)
 
 
@@ -133,6 +136,48 @@ def test_explanations_name_changes_members_and_shared_contexts(sample):
     assert "program" in {row.context.other.lemma for row in changes if row.change == "lost"}
     parts = sample.explain_similarity("car", "truck", None)
     assert sum(row.part for row in parts) == pytest.approx(sample.similarity("car", "truck"))
+
+
+def test_a_word_with_no_dependency_hears_its_sentence(sample):
+    def sense(*others):
+        tokens = ["run//VERB/0/root", *(f"{noun}//NOUN/1/parataxis" for noun in others)]
+        senses = sample.compose(conllu.parse(written([" ".join(tokens)]))[0])
+        assert not senses.dependencies
+        return senses["run"]
+
+    assert lemmas(sample.most_similar(sense("software", "server"), 1)) == ["execute"]
+    assert lemmas(sample.most_similar(sense("club", "coach"), 1)) == ["manage"]
+    assert sense("xyzzy", "club").heard == [Word("club", "NOUN")]
+    alone = sense("xyzzy")
+    assert (alone, alone.heard) == (sample.vector("run/VERB", recipe="default"), [])
+    assert "heard no other word" in alone.top().title
+
+
+def test_an_explanation_names_the_word_that_made_each_change(sample):
+    changes = {str(row.context): row for row in sample.explain_sense(sample.compose(SPORT)["run"], None)}
+    assert changes["nsubj(_, coach/NOUN)"].words[0] == Word("coach", "NOUN")
+    assert changes["obj(_, club/NOUN)"].words[0] == Word("team", "NOUN")
+
+
+def test_a_floor_on_contexts_keeps_words_out_of_the_classes_of_senses(sample):
+    sense = sample.compose(SPORT, min_contexts=1000)["run"]
+    assert sense != sample.compose(SPORT)["run"]
+    assert not any(row.members for row in sample.explain_sense(sense))
+
+
+def test_a_word_and_a_phrase_compare_by_sense_and_topic(sample, by_hand):
+    run, manage = Word("run", "VERB"), Word("manage", "VERB")
+    cosine = sample.similarity("manage", sample.compose(SPORT)["run"])
+    topic = by_hand.topic[manage] @ by_hand.sentence_topic(run, [Word("coach", "NOUN"), Word("team", "NOUN")])
+    assert sample.similarity("manage", SPORT) == pytest.approx(0.85 * cosine + 0.15 * topic, abs=0.002)
+
+
+@pytest.mark.parametrize(
+    "options", [{"backoff": "x"}, {"own_contexts": 2.5}, {"class_size": 0}, {"damping": 0}], ids=str
+)
+def test_the_numbers_are_checked(sample, options):
+    with pytest.raises(depstore.UsageError, match=next(iter(options))):
+        sample.compose(SPORT, **options)
 
 
 def test_a_vector_converts_to_scipy(sample):

@@ -114,10 +114,10 @@ def test_a_changed_number_gives_no_stale_answer(sample):
     assert sample.similarity(A, B, recipe=Mine()) != before
     for option, value in {
         "noise": 1,
-        "backoff": 0.1,
-        "lent_contexts": 2,
-        "preference_size": 3,
-        "ordinary_fit": 1,
+        "damping": 1,
+        "own_contexts": 2,
+        "borrowing": 3,
+        "head_weight": 1,
     }.items():
         assert sample.similarity(A, B, **{option: value}) != before, option
     with pytest.raises(AttributeError):

@@ -1,8 +1,10 @@
 """The default recipe. docs/method.md has the formulas that its numbers stand in."""
 
+import inspect
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -19,7 +21,11 @@ from depstore.compose._recipe import NAMED, Bulk, Comparison, Composed, Match, O
 from depstore.compose._restriction import Numbers, restricted, support
 from depstore.compose._sparse import Sparse, summed
 from depstore.compose.recipes.paper import Paper
+from depstore.errors import UsageError
 from depstore.phrases._phrase import Entry, Phrase
+
+_LARGEST = 500
+"""Some numbers are exponents."""
 
 
 class Default(Paper):
@@ -136,7 +142,11 @@ class Default(Paper):
             return Comparison(heads, matches)
         mean = heads**self.head_weight * (0.9 * dependents / room + 0.1 * heads) ** (1 - self.head_weight)
         # Shared dependents make two phrases alike only if both make sense.
-        doubt = self.doubt * (repeated / room) ** 2 * math.exp(-min(self._fit(a), self._fit(b))) if repeated else 0
+        doubt = (
+            self.doubt * (repeated / room) ** 2 * math.exp(-max(min(self._fit(a), self._fit(b)), -10))
+            if repeated
+            else 0
+        )
         return Comparison(float(mean / (mean + (1 - mean) * (1 + doubt))), matches)
 
     def finish(self, model: Model, senses: Iterable[Sparse]) -> None:
@@ -201,10 +211,18 @@ class Default(Paper):
 
     @cached_property
     def numbers(self) -> Numbers:
-        sizes = {
-            name: whole_number(name, getattr(self, name), 1) for name in ("own_contexts", "class_size", "most_heard")
-        }
-        return Numbers(**{name: float(getattr(self, name)) for name in Numbers._fields} | sizes)  # type: ignore[arg-type]
+        return Numbers._make(kind(getattr(self, name)) for name, kind in Numbers.__annotations__.items())
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, kind in inspect.get_annotations(Default).items():
+            value = getattr(self, name)
+            if kind is int:
+                whole_number(name, value, 1)
+            elif kind is float and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
+                raise UsageError(f"{name} must be a number from 0 to {_LARGEST}, not {value!r:.80}.")
+        if not (self.noise and self.damping and self.later <= 1 and max(self.head_weight, self.topic_weight) <= 1):
+            raise UsageError("noise and damping must be over 0, and later, head_weight and topic_weight at most 1.")
 
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
         extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
