@@ -59,7 +59,8 @@ def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
             by_phrase.setdefault(id(vector.phrase), []).append(vector)
     if not by_phrase:
         return
-    words, spaces, bounds, targets, senses = [], [], [0], [], []
+    words: list[int] = []
+    spaces, bounds, targets, senses = [], [0], [], []
     for group in by_phrase.values():
         entries = group[0].phrase.entries
         senses += group

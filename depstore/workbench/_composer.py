@@ -101,7 +101,8 @@ class Composer:
         if vector.recipe is None and vector._entry.id != NO_WORD:  # it stands for its word, under any recipe
             return Operand.of(reading)
         self._check_scale(vector)
-        return Operand(reading, Meaning(reading.phrase, {0: vector._sparse}), sorted(vector._made_of))
+        weights = vector._sparse.reweighted(vector._sparse.weights)  # without what a recipe noted of its phrase
+        return Operand(reading, Meaning(reading.phrase, {0: weights}), sorted(vector._made_of))
 
     def _of_senses(self, senses: Senses) -> Operand:
         if senses.error:

@@ -1,4 +1,4 @@
-"""The default recipe of docs/method.md over dictionaries, from the views and the stored factors. It cuts no vector short."""
+"""The default recipe of docs/method.md over dictionaries, from the views and the stored factors. It cuts nothing."""
 
 import math
 from collections import Counter, defaultdict

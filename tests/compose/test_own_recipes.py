@@ -103,14 +103,14 @@ def test_a_function_is_the_operator_of_every_equation(sample, common_store, oper
 
 def test_a_changed_number_gives_no_stale_answer(sample):
     class Mine(Default):
-        damping = 1
+        power = 1
 
         def weigh(self, rows):
-            return super().weigh(rows) ** self.damping
+            return super().weigh(rows) ** self.power
 
     before = sample.similarity(A, B, recipe=Mine())
     assert before == sample.similarity(A, B)
-    Mine.damping = 2
+    Mine.power = 2
     assert sample.similarity(A, B, recipe=Mine()) != before
     for option, value in {
         "noise": 1,
@@ -165,6 +165,8 @@ def test_a_users_measure_gives_what_reweighing_by_it_would(store, tmp_path, reci
     write_corpus(tmp_path / "a.conllu", 1500, seed=1)
     store.load(tmp_path / "a.conllu", "a")
     corpus, phrase, options = store["a"], "nsubj(see, cat) obj(see, zebra)", {"recipe": recipe, "top": 7}
+    if recipe == "default":
+        options["operator"] = "add"  # its own operator uses the factors, which only reweighing fits anew
     stored, senses = corpus.vector("cat", measure=lmi), corpus.compose(phrase, measure=lmi, **options)
     neighbours, by_llr = corpus.most_similar("cat", measure=lmi, **options), corpus.most_similar("cat", **options)
     corpus.reweigh("lmi")

@@ -4,7 +4,6 @@ import inspect
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from numbers import Real
 from typing import ClassVar
 
 import numpy as np
@@ -219,7 +218,7 @@ class Default(Paper):
             value = getattr(self, name)
             if kind is int:
                 whole_number(name, value, 1)
-            elif kind is float and not (isinstance(value, Real) and 0 <= value <= _LARGEST):
+            elif kind is float and not (isinstance(value, int | float) and 0 <= value <= _LARGEST):
                 raise UsageError(f"{name} must be a number from 0 to {_LARGEST}, not {value!r:.80}.")
         if not (self.noise and self.damping and self.later <= 1 and max(self.head_weight, self.topic_weight) <= 1):
             raise UsageError("noise and damping must be over 0, and later, head_weight and topic_weight at most 1.")
