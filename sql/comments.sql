@@ -85,7 +85,7 @@ COMMENT ON COLUMN depstore.preferences.log_dice IS 'logDice in the same table.';
 COMMENT ON COLUMN depstore.preferences.transitive IS 'For nsubj: how much of count is from clauses with an object.';
 
 COMMENT ON VIEW depstore.examples IS
-    'Up to three sentences for each dependency.';
+    'The three best sentences for each dependency.';
 COMMENT ON COLUMN depstore.examples.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN depstore.examples.head IS 'The head''s lemma.';
 COMMENT ON COLUMN depstore.examples.head_pos IS 'The head''s part of speech.';
@@ -93,7 +93,7 @@ COMMENT ON COLUMN depstore.examples.relation IS 'The relation, such as nsubj, ob
 COMMENT ON COLUMN depstore.examples.dependent IS 'The dependent''s lemma.';
 COMMENT ON COLUMN depstore.examples.dependent_pos IS 'The dependent''s part of speech.';
 COMMENT ON COLUMN depstore.examples.source IS 'The file or URL.';
-COMMENT ON COLUMN depstore.examples.rank IS 'From 1. Sentences of 8 to 25 words come first.';
+COMMENT ON COLUMN depstore.examples.rank IS 'From 1. Whole, short sentences of common words come first.';
 COMMENT ON COLUMN depstore.examples.sentence IS 'The sentence.';
 COMMENT ON COLUMN depstore.examples.marked IS 'The sentence with the two words in square brackets.';
 COMMENT ON COLUMN depstore.examples.head_start IS 'How many characters precede the head.';
@@ -102,6 +102,54 @@ COMMENT ON COLUMN depstore.examples.dependent_start IS 'How many characters prec
 COMMENT ON COLUMN depstore.examples.dependent_end IS 'How many precede its end.';
 COMMENT ON COLUMN depstore.examples.line IS 'The line of the sentence''s first word in the source.';
 
+COMMENT ON VIEW depstore.frames IS
+    'One row for each word and valency frame, in the corpora that keep all their sentences.';
+COMMENT ON COLUMN depstore.frames.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.frames.lemma IS 'The word''s lemma.';
+COMMENT ON COLUMN depstore.frames.pos IS 'The word''s part of speech.';
+COMMENT ON COLUMN depstore.frames.frame IS 'Its slots, such as nsubj iobj obj, or none.';
+COMMENT ON COLUMN depstore.frames.count IS 'How many of the word''s tokens have just these.';
+COMMENT ON COLUMN depstore.frames.share IS 'The same, from 0 to 1.';
+COMMENT ON COLUMN depstore.frames.example IS 'A short sentence, with the word in square brackets.';
+
+COMMENT ON VIEW depstore.documents IS
+    'One row for each document, in the corpora that keep all their sentences.';
+COMMENT ON COLUMN depstore.documents.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.documents.source IS 'The file or URL.';
+COMMENT ON COLUMN depstore.documents.document IS 'Its id. NULL stands for the source''s sentences outside any document.';
+COMMENT ON COLUMN depstore.documents.sentences IS 'How many sentences it has.';
+COMMENT ON COLUMN depstore.documents.tokens IS 'How many tokens it has.';
+COMMENT ON COLUMN depstore.documents.metadata IS 'The keys and values that all its sentences have.';
+
+COMMENT ON VIEW depstore.metadata IS
+    'One row for each key and value, in the corpora that keep all their sentences.';
+COMMENT ON COLUMN depstore.metadata.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.metadata.key IS 'From a key = value comment, or a label.';
+COMMENT ON COLUMN depstore.metadata.value IS 'One of its values.';
+COMMENT ON COLUMN depstore.metadata.sentences IS 'How many sentences have it.';
+COMMENT ON COLUMN depstore.metadata.tokens IS 'How many tokens these have.';
+
+COMMENT ON VIEW depstore.sentences IS
+    'One row for each sentence, in the corpora that keep them all.';
+COMMENT ON COLUMN depstore.sentences.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.sentences.source IS 'The file or URL.';
+COMMENT ON COLUMN depstore.sentences.line IS 'The line of its first word in the source.';
+COMMENT ON COLUMN depstore.sentences.sent_id IS 'From its sent_id comment, if it has one.';
+COMMENT ON COLUMN depstore.sentences.document IS 'The id of its newdoc comment, or NULL outside any document.';
+COMMENT ON COLUMN depstore.sentences.metadata IS 'Its own keys and values, its document''s, and its source''s labels.';
+COMMENT ON COLUMN depstore.sentences.tokens IS 'How many tokens it has.';
+COMMENT ON COLUMN depstore.sentences.sentence IS 'Its text.';
+
+COMMENT ON FUNCTION depstore.concordance IS
+    'The hits of a word (ARRAY[''run/VERB'']) or of dependencies (ARRAY[''obj'', ''run/VERB'', ''team/NOUN'']).';
+COMMENT ON FUNCTION depstore.hit_count IS
+    'How many rows the whole concordance has.';
+COMMENT ON FUNCTION depstore.good_examples IS
+    'The sentences of a word or phrase that would serve best in a dictionary.';
+COMMENT ON FUNCTION depstore.frequencies IS
+    'The hits of a word or phrase for each value of a key, and per million tokens.';
+COMMENT ON FUNCTION depstore.keywords IS
+    'The words, and then the dependencies, that are commoner in a corpus than in another, by falling LLR.';
 COMMENT ON FUNCTION depstore.paradigmatic_class IS
     'Every word of a space that has a context. in_top tells whether the word keeps it among its top R.';
 COMMENT ON FUNCTION depstore.indirect_vector IS
@@ -121,5 +169,28 @@ COMMENT ON VIEW depstore.readable_corpora IS 'Internal: the corpora, or an error
 COMMENT ON FUNCTION depstore.int4_at IS 'Internal: reads a number from bytes.';
 COMMENT ON FUNCTION depstore.int8_at IS 'Internal: reads a number from bytes.';
 COMMENT ON FUNCTION depstore.dependency_hits IS 'Internal: unpacks a dependency''s hits.';
-COMMENT ON FUNCTION depstore.sentence_at IS 'Internal: finds a token''s sentence.';
-COMMENT ON FUNCTION depstore.token_span IS 'Internal: finds a token in its sentence''s text.';
+COMMENT ON FUNCTION depstore.log_ratio IS 'Internal: see keywords.';
+COMMENT ON FUNCTION depstore.per_million IS 'Internal: see frequencies.';
+COMMENT ON FUNCTION depstore.records_below IS 'Internal: searches sorted bytes.';
+COMMENT ON FUNCTION depstore.records_between IS 'Internal: slices sorted bytes.';
+COMMENT ON FUNCTION depstore.word_hits IS 'Internal: unpacks a word''s hits.';
+COMMENT ON FUNCTION depstore.sentence_of IS 'Internal: finds a token''s sentence.';
+COMMENT ON FUNCTION depstore.origin_of IS 'Internal: finds a token''s source, document and metadata.';
+COMMENT ON FUNCTION depstore.marks_of IS 'Internal: finds tokens in their sentence''s text.';
+COMMENT ON FUNCTION depstore.marked IS 'Internal: puts two words in square brackets.';
+COMMENT ON FUNCTION depstore.corpus_named IS 'Internal: a corpus''s row, or an error.';
+COMMENT ON FUNCTION depstore.phrase_links IS 'Internal: a phrase''s dependencies by id.';
+COMMENT ON FUNCTION depstore.value_for IS 'Internal: a passage''s value for a key.';
+COMMENT ON FUNCTION depstore.tokens_passing IS 'Internal: the tokens that pass a filter.';
+COMMENT ON FUNCTION depstore.key_ranges IS 'Internal: see hits.';
+COMMENT ON FUNCTION depstore.word_matches IS 'Internal: see hits.';
+COMMENT ON FUNCTION depstore.link_matches IS 'Internal: see hits.';
+COMMENT ON FUNCTION depstore.phrase_matches IS 'Internal: see hits.';
+COMMENT ON FUNCTION depstore.hits IS 'Internal: the tokens of a word''s or a phrase''s hits.';
+COMMENT ON FUNCTION depstore.sort_key IS 'Internal: see concordance.';
+COMMENT ON FUNCTION depstore.function_tag IS 'Internal: a function word''s tag.';
+COMMENT ON FUNCTION depstore.example_flaws IS 'Internal: see good_examples.';
+COMMENT ON FUNCTION depstore.best_examples IS 'Internal: see good_examples.';
+COMMENT ON FUNCTION depstore.counted_tokens IS 'Internal: see keywords.';
+COMMENT ON VIEW depstore.whole_corpora IS 'Internal: the corpora that keep all their sentences.';
+COMMENT ON VIEW depstore.passages IS 'Internal: runs of sentences with one origin.';

@@ -19,6 +19,15 @@ CREATE OR REPLACE FUNCTION depstore.log_dice(o float8, r float8, c float8) RETUR
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN 14 + ln(2 * o / (r + c)) / ln(2::float8);
 
+-- How many doublings commoner it is in the column than outside it. A count of 0 is taken as a half.
+CREATE OR REPLACE FUNCTION depstore.log_ratio(o float8, r float8, c float8, n float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN ln(greatest(o, 0.5) * (n - c) / (greatest(r - o, 0.5) * c)) / ln(2::float8);
+
+CREATE OR REPLACE FUNCTION depstore.per_million(o float8, c float8) RETURNS float8
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN 1e6 * o / c;
+
 CREATE OR REPLACE FUNCTION depstore.measure(name text, o float8, r float8, c float8, n float8) RETURNS float8
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE

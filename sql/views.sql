@@ -42,6 +42,11 @@ WHERE coalesce(
     words = 0 OR depstore.refuse_stale_read(name)
 );
 
+-- Those that keep every sentence, so that their hits add up to their counts.
+CREATE OR REPLACE VIEW depstore.whole_corpora AS
+SELECT id, name, generation, dependency_part, sentence_part FROM depstore.readable_corpora c
+WHERE (SELECT bool_and(has_sentences) FROM depstore.stored_sources WHERE corpus = c.id);
+
 CREATE OR REPLACE VIEW depstore.words AS
 SELECT c.name AS corpus, w.lemma, w.pos, (ARRAY['noun', 'verb', 'adjective', 'adverb'])[w.space + 1] AS space,
     w.count, w.contexts::bigint
@@ -118,59 +123,4 @@ CROSS JOIN LATERAL (
     ) AS dependent
     OFFSET 0
 ) t
-WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;
-
--- A dependency's examples are its hits of the three lowest keys. Of equal sentences, the first in the sources' order.
--- Without hits, a corpus of the first format has up to three of 16 bytes each: the key of an excerpt, and then where
--- the head and the dependent start and end, 16 bits each.
-CREATE OR REPLACE VIEW depstore.examples AS
-SELECT c.name AS corpus, h.lemma AS head, h.pos AS head_pos, r.name AS relation,
-    d.lemma AS dependent, d.pos AS dependent_pos, e.rank, e.text AS sentence,
-    CASE WHEN e.head_start = e.dependent_start THEN m.once
-        ELSE overlay(overlay(m.once PLACING ']' FROM least(e.head_end, e.dependent_end) + 1 FOR 0)
-            PLACING '[' FROM least(e.head_start, e.dependent_start) + 1 FOR 0)
-    END AS marked,
-    e.head_start, e.head_end, e.dependent_start, e.dependent_end, e.source COLLATE "C" AS source, e.line
-FROM depstore.readable_corpora c
-LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_dependencies) x ON x.part = c.dependency_part
-LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) h ON h.part = c.generation AND h.id = x.head
-LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) d ON d.part = c.generation AND d.id = x.dependent
-JOIN depstore.stored_relations r ON r.corpus = c.id AND r.id = x.relation
-CROSS JOIN LATERAL (
-    (
-        SELECT DISTINCT ON (hit.rank) hit.rank::integer, array_to_string(s.tokens, ''),
-            at_head.start, at_head.stop, at_dependent.start, at_dependent.stop, f.name, s.line
-        FROM (
-            SELECT *, dense_rank() OVER (ORDER BY key) AS rank FROM depstore.dependency_hits(x.hits)
-        ) hit
-        CROSS JOIN LATERAL depstore.sentence_at(c.sentence_part, hit.head) s
-        CROSS JOIN LATERAL depstore.token_span(s.tokens, (hit.head - s.first + 1)::integer) at_head
-        CROSS JOIN LATERAL depstore.token_span(s.tokens, (hit.dependent - s.first + 1)::integer) at_dependent
-        CROSS JOIN LATERAL (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = s.source OFFSET 0) f
-        WHERE hit.rank <= 3
-        ORDER BY hit.rank, f.name COLLATE "C", s.line, at_head.start, at_dependent.start
-    )
-    UNION ALL
-    SELECT rank, s.text, depstore.int4_at(old.examples, 16 * rank - 10) & 65535,
-        depstore.int4_at(old.examples, 16 * rank - 8) & 65535, depstore.int4_at(old.examples, 16 * rank - 6) & 65535,
-        depstore.int4_at(old.examples, 16 * rank - 4) & 65535, s.source, s.line
-    FROM (
-        SELECT examples FROM depstore.stored_examples
-        WHERE x.hits IS NULL AND part = c.excerpt_part
-            AND head = x.head AND relation = x.relation AND dependent = x.dependent
-        OFFSET 0
-    ) old
-    CROSS JOIN LATERAL generate_series(1, length(old.examples) / 16) AS rank
-    CROSS JOIN LATERAL (
-        SELECT text, line, (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = source) COLLATE "C"
-        FROM depstore.stored_excerpts
-        WHERE part = c.excerpt_part AND key = depstore.int8_at(old.examples, 16 * rank - 16)
-        ORDER BY 3, 2 LIMIT 1
-    ) s (text, line, source)
-    OFFSET 0
-) e (rank, text, head_start, head_end, dependent_start, dependent_end, source, line)
-CROSS JOIN LATERAL (
-    SELECT overlay(overlay(e.text PLACING ']' FROM greatest(e.head_end, e.dependent_end) + 1 FOR 0)
-        PLACING '[' FROM greatest(e.head_start, e.dependent_start) + 1 FOR 0)
-) m (once)
 WHERE x.tie IS NOT NULL AND h.tie IS NOT NULL AND d.tie IS NOT NULL;

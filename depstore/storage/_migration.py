@@ -16,7 +16,10 @@ from depstore.storage._locks import MIGRATION_LOCK
 from depstore.storage._resources import ROOT, query
 from depstore.storage._schema import SCHEMA, metadata
 
-_DEFINITIONS = ("measures.sql", "sentences.sql", "views.sql", "classes.sql", "comments.sql")
+_DEFINITIONS = (
+    *("measures.sql", "sentences.sql", "views.sql", "classes.sql"),
+    *("hits.sql", "concordance.sql", "examples.sql", "frames.sql", "documents.sql", "comments.sql"),
+)
 _ALEMBIC = threading.Lock()
 """Alembic keeps the running migration in module globals."""
 
