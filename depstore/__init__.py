@@ -24,16 +24,24 @@ from depstore.results import (
     Change,
     Collocate,
     Completion,
+    Concordance,
     Contrast,
     Contrasts,
     Dependency,
+    Document,
     Example,
+    Frame,
+    Frequency,
+    Hit,
+    Keyword,
     Member,
     Neighbour,
     Preference,
     Scored,
     Shared,
     SharedContexts,
+    Sketch,
+    Value,
     Weighted,
 )
 from depstore.store import Store, connect, default_rules, find_sources
@@ -55,11 +63,12 @@ _LAZY_NAMES = {
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Context", "Contrast", "Contrasts", "Corpus",
-    "Dependency", "DepstoreError", "Example", "InputError", "LoadReport", "Matrix", "Member", "MissingExtra",
-    "Neighbour", "NoStore", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts",
-    "Store", "StoreError", "Table", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector",
-    "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources",
+    "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Concordance", "Context", "Contrast", "Contrasts",
+    "Corpus", "Dependency", "DepstoreError", "Document", "Example", "Frame", "Frequency", "Hit", "InputError",
+    "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Preference", "Recipe",
+    "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Sketch", "Store", "StoreError", "Table",
+    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "connect",
+    "default_rules", "evaluate", "find_sources",
 ]  # fmt: skip
 
 

@@ -13,6 +13,8 @@ MEASURES = ("llr", "ppmi", "lmi", "log_dice", "count")
 """What can rank each word's contexts."""
 RANKINGS = ("llr", "log_dice", "count")
 """What can rank preferences and collocates."""
+SORTS = ("left", "right", "keyword")
+"""What can sort a concordance."""
 VECTOR_FORMATS = ("npz", "dissect", "word2vec")
 RECIPES = ("default", "paper", "depfunc")
 ORDERS = ("right-to-left", "left-to-right", "listed", "least-ambiguous", "both")
@@ -33,6 +35,7 @@ __all__ = [
     "RECIPES",
     "RECIPE_OPTIONS",
     "SETS",
+    "SORTS",
     "SPACES",
     "VECTOR_FORMATS",
 ]

@@ -16,25 +16,32 @@ from depstore._tables.files import FilePath
 from depstore._words import Context, Word
 from depstore.choices import HIGHEST_TOP, MEASURES
 from depstore.errors import UsageError
+from depstore.load._inputs import Where
 from depstore.load._sources.pipelines import Parser
 from depstore.phrases._lexicon import Lexicon, WordLike
 from depstore.phrases._reader import PhraseLike
 from depstore.results import (
     Candidate,
     Change,
-    Collocate,
     Completion,
+    Concordance,
     Contrasts,
+    Document,
     Example,
+    Frame,
+    Frequency,
+    Keyword,
     Member,
     Neighbour,
     Preference,
     Scored,
     SharedContexts,
+    Sketch,
+    Value,
 )
 from depstore.storage._database import Database
 from depstore.storage._snapshot import Snapshots
-from depstore.workbench import _collocations, _examples, _sketches
+from depstore.workbench import _collocations, _concordance, _documents, _examples, _frames, _sketches
 
 if TYPE_CHECKING:
     from depstore.compose import Recipe
@@ -134,19 +141,22 @@ class Corpus:
 
     def sketch(
         self,
-        word: WordLike,
+        word: PhraseLike,
         topn: int | None = 10,
         *,
         measure: str = "log_dice",
         relations: Iterable[str] | None = None,
-        min_count: int = 1,
-    ) -> Table[Collocate]:
-        """A word's `topn` best collocates in each relation and direction, the commonest relations first.
+        min_count: int | None = None,
+        all_relations: bool = False,
+    ) -> Sketch:
+        """The `topn` best collocates of a word or a phrase in each relation and direction, the commonest first.
 
-        "down" means that the collocate is the dependent. `measure` is "log_dice", "llr" or "count".
+        "down" means that the collocate is the dependent. `measure` is "log_dice", "llr" or "count". Unless `topn` is
+        None, it lists 12 relations by default, and `min_count` rises with the word's frequency.
         """
+        selection = _sketches.Selection(topn, measure, relations, min_count, all_relations)
         with self._open() as session:
-            return _sketches.sketch(session, word, _sketches.Selection(topn, measure, relations, min_count))
+            return _sketches.sketch(session, word, selection)
 
     def diff(
         self,
@@ -156,7 +166,8 @@ class Corpus:
         *,
         other: Corpus | None = None,
         relations: Iterable[str] | None = None,
-        min_count: int = 1,
+        min_count: int | None = None,
+        all_relations: bool = False,
     ) -> Contrasts:
         """The collocates that two words share, and those that set them apart. `b` is looked up in `other`, if given.
 
@@ -166,14 +177,83 @@ class Corpus:
             raise UsageError("A difference needs a second word, or another corpus to find the same word in.")
         if other is not None and not isinstance(other, Corpus):
             raise UsageError(f"other is a corpus, such as store['news'], not {other!r:.80}.")
-        selection = _sketches.Selection(topn, "log_dice", relations, min_count)
+        selection = _sketches.Selection(topn, "log_dice", relations, min_count, all_relations)
         with self._open() as ours, nullcontext(ours) if other is None else other._open() as theirs:
             return _sketches.diff((ours, theirs), a, a if b is None else b, selection)
 
+    def keywords(self, other: Corpus, topn: int | None = 10, *, min_count: int = 3) -> Table[Keyword]:
+        """The `topn` words, and then dependencies, that most mark this corpus off from another of the same store."""
+        if not isinstance(other, Corpus) or other._snapshots.database.url != self._snapshots.database.url:
+            raise UsageError(f"other is a corpus of the same store, such as store['news'], not {other!r:.80}.")
+        with self._open() as session:
+            return _documents.keywords(session, other.name, topn, min_count)
+
+    # Sentences
+
     def examples(self, phrase: PhraseLike, topn: int | None = 10) -> Table[Example]:
-        """Real sentences for each dependency of a phrase, with its two words marked. A corpus keeps up to three."""
+        """Sentences for a word, or for each dependency of a phrase, with the best for a dictionary first."""
         with self._open() as session:
             return _examples.examples(session, phrase, topn)
+
+    def concordance(
+        self,
+        phrase: PhraseLike,
+        topn: int | None = 20,
+        *,
+        skip: int = 0,
+        where: Where | None = None,
+        frame: str | None = None,
+        sort: str | None = None,
+        seed: int | None = None,
+    ) -> Concordance:
+        """The hits of a word, a dependency or a phrase, in any inflection: `topn` of them, after the first `skip`.
+
+        `where` filters by metadata, as in `{"genre": "news"}`, and `frame` keeps a word's hits in one of its `frames`.
+        `sort` is "left", "right" or "keyword". With a `seed` the hits are a random sample, and only that is sorted.
+        """
+        request = _concordance.Request(topn, skip, where, frame, sort, seed)
+        with self._open() as session:
+            return _concordance.concordance(session, phrase, request, self._open)
+
+    def export_concordance(
+        self,
+        phrase: PhraseLike,
+        path: FilePath,
+        topn: int | None = None,
+        *,
+        skip: int = 0,
+        where: Where | None = None,
+        frame: str | None = None,
+        sort: str | None = None,
+        seed: int | None = None,
+    ) -> int:
+        """Stream a `concordance`, by default all of it, to CSV, TSV, JSON, xlsx or Parquet. Returns how many hits."""
+        with self._open() as session:
+            return _concordance.export(
+                session, phrase, path, _concordance.Request(topn, skip, where, frame, sort, seed)
+            )
+
+    def frames(self, word: WordLike, topn: int | None = 10, *, having: str | None = None) -> Table[Frame]:
+        """A word's valency patterns, the commonest first. `having` keeps those with some slots, such as "iobj obj"."""
+        with self._open() as session:
+            return _frames.frames(session, word, topn, having)
+
+    def documents(self, topn: int | None = None, *, where: Where | None = None) -> Table[Document]:
+        """The documents with their sizes and metadata, by source and id."""
+        with self._open() as session:
+            return _documents.documents(session, topn, where)
+
+    def metadata(self, key: str | None = None, topn: int | None = 10) -> Table[Value]:
+        """The `topn` values that cover most text, for one key of the metadata or for each."""
+        with self._open() as session:
+            return _documents.metadata(session, key, topn)
+
+    def frequencies(
+        self, phrase: PhraseLike, key: str, topn: int | None = None, *, where: Where | None = None
+    ) -> Table[Frequency]:
+        """How often a word or phrase occurs for each value of a key, or each "source" or "document", densest first."""
+        with self._open() as session:
+            return _documents.frequencies(session, phrase, key, topn, where)
 
     # Vectors and senses
 

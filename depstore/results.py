@@ -1,9 +1,17 @@
 """The rows of the tables that a corpus's methods return."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
 
 from depstore._tables import Table
+from depstore._tables.display import FlushRight
 from depstore._words import Context, Direction, Word
+from depstore.errors import DepstoreError
+
+_CONTEXT, _KEYWORD = 36, 28
+"""How many characters a line of a concordance shows."""
 
 
 class Candidate(NamedTuple):
@@ -42,6 +50,22 @@ class Collocate(NamedTuple):
     count: int  # type: ignore[assignment]
     llr: float
     log_dice: float
+    surface: str | None
+    """How the words are most often written together. None if the corpus keeps no sentences."""
+    of: Word
+    """The sketched word that has the collocate. A phrase has several."""
+
+
+class Sketch(Table[Collocate]):
+    is_of_phrase = False
+
+    def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+        columns = list(self.columns[:6])
+        if self.is_of_phrase:
+            columns.insert(0, "of")
+        if any(row.surface for row in self):
+            columns.append("surface")
+        return columns, [[getattr(row, column) for column in columns] for row in self]
 
 
 class Contrast(NamedTuple):
@@ -73,7 +97,115 @@ class Example(NamedTuple):
     head_end: int
     dependent_start: int
     dependent_end: int
-    """The four offsets count characters of `sentence`."""
+    """The four offsets count characters of `sentence`. A single word is both head and dependent."""
+
+
+class Hit(NamedTuple):
+    before: str
+    keyword: str
+    """From the first word that was sought to the last."""
+    after: str
+    source: str
+    line: int
+    sent_id: str | None
+    document: str | None
+    metadata: dict[str, str]
+    sentence: str
+    marks: list[list[int]]
+    """Where each word starts and ends in `sentence`, in the order in which the phrase's notation first names them."""
+
+
+class Concordance(Table[Hit]):
+    """Some of the hits of a search. People see them as keywords in context."""
+
+    def __init__(self, hits: Iterable[Hit], total: int | Callable[[], int], sought: str, page: str, note: str) -> None:
+        list.__init__(self, hits)
+        self.columns, self._total, self._title_parts = Hit._fields, total, (sought, page, note)
+
+    @property
+    def total(self) -> int:
+        """How many hits there are in all. Those of a phrase or a filter are counted when first asked for."""
+        if callable(self._total):
+            self._total = self._total()
+        return self._total
+
+    @cached_property
+    def title(self) -> str:  # type: ignore[override]
+        sought, page, note = self._title_parts
+        try:
+            hits = "1 hit" if self.total == 1 else f"{self.total:,} hits"
+        except DepstoreError:  # the page has outlived its store
+            return f"{sought}: {page}{note}"
+        return f"{sought}: {hits}{note}" if len(self) == self.total else f"{sought}: {hits}, {page}{note}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Concordance, (list(self), self.total, *self._title_parts)
+
+    def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+        rows = [
+            (FlushRight(_last(hit.before)), _ends(hit.keyword), _first(hit.after), PurePath(hit.source).name, hit.line)
+            for hit in self
+        ]
+        return self.columns[:5], rows
+
+
+def _first(text: str) -> str:
+    return text if len(text) <= _CONTEXT else text[: _CONTEXT - 1] + "…"
+
+
+def _last(text: str) -> str:
+    return _first(text[::-1])[::-1]
+
+
+def _ends(text: str) -> str:
+    words = text.split(" ")
+    return text if len(text) <= _KEYWORD or len(words) <= 3 else f"{words[0]} … {words[-1]}"
+
+
+class Frame(NamedTuple):
+    frame: str
+    count: int  # type: ignore[assignment]
+    share: float
+    example: str
+
+
+class Document(NamedTuple):
+    source: str
+    document: str | None
+    """None stands for the source's sentences outside any document."""
+    sentences: int
+    tokens: int
+    metadata: dict[str, str]
+    """What all its sentences have."""
+
+
+class Value(NamedTuple):
+    """A value of a key of the metadata, with how much text has it."""
+
+    key: str
+    value: str
+    sentences: int
+    tokens: int
+
+
+class Frequency(NamedTuple):
+    value: str | None
+    """None stands for the sentences that lack the key."""
+    count: int  # type: ignore[assignment]
+    tokens: int
+    per_million: float
+
+
+class Keyword(NamedTuple):
+    kind: Literal["word", "dependency"]
+    item: str
+    """In notation, as other methods take it."""
+    count: int  # type: ignore[assignment]
+    other_count: int
+    per_million: float
+    other_per_million: float
+    llr: float
+    log_ratio: float
 
 
 class Weighted(NamedTuple):

@@ -176,6 +176,7 @@ COMMENT ON FUNCTION depstore.records_below IS 'Internal: searches sorted bytes.'
 COMMENT ON FUNCTION depstore.records_between IS 'Internal: slices sorted bytes.';
 COMMENT ON FUNCTION depstore.word_hits IS 'Internal: unpacks a word''s hits.';
 COMMENT ON FUNCTION depstore.sentence_of IS 'Internal: finds a token''s sentence.';
+COMMENT ON FUNCTION depstore.sentence_links IS 'Internal: unpacks a sentence''s dependencies.';
 COMMENT ON FUNCTION depstore.origin_of IS 'Internal: finds a token''s source, document and metadata.';
 COMMENT ON FUNCTION depstore.marks_of IS 'Internal: finds tokens in their sentence''s text.';
 COMMENT ON FUNCTION depstore.marked IS 'Internal: puts two words in square brackets.';

@@ -77,6 +77,19 @@ BEGIN ATOMIC
     OFFSET 0;
 END;
 
+-- The dependencies of a sentence that starts at `first`, out of those of its row.
+CREATE OR REPLACE FUNCTION depstore.sentence_links(dependencies bytea, row_first bigint, first bigint, size integer)
+RETURNS TABLE (head bigint, dependent bigint, relation integer)
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT row_first + (link >> 46 & 262143), row_first + (link >> 28 & 262143), (link & 268435455)::integer
+    FROM (
+        SELECT depstore.records_between(dependencies, 8, (first - row_first) << 14, (first - row_first + size) << 14)
+        OFFSET 0
+    ) s (slice),
+        LATERAL (SELECT depstore.int8_at(slice, n) FROM generate_series(0, length(slice) - 1, 8) AS n OFFSET 0) l (link);
+END;
+
 CREATE OR REPLACE FUNCTION depstore.origin_of(corpus_id integer, sentence_part integer, token bigint)
 RETURNS TABLE (source text, document text, metadata jsonb)
 LANGUAGE sql STABLE PARALLEL SAFE

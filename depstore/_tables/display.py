@@ -12,9 +12,13 @@ MOST_ROWS = 60
 ROWS_AT_EACH_END = 15
 
 
+class FlushRight(str):
+    """Text that lines up on the right, as numbers do."""
+
+
 class _Column(NamedTuple):
     texts: list[str]  # the name, then the cells
-    numeric: bool
+    flush_right: bool
 
 
 def as_aligned_text(title: str, names: Sequence[str], rows: Sequence[Sequence[object]], *, cut: bool) -> str:
@@ -43,7 +47,7 @@ def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) 
         texts = [visible(text) for text in (name, *_rounded(values))]
         if cut:
             texts.insert(1 + ROWS_AT_EACH_END, "…")
-        columns.append(_Column(texts, any(map(is_number, values))))
+        columns.append(_Column(texts, any(is_number(value) or isinstance(value, FlushRight) for value in values)))
     return columns, f"({len(rows):,} rows)" if cut or not rows else ""
 
 
@@ -79,11 +83,13 @@ def _padded(column: _Column) -> list[str]:
     widths = [_width(text) for text in column.texts]
     widest = max(widths)
     gaps = (" " * (widest - width) for width in widths)
-    name, *cells = (gap + text if column.numeric else text + gap for text, gap in zip(column.texts, gaps, strict=True))
+    name, *cells = (
+        gap + text if column.flush_right else text + gap for text, gap in zip(column.texts, gaps, strict=True)
+    )
     return [name, "-" * widest, *cells]
 
 
 def _tagged(column: _Column) -> list[str]:
-    style = f'style="text-align: {"right" if column.numeric else "left"}"'
+    style = f'style="text-align: {"right" if column.flush_right else "left"}"'
     name, *cells = map(html.escape, column.texts)
     return [f"<th {style}>{name}</th>", *(f"<td {style}>{cell}</td>" for cell in cells)]

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from depstore._tables.cells import distinct, plain
+from depstore._tables.cells import as_text, distinct, plain
 from depstore.errors import UsageError, needs_extra
 
 ROWS_IN_A_GROUP = 200_000
@@ -48,6 +48,8 @@ def records(file: IO[bytes]) -> Iterator[tuple[int, Sequence[object]]]:
 
 
 def _value(cell: object) -> object:
+    if isinstance(cell, dict):  # as JSON, since a struct needs the same keys in every row
+        return as_text(cell)
     return cell if type(cell) in (str, int) else plain(cell)
 
 

@@ -32,15 +32,19 @@ class Table(list[Row], Generic[Row]):
         return super().__getitem__(index)
 
     def __repr__(self) -> str:
-        return as_aligned_text(self.title, self.columns, self, cut=True)
+        return as_aligned_text(self.title, *self._shown(), cut=True)
 
     def _repr_html_(self) -> str:
-        return as_html(self.title, self.columns, self)
+        return as_html(self.title, *self._shown())
+
+    def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+        """The columns and rows that people see. Files and data frames get them all."""
+        return self.columns, self
 
     def format(self, format: str = "table") -> str:
         """Every row, as "table", "csv", "tsv" or "json", with no final newline. Only "table" shows the title."""
         if format == "table":
-            return as_aligned_text(self.title, self.columns, self, cut=False)
+            return as_aligned_text(self.title, *self._shown(), cut=False)
         if format not in TEXT_FORMATS:
             raise UsageError(f"There is no format '{format}'. Choose from: table, {', '.join(TEXT_FORMATS)}.")
         return "".join(text_lines(self.columns, self, format)).removesuffix("\n")

@@ -6,7 +6,18 @@ from typing import Any
 
 import click
 
-from depstore.cli import _composing, _evaluation, _exporting, _loading, _rebuilding, _server, _web, _words, _workbench
+from depstore.cli import (
+    _composing,
+    _evaluation,
+    _exporting,
+    _loading,
+    _rebuilding,
+    _sentences,
+    _server,
+    _web,
+    _words,
+    _workbench,
+)
 from depstore.cli._options import shared_options
 from depstore.errors import DepstoreError
 from depstore.terminal import visible
@@ -38,7 +49,18 @@ def depstore() -> None:
     """A semantic store on PostgreSQL: load parsed corpora, query preferences, compose phrases."""
 
 
-for _module in (_loading, _rebuilding, _exporting, _words, _workbench, _composing, _evaluation, _server, _web):
+for _module in (
+    _loading,
+    _rebuilding,
+    _exporting,
+    _words,
+    _workbench,
+    _sentences,
+    _composing,
+    _evaluation,
+    _server,
+    _web,
+):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             depstore.add_command(_command)

@@ -4,7 +4,6 @@ from typing import Any
 
 import click
 
-from depstore import Table
 from depstore.choices import RANKINGS
 from depstore.cli._options import (
     combined,
@@ -25,7 +24,10 @@ _ROLES = ("subject", "verb", "object", "phrase")
 _selection = combined(
     topn_option,
     click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
-    click.option("--min-count", type=click.IntRange(min=0), default=1, help="Leave out rarer collocates."),
+    click.option("--all-relations", is_flag=True, help="List every relation, and not only the 12 commonest."),
+    click.option(
+        "--min-count", type=click.IntRange(min=0), help="Leave out rarer collocates. [default: by the word's frequency]"
+    ),
 )
 
 
@@ -33,8 +35,9 @@ _selection = combined(
 @click.argument("word")
 @_selection
 @click.option("--measure", type=click.Choice(RANKINGS), default="log_dice", show_default=True, help="Rank by this.")
+@parse_option
 def sketch(**options: Any) -> None:
-    """List a word's best collocates in each relation. "down" means that the collocate is the dependent."""
+    """List the best collocates of a word or a pair in each relation. "down" marks the dependents."""
     with open_corpus() as corpus:
         show(corpus.sketch(**options))
 
@@ -48,18 +51,6 @@ def diff(other: str | None, **options: Any) -> None:
     """Contrast the collocates of two words, or of one word in two corpora."""
     with open_store() as store:
         show(store.corpus(setting("corpus")).diff(other=store[other] if other else None, **options))
-
-
-@command()
-@click.argument("phrase")
-@topn_option
-@parse_option
-def examples(phrase: str, topn: int) -> None:
-    """Show real sentences for each dependency of a phrase. Formats other than the table add the words' offsets."""
-    with open_corpus() as corpus:
-        found = corpus.examples(phrase, topn)
-    brief = Table((row[:4] for row in found), found.columns[:4], found.title)
-    show(brief if setting("format") in (None, "table") else found)
 
 
 @command()

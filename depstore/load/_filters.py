@@ -1,15 +1,13 @@
 """Choosing sentences by their source, their document and their metadata."""
 
-import os
-from collections.abc import Iterable, Mapping
-from pathlib import Path
+from collections.abc import Iterable
 
 import numpy as np
 
 from depstore._arrays import Array
 from depstore.errors import UsageError
 from depstore.load._counting.originals import Original
-from depstore.load._inputs import Where, names_for
+from depstore.load._inputs import Where, checked_filter
 
 _SHOWN = 10
 
@@ -18,12 +16,8 @@ class Filter:
     """A sentence passes if, for every key, it has one of the values asked for."""
 
     def __init__(self, where: Where, sources: dict[int, str]) -> None:
-        if not isinstance(where, Mapping) or not where or not all(isinstance(key, str) for key in where):
-            raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
         self._sources = sources
-        self._wanted = {key: _texts(key, values) for key, values in where.items()}
-        if "source" in where:
-            self._wanted["source"] = set(names_for(self._wanted["source"], list(sources.values())))
+        self._wanted = checked_filter(where, list(sources.values()))
         self._met: dict[str, set[str]] = {}
 
     def passes(self, original: Original) -> Array:
@@ -48,13 +42,6 @@ class Filter:
             )
         values = "; ".join(f"{key}: {_some(self._met[key])}" for key in self._wanted)
         return UsageError(f"No sentence of {corpus!r} passes the filter. The values that it has are {values}.")
-
-
-def _texts(key: str, values: object) -> set[str]:
-    listed = list(values) if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
-    if not listed or not all(isinstance(value, str | int | os.PathLike) for value in listed):
-        raise UsageError(f"The filter's {key!r} must be a text or a list of texts, not {values!r:.80}.")
-    return {str(Path(value) if isinstance(value, os.PathLike) else value) for value in listed}
 
 
 def _some(texts: Iterable[str]) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from depstore._checks import checked_name, checked_path
@@ -44,6 +45,23 @@ def names_for(given: Iterable[str], stored: list[str]) -> list[str]:
             )
         found |= names
     return [name for name in dict.fromkeys(stored) if name in found]
+
+
+def checked_filter(where: Where, sources: list[str]) -> dict[str, set[str]]:
+    """The values that pass for each key, with sources under their stored names."""
+    if not isinstance(where, Mapping) or not where or not all(isinstance(key, str) for key in where):
+        raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
+    wanted = {key: _texts(key, values) for key, values in where.items()}
+    if "source" in where:
+        wanted["source"] = set(names_for(wanted["source"], sources))
+    return wanted
+
+
+def _texts(key: str, values: object) -> set[str]:
+    given = list(values) if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
+    if not given or not all(isinstance(value, str | int | os.PathLike) for value in given):
+        raise UsageError(f"The filter's {key!r} must be a text or a list of texts, not {values!r:.80}.")
+    return {str(Path(value) if isinstance(value, os.PathLike) else value) for value in given}
 
 
 def check_labels(labels: Mapping[str, str] | None, *, keeps_sentences: bool) -> dict[str, str]:

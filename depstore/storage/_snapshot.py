@@ -1,19 +1,21 @@
 """Reading one consistent state of a corpus."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple
 
-from psycopg import OperationalError
+from psycopg import OperationalError, errors
 from psycopg.sql import SQL
 
 from depstore._caching import Cache
+from depstore.errors import UsageError
 from depstore.storage import _catalog
 from depstore.storage._catalog import State
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
 
 CACHE_BYTES = 1 << 30
+_ROWS_AT_ONCE = 1 << 15
 _OPENING = SQL(
     "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;"
     "LOCK ONLY depstore.stored_words IN ACCESS SHARE MODE;"  # so that a standby cannot drop the generation unnoticed
@@ -26,6 +28,15 @@ def prepares(name: str) -> bool | None:
     return None if name in ("spellings", "entries", "top_contexts", "best_members") else False
 
 
+@contextmanager
+def _refusals() -> Iterator[None]:
+    """The functions in `sql/` word these errors for users."""
+    try:
+        yield
+    except (errors.InvalidParameterValue, errors.ObjectNotInPrerequisiteState) as error:
+        raise UsageError(error.diag.message_primary) from error
+
+
 class Snapshot(NamedTuple):
     """A transaction, and the cache of the generation that it sees."""
 
@@ -36,11 +47,20 @@ class Snapshot(NamedTuple):
     def parameters(self, **others: Any) -> dict[str, Any]:
         state = self.state
         ids = {"id": state.id, "generation": state.generation, "dependency_part": state.dependency_part}
-        return {"name": state.name, **ids, **others}
+        return {"name": state.name, **ids, "sentence_part": state.sentence_part, **others}
 
     def rows(self, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
         """Run a query from `sql/queries`."""
-        return self.connection.execute(query(name), self.parameters(**parameters), prepare=prepares(name)).fetchall()
+        with _refusals():
+            cursor = self.connection.execute(query(name), self.parameters(**parameters), prepare=prepares(name))
+        return cursor.fetchall()
+
+    def batches(self, name: str, **parameters: Any) -> Generator[list[tuple[Any, ...]], None, None]:
+        """The same for a result that may not fit in memory."""
+        with _refusals(), self.connection.cursor(name) as cursor:
+            self.connection.execute("SET LOCAL cursor_tuple_fraction = 1")  # plan for all rows, not for the first
+            cursor.execute(query(name), self.parameters(**parameters))
+            yield from iter(lambda: cursor.fetchmany(_ROWS_AT_ONCE), [])
 
 
 class Snapshots:

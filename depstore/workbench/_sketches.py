@@ -1,20 +1,24 @@
-"""Word sketches, and the difference of two."""
+"""Sketches of words and phrases, and the difference of two."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import partial
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from depstore._checks import ALL, checked_choice, checked_count, whole_number
 from depstore._session import Session
-from depstore._tables import Table
 from depstore._words import DIRECTIONS, Context, Word
 from depstore.choices import RANKINGS
 from depstore.phrases._lexicon import WordLike, also_note, as_term, other_lemmas
 from depstore.phrases._phrase import Entry
-from depstore.results import Collocate, Contrast, Contrasts
-from depstore.storage._pairs import Pair, read_pairs
+from depstore.phrases._reader import PhraseLike
+from depstore.results import Collocate, Contrast, Contrasts, Sketch
+from depstore.storage._pairs import Ids, Pair, read_pairs
+from depstore.workbench._search import Search, count_hits, read_search, reading_note
+from depstore.workbench._surfaces import surface
 
+_MOST_GROUPS = 12
 _CLEAR_DIFFERENCE = 2
 """In logDice, which makes it four times as strong."""
 
@@ -25,23 +29,70 @@ class Selection(NamedTuple):
     topn: int | None
     measure: str
     relations: Iterable[str] | None
-    min_count: int
+    min_count: int | None
+    all_relations: bool
+
+    @property
+    def groups(self) -> int:
+        """How many relations to list, counting each direction as one."""
+        return ALL if self.all_relations or self.relations or self.topn == ALL else _MOST_GROUPS
+
+    def fewest(self, frequency: int) -> int:
+        """The lowest count to list. Stray parses grow with the text: by default 2 from 81 tokens, and 5 at 10,000."""
+        if self.min_count is not None:
+            return self.min_count
+        return 1 if self.topn == ALL else max(1, int(frequency**0.25 / 2 + 0.5))
 
 
-def sketch(session: Session, word: WordLike, selection: Selection) -> Table[Collocate]:
-    entry, note = session.lexicon.explained(word)
-    spellings = [each.word for each in session.lexicon.candidates(as_term(word))[1:]]
-    homographs = ", ".join(str(each) for each in spellings if each.lemma == entry.word.lemma)
-    title = f"{entry.word}, frequency {entry.tokens:,}{note}"
-    if homographs:
-        title += f"; see also {homographs}"
-    return Table(_collocates(session, entry, _named([session], selection)), Collocate._fields, title)
+def sketch(session: Session, item: PhraseLike, selection: Selection) -> Sketch:
+    search = read_search(session, item)
+    selection, title = _named([session], selection), str(search.reading)
+    if search.word:
+        frequency, find = search.word.tokens, partial(_of_word, session, search.word)
+    else:
+        frequency, find = count_hits(session.snapshot, search), partial(_of_phrase, session, search)
+    title += f", frequency {frequency:,}{reading_note(session, search)}"
+
+    fewest = selection.fewest(frequency)
+    rows = find(selection._replace(min_count=fewest))
+    if selection.min_count is None and fewest > 1:
+        if rows:
+            title += f"; collocates seen at least {fewest} times"
+        else:
+            rows = find(selection._replace(min_count=1))
+    if len({(row.of, row.relation, row.direction) for row in rows}) == selection.groups:
+        title += f"; the {selection.groups} commonest relations"
+    table = Sketch(rows, Collocate._fields, title)
+    table.is_of_phrase = not search.word
+    return table
+
+
+def _of_word(session: Session, entry: Entry, selection: Selection) -> list[Collocate]:
+    found = _collocates(session, entry, selection)
+    rows = [row for _, row in found]
+    if rows and session.snapshot.state.sentence_part is not None:
+        heads, relations, dependents = map(list, zip(*(ids for ids, _ in found), strict=True))
+        wordings = session.snapshot.rows("commonest_wordings", heads=heads, relations=relations, dependents=dependents)
+        for place, pieces, *tokens in wordings:
+            rows[place] = rows[place]._replace(surface=surface(pieces, tokens))
+    return rows
+
+
+def _of_phrase(session: Session, search: Search, selection: Selection) -> list[Collocate]:
+    rows = []
+    found = session.snapshot.rows("phrase_sketch", phrase=search.items, **_parameters(selection, 0))
+    for node, relation, up, lemma, pos, count, llr, log_dice, uses in found:
+        ((wording, _),) = Counter(surface(*use) for use in uses).most_common(1)
+        own = search.words[node]
+        rows.append(Collocate(relation, DIRECTIONS[up], Word(lemma, pos), count, llr, log_dice, wording, own))
+    return rows
 
 
 def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection: Selection) -> Contrasts:
     entries, note = _comparable(sessions, a, b)
     sides, selection = list(zip(sessions, entries, strict=True)), _named(sessions, selection)
-    groups = _strongest([_collocates(*side, selection) for side in sides], selection.topn)
+    whole = selection._replace(all_relations=True)  # the cut comes once both words are counted
+    groups = _strongest([[row for _, row in _collocates(*side, whole)] for side in sides], selection.topn)
     contexts = [context for group in groups for context in group]
     pairs = zip(contexts, *(_pairs(*side, contexts) for side in sides), strict=True)
     contrasts = {context: _contrast(context, *both) for context, *both in pairs}
@@ -52,7 +103,9 @@ def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection:
         for session, entry in sides
     ]
     title = f"a: {names[0]}, b: {names[1]}{note}"
-    table = Contrasts((row for rows in ordered for row in rows), Contrast._fields, title)
+    if len(ordered) > selection.groups:
+        title += f"; the {selection.groups} commonest relations"
+    table = Contrasts((row for rows in ordered[: selection.groups] for row in rows), Contrast._fields, title)
     table.words = [entry.word for entry in entries]
     return table
 
@@ -65,19 +118,27 @@ def _named(sessions: Iterable[Session], selection: Selection) -> Selection:
     names = [next((each for each in lexicons if name in each.relations), lexicons[0]).relation(name) for name in asked]
     return selection._replace(
         topn=checked_count(selection.topn),
-        min_count=whole_number("min_count", selection.min_count, 0, ALL),
+        min_count=None if selection.min_count is None else whole_number("min_count", selection.min_count, 0, ALL),
         relations=names or None,
     )
 
 
-def _collocates(session: Session, entry: Entry, selection: Selection) -> list[Collocate]:
-    topn, measure, relations, min_count = selection
-    if topn == 0:
+def _parameters(selection: Selection, frequency: int) -> dict[str, Any]:
+    limits = {"limit": selection.topn, "groups": selection.groups, "min_count": selection.fewest(frequency)}
+    return {"by": selection.measure, "relations": selection.relations, **limits}
+
+
+def _collocates(session: Session, entry: Entry, selection: Selection) -> list[tuple[Ids, Collocate]]:
+    """Each with its dependency, and as yet without its surface."""
+    if selection.topn == 0:
         return []
-    rows = session.snapshot.rows(
-        "sketch", word=entry.id, by=measure, limit=topn, relations=relations, min_count=min_count
-    )
-    return [Collocate(name, DIRECTIONS[up], Word(lemma, pos), *rest) for name, up, lemma, pos, *rest in rows]
+    found = []
+    rows = session.snapshot.rows("sketch", word=entry.id, **_parameters(selection, entry.tokens))
+    for name, up, other, lemma, pos, count, llr, log_dice in rows:
+        head, dependent = (other, entry.id) if up else (entry.id, other)
+        row = Collocate(name, DIRECTIONS[up], Word(lemma, pos), count, llr, log_dice, None, entry.word)
+        found.append(((head, session.lexicon.relations[name].id, dependent), row))
+    return found
 
 
 def _comparable(sessions: tuple[Session, Session], a: WordLike, b: WordLike) -> tuple[list[Entry], str]:
