@@ -55,6 +55,7 @@ def test_a_look_up_imports_nothing_heavy(sample, common_store):
     program = f"""import sys, depstore.cli
 corpus = depstore.connect({common_store.url!r})["sample"]
 corpus.preferences("drink", "obj"), corpus.sketch("drink"), corpus.examples("obj(drink, tea)")
+print(corpus.concordance("coach runs team"), corpus.frames("run"), corpus.sketch("drink tea"))
 print(*sys.modules)"""
     imported = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "depstore.corpus" in imported

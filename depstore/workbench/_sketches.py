@@ -134,6 +134,8 @@ def _collocates(session: Session, entry: Entry, selection: Selection) -> list[tu
         return []
     found = []
     rows = session.snapshot.rows("sketch", word=entry.id, **_parameters(selection, entry.tokens))
+    if not rows and selection.min_count is None:
+        return _collocates(session, entry, selection._replace(min_count=1))
     for name, up, other, lemma, pos, count, llr, log_dice in rows:
         head, dependent = (other, entry.id) if up else (entry.id, other)
         row = Collocate(name, DIRECTIONS[up], Word(lemma, pos), count, llr, log_dice, None, entry.word)

@@ -13,6 +13,7 @@ import pytest
 from psycopg.sql import Composable
 
 VIEWS = ("corpora", "sources", "words", "counts", "weights", "top_contexts", "preferences", "examples")
+VIEWS += ("frames", "documents", "metadata", "sentences")
 READS = [f"SELECT count(*) FROM depstore.{view} WHERE corpus = 'c'" for view in VIEWS[2:]] + [
     f"SELECT count(*) FROM depstore.{function}('c', 'noun', 'obj', 'up', 'see', 'VERB')"
     for function in ("paradigmatic_class", "indirect_vector")

@@ -32,6 +32,11 @@ COLUMNS = {
     "preferences": f"{DEPENDENCY}, count int8, llr float8, log_dice float8, transitive int8",
     "examples": f"{DEPENDENCY}, rank int4, sentence text, marked text, head_start int4, head_end int4, "
     "dependent_start int4, dependent_end int4, source text, line int8",
+    "frames": "corpus text, lemma text, pos text, frame text, count int8, share float8, example text",
+    "documents": "corpus text, source text, document text, sentences int8, tokens int8, metadata jsonb",
+    "metadata": "corpus text, key text, value text, sentences int8, tokens int8",
+    "sentences": "corpus text, source text, line int8, sent_id text, document text, metadata jsonb, tokens int8, "
+    "sentence text",
 }
 CONTEXT = "corpus text, space text, relation text, direction text, other text, other_pos text"
 DEFINITIONS = """
@@ -116,6 +121,26 @@ def test_the_functions_keep_their_signatures_and_each_has_a_comment(template):
         "indirect_vector": (
             f"{CONTEXT}, leave_out text, leave_out_pos text",
             "TABLE(relation text, direction text, other text, other_pos text, weight double precision)",
+        ),
+        "concordance": (
+            "corpus text, phrase text[], topn bigint, skip bigint, filters jsonb, frame text, sort text, seed bigint",
+            "TABLE(before text, keyword text, after text, source text, line bigint, sent_id text, document text, "
+            "metadata jsonb, sentence text, marks integer[])",
+        ),
+        "hit_count": ("corpus text, phrase text[], filters jsonb, frame text", "bigint"),
+        "good_examples": (
+            "corpus text, phrase text[], topn bigint",
+            "TABLE(rank bigint, sentence text, marks integer[], source text, line bigint)",
+        ),
+        "frequencies": (
+            "corpus text, phrase text[], key text, filters jsonb",
+            "TABLE(value text, count bigint, tokens bigint, per_million double precision)",
+        ),
+        "keywords": (
+            "corpus text, other text, topn bigint, min_count bigint",
+            "TABLE(lemma text, pos text, relation text, dependent text, dependent_pos text, count bigint, "
+            "other_count bigint, per_million double precision, other_per_million double precision, "
+            "llr double precision, log_ratio double precision)",
         ),
         "measure": (
             "name text, o double precision, r double precision, c double precision, n double precision",

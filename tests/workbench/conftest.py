@@ -5,7 +5,8 @@ from click.testing import CliRunner
 
 from depstore import connect
 from depstore.cli import depstore
-from tests.workbench.corpora import clause, conllu
+from tests.storage.sentences import read_sentences
+from tests.workbench.corpora import clause, conllu, document, story
 
 PEOPLE, THINGS = ("boy", "girl", "man"), ("glass", "vase", "window")
 
@@ -49,6 +50,27 @@ def zipf(bench_store, tmp_path_factory):
     sentences = [clause(f"n{a}", f"v{b % 12}/", f"n{(c + b) % 80}") for a, b, c in picks]
     sentences += [clause("boy", "broke/break", "record"), clause("boy", "broke/break", "vase")]
     return _load(bench_store, tmp_path_factory.mktemp("zipf"), "zipf", sentences, examples=False)
+
+
+@pytest.fixture(scope="session")
+def stories(bench_store, tmp_path_factory):
+    """Documents with metadata, many equal sentences, and more hits than one slice takes, loaded in three steps."""
+    chance, folder = random.Random(2), tmp_path_factory.mktemp("stories")
+    rare = "big//ADJ/2/amod cat//NOUN/3/nsubj sees/see/VERB/0/root it's'//PRON/3/iobj =1+1;%s//NOUN/3/obj"
+    for name, genres in [("c", ["news", "tale"]), ("a", ["news", "Zoë's; 100%"]), ("b", ["tale"])]:
+        parts = [
+            document(f"{name}{number}", genre, [*(story(chance) for _ in range(500)), rare])
+            for number, genre in enumerate(genres)
+        ]
+        (folder / name).write_text(conllu([story(chance)]) + "".join(parts), "utf-8")
+        bench_store.load(folder / name, "stories", labels={"shelf": name})
+    return bench_store["stories"]
+
+
+@pytest.fixture(scope="session")
+def sentences(stories, bench_store):
+    """The stories, as a plain reader finds them."""
+    return read_sentences(bench_store.url, "stories")
 
 
 @pytest.fixture

@@ -17,3 +17,27 @@ def clause(subject, verb, object=None):
     """`verb` is `form/lemma`."""
     start = f"the//DET/2/det {subject}//NOUN/3/nsubj {verb}/VERB/0/root"
     return f"{start} the//DET/5/det {object}//NOUN/3/obj" if object else start
+
+
+def document(name, genre, sentences):
+    """Every third sentence has a speaker."""
+    blocks = [
+        f"# sent_id = {name}-{number}\n" + ("" if number % 3 else f"# speaker = s{number % 2}\n") + conllu([sentence])
+        for number, sentence in enumerate(sentences, 1)
+    ]
+    return f"# newdoc id = {name}\n# genre = {genre}\n" + "".join(blocks)
+
+
+def story(chance):
+    """A clause of 3 to 60 words, with few enough choices that some recur."""
+    subject, verb, thing = (
+        chance.choices(words, [8, 2, 1])[0]
+        for words in (["cat", "Dog/dog", "owl"], ["sees/see", "saw/see", "eats/eat"], ["mice/mouse", "cat", "élan"])
+    )
+    subject, thing = (word if "/" in word else f"{word}/" for word in (subject, thing))
+    adjectives = chance.choices(["big", "old"], k=chance.choice([0, 1, 2, 3]))
+    place = len(adjectives) + 2
+    words = [f"{each}//ADJ/{place - 1}/amod" for each in adjectives] + [f"{subject}/NOUN/{place}/nsubj"]
+    words += [f"{verb}/VERB/0/root", f"{thing}/NOUN/{place}/obj"]
+    words += [f"{chance.randrange(9)}//NUM/{place}/dep" for _ in range(chance.choice([0, 2, 6, 6, 25, 54]))]
+    return " ".join(words)

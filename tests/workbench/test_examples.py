@@ -1,6 +1,8 @@
 import pytest
 
 from depstore import UnknownWord, UsageError
+from depstore.load._reader.trees import TAGS
+from tests.workbench.corpora import conllu
 
 
 def test_offsets_count_characters(house):
@@ -26,9 +28,64 @@ def test_an_unseen_dependency_has_none(sample):
 
 
 def test_mistakes(sample, zipf):
-    with pytest.raises(UsageError, match="keeps no examples"):
+    with pytest.raises(UsageError, match="again with --examples"):
         zipf.examples("obj(break, record)")
-    with pytest.raises(UsageError, match="has none"):
-        sample.examples("coffee")
+    with pytest.raises(UsageError, match="again with --examples"):
+        zipf.examples("record")
     with pytest.raises(UnknownWord, match="coffee"):
         sample.examples("obj(drink, cofee)")
+
+
+def test_a_single_word_is_both_head_and_dependent(sample):
+    rows = sample.examples("coffee", None)
+    assert len(rows) == sample.lookup("coffee")[0].count
+    for row in rows:
+        assert row.dependency == "coffee/NOUN"
+        assert row.marked == row.sentence.replace("coffee", "[coffee]")
+        assert row[5:7] == row[7:]
+
+
+def test_each_sentence_comes_once_and_the_view_has_the_first_three(stories, sentences, bench_store):
+    rows = stories.examples("obj(see, mouse)", None)
+    wanted = {each.text for each in sentences if {"see/VERB", "mouse/NOUN"} <= set(each.words)}
+    assert sorted(row.sentence for row in rows) == sorted(wanted)
+    for topn in (1, 10, 300):
+        assert stories.examples("obj(see, mouse)", topn) == rows[:topn]
+    in_view = bench_store.sql(
+        "SELECT marked, source, line FROM depstore.examples "
+        "WHERE corpus = 'stories' AND head = 'see' AND dependent = 'mouse' ORDER BY rank"
+    )
+    assert in_view == [row[1:4] for row in rows[:3]]
+
+
+GOOD = (
+    "The//DET/2/det boy//NOUN/3/nsubj broke/break/VERB/0/root the//DET/5/det vase//NOUN/3/obj "
+    "in//ADP/8/case the//DET/8/det house//NOUN/3/obl .//PUNCT/3/punct"
+)
+FLAWED = {
+    "unfinished": GOOD.replace(".//", ",//"),
+    "a later part": GOOD.replace("The//", "the//"),
+    "a dangling pronoun": GOOD.replace("The//DET", "His//PRON"),
+    "a rare word": GOOD.replace("house", "narthex"),
+    "long": GOOD.replace(".//PUNCT/3/punct", "too//PART/3/dep " * 12 + ".//PUNCT/3/punct"),
+    "no verb": GOOD.replace("VERB", "ADJ"),
+}
+
+
+def test_a_good_example_comes_before_each_flawed_one(store, tmp_path):
+    """In twelve sets with other keys, so that no checksum can bring it about."""
+    nouns = [f"vase{number}" for number in range(12)]
+    texts = [text.replace("vase", noun) for noun in nouns for text in (GOOD, *FLAWED.values())]
+    (tmp_path / "a.conllu").write_text(
+        "".join(conllu([text.replace("narthex", f"narthex{number}")]) for number, text in enumerate(texts)), "utf-8"
+    )
+    store.load(tmp_path / "a.conllu", "c")
+    for noun in nouns:
+        rows = store["c"].examples(noun)
+        assert rows[0].marked == f"The boy broke the [{noun}] in the house ."
+        assert len(rows) > 5
+
+
+def test_sql_knows_the_loaders_tags(common_store):
+    found = common_store.sql("SELECT depstore.function_tag(-n) FROM generate_series(1, %s) AS n", [len(TAGS) + 1])
+    assert [tag for (tag,) in found] == [*TAGS, None]

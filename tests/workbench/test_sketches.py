@@ -1,10 +1,13 @@
 import json
 import math
+from collections import Counter
 from itertools import groupby
 
 import pytest
 
 from depstore import UnknownRelation, UnknownWord, UsageError, Word
+from depstore.workbench._surfaces import surface
+from tests.workbench.corpora import conllu
 
 
 def groups(rows):
@@ -15,11 +18,11 @@ def groups(rows):
 @pytest.mark.parametrize("topn", [1, 4, None])
 @pytest.mark.parametrize("word", ["v0", "v7", "n0", "n1", "n40"])
 def test_a_sketch_has_the_best_rows_of_the_view(zipf, word, topn, measure):
-    found = groups(zipf.sketch(word, topn, measure=measure))
+    found = groups(zipf.sketch(word, topn, measure=measure, min_count=1))
     assert {relation for relation, _ in found} == {"nsubj", "obj"}
     for (relation, direction), rows in found.items():
         expected = zipf.preferences(word, relation, topn, inverse=direction == "up", measure=measure)
-        assert [row[2:] for row in rows] == expected
+        assert [row[2:6] for row in rows] == expected
 
 
 def test_the_commonest_relation_comes_first(sample):
@@ -94,6 +97,7 @@ def test_completions(sample, house):
 def test_commands_mirror_methods(sample, cli):
     for arguments, table in [
         (["sketch", "ran", "-r", "obj", "--measure", "llr"], sample.sketch("run", relations="obj", measure="llr")),
+        (["sketch", "drink coffee", "--all-relations"], sample.sketch("obj(drink, coffee)")),
         (["completions", "c"], sample.completions("c")),
         (["examples", "drink coffee"], sample.examples("obj(drink, coffee)")),
         (["thesaurus", "car", "--contexts", 1], sample.thesaurus("car", contexts=1)),
@@ -103,3 +107,81 @@ def test_commands_mirror_methods(sample, cli):
         ),
     ]:
         assert json.loads(cli(*arguments, "--format", "json")) == table.records() != []
+
+
+def test_the_default_leaves_out_what_is_rare_for_a_word(zipf, sample):
+    rows = zipf.sketch("v1", 100)
+    assert rows.title.endswith("collocates seen at least 2 times")
+    assert rows == [row for row in zipf.sketch("v1", None) if row.count >= 2] != zipf.sketch("v1", None)
+    assert sample.sketch("run") == sample.sketch("run", None)
+
+
+def test_the_default_lists_the_commonest_relations(store, tmp_path):
+    """And it lists single uses where there is nothing else."""
+    texts = [f"go//VERB/0/root p{n % 14}//ADP/3/case n{n}//NOUN/1/obl" for n in range(14 * 7 - 2)]
+    (tmp_path / "a.conllu").write_text(conllu([*texts, "come//VERB/0/root soon//ADV/1/advmod"]), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    corpus = store["c"]
+    assert {relation for relation, _ in groups(corpus.sketch("go"))} == {f"prep_p{n}" for n in range(12)}
+    assert corpus.sketch("go").title == "go/VERB, frequency 96; the 12 commonest relations"
+    assert len(groups(corpus.sketch("go", all_relations=True))) == len(groups(corpus.sketch("go", None))) == 14
+    assert len(groups(corpus.diff("go", "come"))) == 12
+    assert len(groups(corpus.diff("go", "come", all_relations=True))) == 15
+
+
+def test_a_collocate_has_its_commonest_wording(store, tmp_path):
+    owned = "{}//NOUN/3/obl -//PUNCT/3/punct owned/own/VERB/4/amod bank//NOUN/0/root"
+    texts = [owned.format("family"), *[owned.format("state")] * 2]
+    texts += ["Central/central/ADJ/2/amod banks/bank/NOUN/0/root"] * 2 + ["central//ADJ/2/amod bank//NOUN/0/root"] * 2
+    texts += ["all//DET/3/det central//ADJ/3/amod banks/bank/NOUN/0/root"]
+    (tmp_path / "a.conllu").write_text(conllu(texts), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    rows = store["c"].sketch("bank")
+    assert {row.word.lemma: row.surface for row in rows} == {"own": "state-owned bank", "central": "central banks"}
+
+
+@pytest.mark.parametrize(
+    ("pieces", "places", "wording"),
+    [
+        ("a |state|-|owned |bank|.", [3, 4], "state-owned bank"),
+        ("big |bank |- |really|.", [0, 1], "big bank"),
+        ("Zoë |'s |bank |.", [0, 2], "Zoë's bank"),
+        ("ran |a |b |c |d |e |team", [6, 0], "ran … team"),
+        ("y |dámelo |||pronto", [2, 4], "dámelo pronto"),
+        ("中央|银行|。", [1, 0], "中央银行"),
+    ],
+)
+def test_wordings(pieces, places, wording):
+    assert surface(pieces.split("|"), places) == wording
+
+
+def test_a_corpus_without_sentences_has_no_wordings(zipf):
+    rows = zipf.sketch("v0")
+    assert {row.surface for row in rows} == {None}
+    assert "surface" not in rows.format()
+
+
+def test_a_sketch_of_a_pair_counts_the_other_dependencies_of_its_hits(stories, sentences):
+    wanted = Counter()
+    for sentence in sentences:
+        words = sentence.words
+        for name, *pair in sentence.dependencies:
+            if (name, *(words[token] for token in pair)) == ("nsubj", "see/VERB", "cat/NOUN"):
+                wanted.update(
+                    (words[head], relation, "down", words[dependent])
+                    for relation, head, dependent in sentence.dependencies
+                    if head in pair and dependent not in pair
+                )
+    rows = stories.sketch("nsubj(see, cat)", None)
+    assert {(str(row.of), row.relation, row.direction, str(row.word)): row.count for row in rows} == wanted
+    mouse = next(row for row in rows if row.word.lemma == "mouse")
+    objects = sum(count for key, count in wanted.items() if key[1] == "obj")
+    assert mouse.log_dice == pytest.approx(
+        14 + math.log2(2 * mouse.count / (objects + stories.lookup("mouse")[0].count))
+    )
+    assert mouse.surface == "cat sees mice"
+    heads = stories.sketch("amod(owl, big)", 1, relations=["nsubj"], measure="count")
+    owls = stories.concordance("amod(owl, big) nsubj(see, owl)", None)
+    assert [(row.direction, row.word.lemma, row.count) for row in heads] == [
+        ("up", "see", len({(hit.source, hit.line) for hit in owls}))
+    ]

@@ -1,0 +1,80 @@
+import lzma
+from collections import Counter
+
+import conllu as conllu_package
+import pytest
+
+from tests.workbench.corpora import conllu
+
+
+def test_frames_add_up_over_loads(stories, sentences):
+    for word in ("see/VERB", "cat/NOUN"):
+        uses = [
+            (each.frames[token] or "none", each, token)
+            for each in sorted(sentences, key=lambda each: each.key)
+            for token, name in enumerate(each.words)
+            if name == word
+        ]
+        counts = Counter(frame for frame, _, _ in uses)
+        rows = stories.frames(word)
+        assert [row[:3] for row in rows] == [(frame, count, count / len(uses)) for frame, count in counts.most_common()]
+        for row in rows:
+            sentence, token = next(use[1:] for use in uses if use[0] == row.frame)
+            assert row.example.split() == [
+                f"[{form}]" if place == token else form for place, form in enumerate(sentence.text.split())
+            ]
+            hits = stories.concordance(word, None, frame=" ".join(row.frame.split()[::-1]))
+            assert len(hits) == stories.concordance(word, 1, frame=row.frame).total == row.count
+
+
+def test_frames_count_pronouns_and_clauses_and_tell_the_passive(store, tmp_path):
+    texts = [
+        "she//PRON/2/nsubj told/tell/VERB/0/root me//PRON/2/iobj it//PRON/5/nsubj rains//VERB/2/ccomp",
+        "it//PRON/3/nsubj:pass was/be/AUX/3/aux:pass told/tell/VERB/0/root to//ADP/5/case us//PRON/3/obl",
+        "tell//VERB/0/root me//PRON/1/iobj",
+        *["old//ADJ/2/amod tell//NOUN/0/root"] * 4,
+    ]
+    (tmp_path / "a.conllu").write_text(conllu(texts), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    assert {row.frame for row in store["c"].frames("tell")} == {
+        "nsubj iobj ccomp",
+        "passive nsubj:pass prep_to",
+        "iobj",
+    }
+    rows = store["c"].frames("tell", 1, having="iobj")
+    assert rows == [("iobj", 1, 1 / 3, "[tell] me")]
+    assert rows.title == "tell/VERB, frequency 3, 2 with iobj; see also tell/NOUN"
+    assert "0 with dobj; its slots include iobj" in store["c"].frames("tell", having="dobj").title
+
+
+def treebank(shared, store, pattern):
+    paths = sorted((shared / "conllu" / "treebanks").glob(pattern))
+    store.load(paths, "c")
+    return [each for path in paths for each in conllu_package.parse(lzma.decompress(path.read_bytes()).decode())]
+
+
+def test_the_indirect_objects_of_give(shared, store):
+    wanted = sum(
+        token["deprel"] == "iobj" and sentence.filter(id=token["head"])[0]["lemma"] == "give"
+        for sentence in treebank(shared, store, "en_ewt-*")
+        for token in sentence
+    )
+    assert sum(row.count for row in store["c"].frames("give", None, having="iobj")) == wanted == 39
+
+
+@pytest.mark.parametrize(
+    ("name", "lemma", "tag"),
+    [("es_gsd", "hacer", "VERB"), ("ar_pud", "دَولَة", "NOUN"), ("zh_gsd", "有", "VERB"), ("ru_gsd", "год", "NOUN")],
+)
+def test_hits_are_the_tokens_of_a_treebank(shared, store, name, lemma, tag):
+    """A word of a multiword token, as in Spanish *hacerlo*, is shown as that token."""
+    wanted = Counter()
+    for sentence in treebank(shared, store, f"{name}-ud-test*"):
+        ranges = [token for token in sentence if isinstance(token["id"], tuple) and token["id"][1] == "-"]
+        for token in sentence.filter(lemma=lemma, upos=tag):
+            whole = next((each for each in ranges if each["id"][0] <= token["id"] <= each["id"][2]), token)
+            wanted[sentence.metadata["sent_id"], sentence.metadata["text"], whole["form"]] += 1
+    hits = store["c"].concordance(f"{lemma}/{tag}", None)
+    assert Counter((hit.sent_id, hit.sentence, hit.keyword) for hit in hits) == wanted
+    assert len(hits) > 10
+    assert all(hit.sentence[slice(*hit.marks[0])] == hit.keyword for hit in hits)
