@@ -183,6 +183,8 @@ COMMENT ON FUNCTION depstore.marked IS 'Internal: puts two words in square brack
 COMMENT ON FUNCTION depstore.corpus_named IS 'Internal: a corpus''s row, or an error.';
 COMMENT ON FUNCTION depstore.phrase_links IS 'Internal: a phrase''s dependencies by id.';
 COMMENT ON FUNCTION depstore.value_for IS 'Internal: a passage''s value for a key.';
+COMMENT ON FUNCTION depstore.wanted_values IS 'Internal: see tokens_passing.';
+COMMENT ON FUNCTION depstore.passing IS 'Internal: see tokens_passing.';
 COMMENT ON FUNCTION depstore.tokens_passing IS 'Internal: the tokens that pass a filter.';
 COMMENT ON FUNCTION depstore.key_ranges IS 'Internal: see hits.';
 COMMENT ON FUNCTION depstore.word_matches IS 'Internal: see hits.';

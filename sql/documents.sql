@@ -47,14 +47,19 @@ BEGIN
     RETURN QUERY
     SELECT t.*, depstore.per_million(t.hits, t.size)
     FROM (
-        SELECT depstore.value_for(key, p.source, p.document, p.metadata) AS label,
-            coalesce(sum(found.hits), 0)::bigint AS hits, sum(p.stop - p.first)::bigint AS size
-        FROM depstore.passages p
-        LEFT JOIN (
-            SELECT firsts[width_bucket(h.tokens[1], firsts)] AS first, count(*) AS hits
-            FROM depstore.hits(c, phrase, filters, NULL, NULL, NULL) h GROUP BY 1
-        ) found USING (first)
-        WHERE p.corpus = c.name AND passing @> p.first GROUP BY 1
+        SELECT label, sum(hits)::bigint AS hits, sum(size)::bigint AS size
+        FROM (
+            SELECT min(label) AS label, sum(hits) AS hits, sum(size) AS size
+            FROM (  -- no join, which the planner would take for a small one
+                SELECT p.first, depstore.value_for(key, p.source, p.document, p.metadata), 0, p.stop - p.first
+                FROM depstore.passages p WHERE p.corpus = c.name AND passing @> p.first
+                UNION ALL
+                SELECT firsts[width_bucket(h.tokens[1], firsts)], NULL, 1, 0
+                FROM depstore.hits(c, phrase, filters, NULL, NULL, NULL) h
+            ) items (first, label, hits, size)
+            GROUP BY first
+        ) by_passage
+        GROUP BY label
     ) t
     ORDER BY 4 DESC, t.size DESC, t.label COLLATE "C";
 END $$;

@@ -84,22 +84,40 @@ CREATE OR REPLACE FUNCTION depstore.value_for(key text, source text, document te
 LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE key WHEN 'source' THEN source WHEN 'document' THEN document ELSE metadata ->> key END;
 
--- The tokens that have, for every key of `filters`, its value or one in its list.
+-- `filters` has a value or a list for each key. This has the same as the keys of an object, which are quick to find.
+CREATE OR REPLACE FUNCTION depstore.wanted_values(filters jsonb) RETURNS jsonb
+LANGUAGE sql IMMUTABLE PARALLEL SAFE STRICT
+BEGIN ATOMIC
+    SELECT jsonb_object_agg(f.key, (
+        SELECT coalesce(jsonb_object_agg(one, true), '{}') FROM jsonb_array_elements_text('[]' || f.value) AS one
+    )) FROM jsonb_each(filters) f;
+END;
+
+-- One row if a passage has a wanted value for every key, and else none.
+CREATE OR REPLACE FUNCTION depstore.passing(wanted jsonb, source text, document text, metadata jsonb)
+RETURNS SETOF boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
+BEGIN ATOMIC
+    SELECT true WHERE NOT EXISTS (
+        SELECT FROM jsonb_object_keys(wanted) AS key
+        WHERE jsonb_extract_path(wanted, key, depstore.value_for(key, source, document, metadata)) IS NULL
+    );
+END;
+
 CREATE OR REPLACE FUNCTION depstore.tokens_passing(c depstore.readable_corpora, filters jsonb) RETURNS int8multirange
-LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
-    passing int8multirange := '{(,)}';
-    asked text;
-    wanted text[];
+    wanted jsonb := depstore.wanted_values(filters);
 BEGIN
-    FOR asked, wanted IN
-        SELECT key, ARRAY(SELECT jsonb_array_elements_text('[]' || value)) FROM jsonb_each(filters)
-    LOOP
-        SELECT passing * coalesce(range_agg(int8range(p.first, p.stop)), '{}') INTO passing
-        FROM depstore.stored_passages p JOIN depstore.stored_sources s ON s.corpus = c.id AND s.id = p.source
-        WHERE p.part = c.sentence_part AND depstore.value_for(asked, s.name, p.document, p.metadata) = ANY (wanted);
-    END LOOP;
-    RETURN passing;
+    IF wanted IS NULL THEN
+        RETURN '{(,)}';
+    END IF;
+    RETURN (
+        SELECT coalesce(range_agg(int8range(p.first, p.stop)), '{}')
+        FROM depstore.stored_passages p
+        JOIN depstore.stored_sources s ON s.corpus = c.id AND s.id = p.source
+        CROSS JOIN LATERAL depstore.passing(wanted, s.name, p.document, p.metadata)
+        WHERE p.part = c.sentence_part
+    );
 END $$;
 
 -- The keys from `low` up to `high`. With a `shift`, those of any length whose checksum, less the shift, is so.
@@ -131,16 +149,24 @@ BEGIN ATOMIC
     WHERE frame_name IS NULL OR o.frame IS NOT NULL AND h.frame = o.frame;
 END;
 
--- A dependency's hits in some ranges of keys. It is a row of `links`, which starts with its three ids.
-CREATE OR REPLACE FUNCTION depstore.link_matches(dependency_part integer, links integer[], step integer, ranges int8range[])
-RETURNS TABLE (key integer, head bigint, dependent bigint) LANGUAGE sql STABLE PARALLEL SAFE
+-- A dependency's hits in some ranges of keys, and there only at `keys`, if given. It is a row of `links`, which starts
+-- with its three ids.
+CREATE OR REPLACE FUNCTION depstore.link_matches(
+    dependency_part integer, links integer[], step integer, ranges int8range[], keys bigint[]
+) RETURNS TABLE (key integer, head bigint, dependent bigint) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT h.key, h.head, h.dependent
     FROM (
-        SELECT depstore.records_between(x.hits, 16, lower(r), upper(r))
+        SELECT r, depstore.records_between(x.hits, 16, lower(r), upper(r))
         FROM depstore.stored_dependencies x, unnest(ranges) r
         WHERE x.part = dependency_part AND x.head = links[step][1] AND x.relation = links[step][2]
             AND x.dependent = links[step][3]
+        OFFSET 0
+    ) whole (range, slice)
+    CROSS JOIN LATERAL (
+        SELECT whole.slice WHERE keys IS NULL
+        UNION ALL
+        SELECT depstore.records_between(whole.slice, 16, k, k + 1) FROM unnest(keys) k WHERE whole.range @> k
         OFFSET 0
     ) s (slice)
     CROSS JOIN LATERAL depstore.dependency_hits(s.slice) h;
@@ -166,13 +192,12 @@ BEGIN
         FROM generate_series(1, last_step) AS step
         CROSS JOIN LATERAL (
             SELECT links[step][7] = links[step][4], links[step][4] + links[step][5] - links[step][7],
-                CASE WHEN links[step][6] / 100 <= links[1][6] THEN ranges ELSE ARRAY(
-                    SELECT DISTINCT int8range(rare.key, rare.key + 1)
-                    FROM depstore.link_matches(dependency_part, links, 1, ranges) rare
+                CASE WHEN links[step][6] / 15 > links[1][6] THEN ARRAY(
+                    SELECT DISTINCT rare.key::bigint FROM depstore.link_matches(dependency_part, links, 1, ranges, NULL) rare
                 ) END
             OFFSET 0
-        ) l (is_down, new_node, own_ranges)
-        CROSS JOIN LATERAL depstore.link_matches(dependency_part, links, step, l.own_ranges) h
+        ) l (is_down, new_node, keys)
+        CROSS JOIN LATERAL depstore.link_matches(dependency_part, links, step, ranges, l.keys) h
     ), matches (step, key, tokens) AS (
         SELECT DISTINCT 0, e.key, blank[:links[1][7] - 1] || e.known || blank[links[1][7] + 1:] FROM edges e WHERE e.step = 1
         UNION ALL
@@ -194,7 +219,8 @@ CREATE OR REPLACE FUNCTION depstore.hits(
 ) RETURNS TABLE (place bigint, tokens bigint[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
-    passing int8multirange := depstore.tokens_passing(c, filters);
+    wanted_values jsonb := depstore.wanted_values(filters);
+    passing int8multirange;
     waiting integer[];
     links integer[];
     nodes integer[];
@@ -228,7 +254,7 @@ BEGIN
         nodes := ARRAY(SELECT DISTINCT unnest(nodes || waiting[step][4] || waiting[step][5]));
         waiting := waiting[:step - 1] || waiting[step + 1:];
     END LOOP;
-    IF fewest = 0 OR isempty(passing) THEN
+    IF fewest = 0 THEN
         RETURN;
     END IF;
 
@@ -236,6 +262,13 @@ BEGIN
     high := CASE WHEN coalesce(wanted >= fewest, true) THEN 1::bigint << 31 ELSE batch * (wanted / 250 + 1) END;
     LOOP
         ranges := ARRAY(SELECT depstore.key_ranges(low, high, shift));
+        -- A filter looks up each hit's passage, until it is cheaper to go through all the passages once.
+        IF wanted_values IS NOT NULL AND passing IS NULL AND NOT EXISTS (
+            SELECT FROM depstore.stored_passages WHERE part = c.sentence_part OFFSET 4 * (fewest * least(high, 1 << 28) >> 28)
+        ) THEN
+            passing := depstore.tokens_passing(c, filters);
+            EXIT WHEN isempty(passing);
+        END IF;
         RETURN QUERY
         WITH found AS NOT MATERIALIZED (
             SELECT * FROM (
@@ -243,13 +276,16 @@ BEGIN
                 WHERE cardinality(nodes) = 1
                 UNION ALL
                 SELECT key, ARRAY[head, dependent]
-                FROM depstore.link_matches(c.dependency_part, links, 1, ranges)
+                FROM depstore.link_matches(c.dependency_part, links, 1, ranges, NULL)
                 WHERE cardinality(nodes) = 2 AND array_length(links, 1) = 1
                 UNION ALL
                 SELECT * FROM depstore.phrase_matches(c.dependency_part, links, cardinality(nodes), ranges)
                 WHERE array_length(links, 1) > 1
             ) m
-            WHERE filters IS NULL OR passing @> m.tokens[1]
+            WHERE wanted_values IS NULL OR coalesce(passing @> m.tokens[1], EXISTS (
+                SELECT FROM depstore.origin_of(c.id, c.sentence_part, m.tokens[1]) o,
+                    depstore.passing(wanted_values, o.source, o.document, o.metadata)
+            ))
         )
         SELECT f.key::bigint, f.tokens FROM found f WHERE seed IS NULL
         UNION ALL

@@ -91,7 +91,10 @@ def read_filter(snapshot: Snapshot, where: Where | None) -> str | None:
     """The argument `filters`."""
     if where is None or where == {}:
         return None
-    wanted = checked_filter(where, [source.name for source in read_sources(snapshot.connection, snapshot.state)])
+    sources = snapshot.cache.get(
+        "source names", lambda: [source.name for source in read_sources(snapshot.connection, snapshot.state)]
+    )
+    wanted = checked_filter(where, sources)
     return json.dumps(
         {
             checked_text("A key", key): sorted(checked_text("A value", value) for value in values)
