@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from depstore import _lazy
-from depstore._tables import Table
+from depstore._tables import Table, TableFile, open_table
 from depstore._words import Context, Word
 from depstore.corpus import Corpus
 from depstore.errors import (
@@ -20,10 +20,12 @@ from depstore.errors import (
 )
 from depstore.load._report import LoadReport
 from depstore.results import (
+    Analysis,
     Candidate,
     Change,
     Collocate,
     Completion,
+    Composite,
     Concordance,
     Contrast,
     Contrasts,
@@ -36,6 +38,7 @@ from depstore.results import (
     Keyword,
     Member,
     Neighbour,
+    Node,
     Preference,
     Scored,
     Shared,
@@ -48,13 +51,16 @@ from depstore.store import Store, connect, default_rules, find_sources
 
 if TYPE_CHECKING:
     from depstore.compose import Recipe
-    from depstore.evaluation import Result, evaluate
+    from depstore.evaluation import Evaluation, Result, evaluate
     from depstore.exchange._matrix import Matrix
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
+    from depstore.workbench._observations import Observations
 
 _LAZY_NAMES = {
+    "Evaluation": "evaluation",
     "Matrix": "matrix",
+    "Observations": "observations",
     "Recipe": "compose",
     "Result": "evaluation",
     "Scores": "batches",
@@ -63,12 +69,13 @@ _LAZY_NAMES = {
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Concordance", "Context", "Contrast", "Contrasts",
-    "Corpus", "Dependency", "DepstoreError", "Document", "Example", "Frame", "Frequency", "Hit", "InputError",
-    "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Preference", "Recipe",
-    "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Sketch", "Store", "StoreError", "Table",
-    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "connect",
-    "default_rules", "evaluate", "find_sources",
+    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance", "Context",
+    "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document", "Evaluation", "Example", "Frame",
+    "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour",
+    "NoStore", "Node", "Observations", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared",
+    "SharedContexts", "Sketch", "Store", "StoreError", "Table", "TableFile", "UnknownCorpus", "UnknownRelation",
+    "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "connect", "default_rules", "evaluate",
+    "find_sources", "open_table",
 ]  # fmt: skip
 
 
