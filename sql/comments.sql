@@ -111,7 +111,7 @@ COMMENT ON COLUMN depstore.frames.pos IS 'The word''s part of speech.';
 COMMENT ON COLUMN depstore.frames.frame IS 'Its slots, such as nsubj iobj obj, or none.';
 COMMENT ON COLUMN depstore.frames.count IS 'How many of the word''s tokens have just these.';
 COMMENT ON COLUMN depstore.frames.share IS 'The same, from 0 to 1.';
-COMMENT ON COLUMN depstore.frames.example IS 'A short sentence, with the word in square brackets.';
+COMMENT ON COLUMN depstore.frames.example IS 'A good example, with the word in square brackets.';
 
 COMMENT ON VIEW depstore.documents IS
     'One row for each document, in the corpora that keep all their sentences.';
@@ -196,5 +196,5 @@ COMMENT ON FUNCTION depstore.function_tag IS 'Internal: a function word''s tag.'
 COMMENT ON FUNCTION depstore.example_flaws IS 'Internal: see good_examples.';
 COMMENT ON FUNCTION depstore.best_examples IS 'Internal: see good_examples.';
 COMMENT ON FUNCTION depstore.counted_tokens IS 'Internal: see keywords.';
-COMMENT ON VIEW depstore.whole_corpora IS 'Internal: the corpora that keep all their sentences.';
+COMMENT ON FUNCTION depstore.keeps_sentences IS 'Internal: whether a corpus keeps all its sentences.';
 COMMENT ON VIEW depstore.passages IS 'Internal: runs of sentences with one origin.';

@@ -2,10 +2,10 @@
 
 CREATE OR REPLACE VIEW depstore.passages AS
 SELECT c.name AS corpus, s.name AS source, p.document, p.metadata, p.sentences, p.first, p.stop, c.sentence_part
-FROM depstore.whole_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_passages) p ON p.part = c.sentence_part
 JOIN depstore.stored_sources s ON s.corpus = c.id AND s.id = p.source
-WHERE p.tie IS NOT NULL;
+WHERE p.tie IS NOT NULL AND depstore.keeps_sentences(c.id);
 
 CREATE OR REPLACE VIEW depstore.documents AS
 SELECT corpus, source, document, sentences, tokens, (

@@ -1,24 +1,32 @@
 -- Valency frames. The loader counts them in each of a word's rows of stored_occurrences.
 
--- A frame's example is its hit of the lowest key. It is looked up only for the rows that a query keeps.
+-- A frame's example is the best of its first 10 sentences, among the 500 or so hits of the word from its first on.
+-- It is looked up only for the rows that a query keeps.
 CREATE OR REPLACE VIEW depstore.frames AS
 SELECT c.name AS corpus, w.lemma, w.pos, coalesce(nullif(f.name, ''), 'none') AS frame, f.count,
     f.count::float8 / w.count AS share, (
-        SELECT depstore.marked(array_to_string(s.tokens, ''), marks[1][1], marks[1][2], marks[1][1], marks[1][2])
+        SELECT depstore.marked(array_to_string(best.pieces, ''), marks[1][1], marks[1][2], marks[1][1], marks[1][2])
         FROM (
-            SELECT hit.token
-            FROM unnest(f.segments, f.firsts) AS own (segment, first)
-            CROSS JOIN LATERAL (
-                SELECT substring(hits FROM 12 * own.first + 1 FOR 12) FROM depstore.stored_occurrences
-                WHERE part = c.sentence_part AND word = w.id AND ctid = own.segment OFFSET 0
-            ) o (slice)
-            CROSS JOIN LATERAL depstore.word_hits(o.slice) hit
-            ORDER BY hit.key, hit.token LIMIT 1
-        ) best
-        CROSS JOIN LATERAL depstore.sentence_of(c.sentence_part, best.token) s
-        CROSS JOIN LATERAL depstore.marks_of(s.tokens, s.first, ARRAY[best.token]) AS marks
+            SELECT min((
+                SELECT depstore.int4_at(hits, 12 * own.first) FROM depstore.stored_occurrences
+                WHERE part = c.sentence_part AND word = w.id AND ctid = own.segment
+            )) FROM unnest(f.segments, f.firsts) AS own (segment, first)
+        ) lowest (key)
+        CROSS JOIN LATERAL (
+            SELECT array_agg(key::bigint) AS keys, array_agg(tokens[1]) AS tokens
+            FROM (
+                SELECT *, dense_rank() OVER (ORDER BY key) AS place
+                FROM depstore.word_matches(
+                    c.sentence_part, w.id, f.name, ARRAY[int8range(lowest.key, lowest.key + (500::bigint << 28) / w.count + 1)]
+                )
+                ORDER BY key, tokens
+            ) ordered
+            WHERE place <= 10
+        ) hits
+        CROSS JOIN LATERAL depstore.best_examples(c, hits.keys, hits.tokens, 1) best
+        CROSS JOIN LATERAL depstore.marks_of(best.pieces, best.first, ARRAY[hits.tokens[best.item]]) AS marks
     ) AS example
-FROM depstore.whole_corpora c
+FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
 CROSS JOIN LATERAL (
     SELECT name, sum(depstore.int4_at(o.counts, 8 * n::integer - 8)) AS count, array_agg(o.segment) AS segments,
@@ -31,4 +39,4 @@ CROSS JOIN LATERAL (
     WHERE n <= length(o.counts) / 8
     GROUP BY name
 ) f
-WHERE w.tie IS NOT NULL;
+WHERE w.tie IS NOT NULL AND depstore.keeps_sentences(c.id);

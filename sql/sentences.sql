@@ -3,6 +3,11 @@
 -- A long value lies outside its row, and each `substring` of it is a look-up. So the functions that unpack many
 -- records want a slice, fenced off by OFFSET 0.
 
+-- Whether a corpus keeps every sentence, so that its hits add up to its counts.
+CREATE OR REPLACE FUNCTION depstore.keeps_sentences(corpus_id integer) RETURNS boolean
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN NOT EXISTS (SELECT FROM depstore.stored_sources WHERE corpus = corpus_id AND NOT has_sentences);
+
 -- The big-endian number in 4 or 8 bytes, the first of which has `skip` before it.
 CREATE OR REPLACE FUNCTION depstore.int4_at(data bytea, skip integer) RETURNS integer
 LANGUAGE sql IMMUTABLE PARALLEL SAFE

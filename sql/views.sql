@@ -43,11 +43,6 @@ WHERE coalesce(
     words = 0 OR depstore.refuse_stale_read(name)
 );
 
--- Those that keep every sentence, so that their hits add up to their counts.
-CREATE OR REPLACE VIEW depstore.whole_corpora AS
-SELECT id, name, generation, dependency_part, sentence_part FROM depstore.readable_corpora c
-WHERE (SELECT bool_and(has_sentences) FROM depstore.stored_sources WHERE corpus = c.id);
-
 CREATE OR REPLACE VIEW depstore.words AS
 SELECT c.name AS corpus, w.lemma, w.pos, (ARRAY['noun', 'verb', 'adjective', 'adverb'])[w.space + 1] AS space,
     w.count, w.contexts::bigint

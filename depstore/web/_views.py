@@ -16,7 +16,7 @@ from depstore.web._shifts import shift
 
 views = Blueprint("views", __name__)
 _MOST_ROWS, _MOST_WORDS = 100, 20
-_STARTING_WORDS = 200
+_STARTING_WORDS, _EXAMPLES = 200, 20
 
 
 @views.before_request
@@ -50,7 +50,7 @@ def sketch() -> ResponseReturnValue:
     if not candidates and (is_notation(text) or len(text.split()) > 1):
         return redirect(_links.to("phrase", phrase=text))
     measure = _typed("measure") or "log_dice"
-    groups = _grouped(corpus.sketch(text, _topn(), measure=measure))
+    groups = _grouped(corpus.sketch(text, _topn(), measure=measure, min_count=_min_count(), all_relations=True))
     entry = candidates[0]
     return render_template(
         "sketch.html",
@@ -71,7 +71,7 @@ def examples() -> ResponseReturnValue:
         phrase = [(relation, _word("head"), _word("dependent"))]
     if not phrase:
         return render_template("examples.html")
-    return render_template("examples.html", found=corpus.examples(phrase, _MOST_ROWS))
+    return render_template("examples.html", found=corpus.examples(phrase, _EXAMPLES))
 
 
 @views.get("/compare")
@@ -81,7 +81,8 @@ def compare() -> ResponseReturnValue:
     a, b = _typed("a"), _typed("b")
     if not a or (not b and other is corpus):
         return render_template("compare.html")
-    rows = corpus.diff(a, b or None, _topn(), other=None if other is corpus else other)
+    second = None if other is corpus else other
+    rows = corpus.diff(a, b or None, _topn(), other=second, min_count=_min_count(), all_relations=True)
     return render_template("compare.html", words=rows.words, other=other.name, topn=_topn(), groups=_grouped(rows))
 
 
@@ -128,6 +129,10 @@ def _topn() -> int:
     if topn is None or not 1 <= topn <= _MOST_ROWS:
         raise UsageError(f"topn must be a whole number from 1 to {_MOST_ROWS}, not {_typed('topn')[:80]!r}.")
     return topn
+
+
+def _min_count() -> int | None:
+    return 1 if _typed("rare") == "yes" else None
 
 
 def _grouped(rows: Iterable[Any]) -> list[list[tuple[Context, Any]]]:

@@ -22,10 +22,18 @@ def get(client):
 def test_a_sketch_lists_the_collocates_of_the_method(get, two_corpora, measure, form):
     page = get("/sketch", word="ran", measure=measure, topn=3, relations="all")
     rows = two_corpora["sample"].sketch("run", 3, measure=measure)
-    expected = [f"{{0}} {form}".format(row.word.lemma, row.count, getattr(row, measure)) for row in rows]
+    expected = [
+        f"{{0}} {{3}} {form}".format(row.word.lemma, row.count, getattr(row, measure), row.surface) for row in rows
+    ]
     assert page.texts("h1") == ["run verb"]
     assert [row for row in page.texts("tr") if not row.startswith("collocate")] == expected
     assert {"its objects obj", "run in … prep_in"} <= set(page.texts("h2"))
+
+
+def test_a_sketch_leads_to_examples_of_its_word(get, two_corpora):
+    page = get(get("/sketch", word="coffee").links("examples")[0])
+    assert page.texts("mark") == ["coffee"] * len(two_corpora["sample"].examples("coffee", 20))
+    assert not page.links("compose")
 
 
 def test_a_sketch_leads_to_other_parts_of_speech_and_to_similar_words(get, two_corpora):
@@ -161,4 +169,4 @@ def test_the_page_follows_the_store_while_it_runs(store):
     store.drop("first")
     gone = Page(client.get("/sketch?word=run"), 404)
     sketch = Page(client.get(gone.links("second")[0]))
-    assert "keeps no examples" in Page(client.get(sketch.links("team")[0]), 400)
+    assert "again with --examples" in Page(client.get(sketch.links("team")[0]), 400)

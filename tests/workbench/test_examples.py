@@ -84,6 +84,7 @@ def test_a_good_example_comes_before_each_flawed_one(store, tmp_path):
         rows = store["c"].examples(noun)
         assert rows[0].marked == f"The boy broke the [{noun}] in the house ."
         assert len(rows) > 5
+        assert store["c"].frames(noun)[0].example == rows[0].marked
 
 
 def test_sql_knows_the_loaders_tags(common_store):

@@ -11,7 +11,7 @@ def test_frames_add_up_over_loads(stories, sentences):
     for word in ("see/VERB", "cat/NOUN"):
         uses = [
             (each.frames[token] or "none", each, token)
-            for each in sorted(sentences, key=lambda each: each.key)
+            for each in sentences
             for token, name in enumerate(each.words)
             if name == word
         ]
@@ -19,9 +19,10 @@ def test_frames_add_up_over_loads(stories, sentences):
         rows = stories.frames(word)
         assert [row[:3] for row in rows] == [(frame, count, count / len(uses)) for frame, count in counts.most_common()]
         for row in rows:
-            sentence, token = next(use[1:] for use in uses if use[0] == row.frame)
-            assert row.example.split() == [
-                f"[{form}]" if place == token else form for place, form in enumerate(sentence.text.split())
+            assert row.example.split() in [
+                [f"[{form}]" if place == token else form for place, form in enumerate(sentence.text.split())]
+                for frame, sentence, token in uses
+                if frame == row.frame
             ]
             hits = stories.concordance(word, None, frame=" ".join(row.frame.split()[::-1]))
             assert len(hits) == stories.concordance(word, 1, frame=row.frame).total == row.count
