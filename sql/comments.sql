@@ -117,7 +117,8 @@ COMMENT ON VIEW depstore.documents IS
     'One row for each document, in the corpora that keep all their sentences.';
 COMMENT ON COLUMN depstore.documents.corpus IS 'The corpus''s name.';
 COMMENT ON COLUMN depstore.documents.source IS 'The file or URL.';
-COMMENT ON COLUMN depstore.documents.document IS 'Its id. NULL stands for the source''s sentences outside any document.';
+COMMENT ON COLUMN depstore.documents.document IS
+    'Its id. NULL stands for the source''s sentences outside any document.';
 COMMENT ON COLUMN depstore.documents.sentences IS 'How many sentences it has.';
 COMMENT ON COLUMN depstore.documents.tokens IS 'How many tokens it has.';
 COMMENT ON COLUMN depstore.documents.metadata IS 'The keys and values that all its sentences have.';

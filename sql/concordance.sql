@@ -1,7 +1,8 @@
 -- Concordances.
 
-CREATE OR REPLACE FUNCTION depstore.hit_count(corpus text, phrase text[], filters jsonb DEFAULT NULL, frame text DEFAULT NULL)
-RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+CREATE OR REPLACE FUNCTION depstore.hit_count(
+    corpus text, phrase text[], filters jsonb DEFAULT NULL, frame text DEFAULT NULL
+) RETURNS bigint LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
     c depstore.readable_corpora := depstore.corpus_named(corpus, true);
 BEGIN
@@ -53,7 +54,8 @@ DECLARE
     wanted bigint := CASE WHEN NOT sorts_all THEN passed + topn END;
 BEGIN
     IF sort NOT IN ('left', 'right', 'keyword') THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('There is no sort %L. Choose from: left, right, keyword.', sort);
+        RAISE invalid_parameter_value USING
+            MESSAGE = format('There is no sort %L. Choose from: left, right, keyword.', sort);
     ELSIF topn < 0 OR skip < 0 THEN
         RAISE invalid_parameter_value USING MESSAGE = 'topn and skip must be whole numbers from 0 up.';
     END IF;

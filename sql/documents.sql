@@ -68,7 +68,9 @@ END $$;
 CREATE OR REPLACE FUNCTION depstore.counted_tokens(c depstore.readable_corpora) RETURNS float8
 LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 DECLARE
-    table_name text := (SELECT min(name) FROM depstore.stored_sources WHERE corpus = c.id AND tokens = 0 AND NOT has_sentences);
+    table_name text := (
+        SELECT min(name) FROM depstore.stored_sources WHERE corpus = c.id AND tokens = 0 AND NOT has_sentences
+    );
 BEGIN
     IF table_name IS NOT NULL THEN
         RAISE object_not_in_prerequisite_state USING MESSAGE = format(
@@ -80,8 +82,9 @@ BEGIN
 END $$;
 
 -- The two corpora number their words and relations apart, so these are matched once, and the dependencies by id.
-CREATE OR REPLACE FUNCTION depstore.keywords(corpus text, other text, topn bigint DEFAULT NULL, min_count bigint DEFAULT 3)
-RETURNS TABLE (
+CREATE OR REPLACE FUNCTION depstore.keywords(
+    corpus text, other text, topn bigint DEFAULT NULL, min_count bigint DEFAULT 3
+) RETURNS TABLE (
     lemma text, pos text, relation text, dependent text, dependent_pos text, count bigint, other_count bigint,
     per_million float8, other_per_million float8, llr float8, log_ratio float8
 ) LANGUAGE plpgsql STABLE PARALLEL SAFE SET jit = off SET plan_cache_mode = force_custom_plan AS $$
@@ -110,7 +113,8 @@ BEGIN
         UNION ALL
         SELECT x.head, x.relation, x.dependent, x.count, coalesce(CASE WHEN h.id + r.id + d.id IS NOT NULL THEN (
             SELECT o.count FROM depstore.stored_dependencies o
-            WHERE o.part = b.dependency_part AND o.head = h.other_id AND o.relation = r.other_id AND o.dependent = d.other_id
+            WHERE o.part = b.dependency_part AND o.head = h.other_id AND o.relation = r.other_id
+                AND o.dependent = d.other_id
         ) END, 0)
         FROM depstore.stored_dependencies x
         LEFT JOIN shared h ON h.id = x.head
@@ -126,15 +130,19 @@ BEGIN
         (SELECT * FROM scored WHERE relation IS NOT NULL ORDER BY score DESC FETCH FIRST (most) ROWS WITH TIES)
     )
     SELECT lemma, pos, name, dependent_lemma, dependent_pos, count, other_count, depstore.per_million(count, ours),
-        depstore.per_million(other_count, theirs), score, depstore.log_ratio(count, count + other_count, ours, ours + theirs)
+        depstore.per_million(other_count, theirs), score,
+        depstore.log_ratio(count, count + other_count, ours, ours + theirs)
     FROM (
-        SELECT h.lemma, h.pos, r.name, d.lemma AS dependent_lemma, d.pos AS dependent_pos, x.count, x.other_count, x.score,
+        SELECT h.lemma, h.pos, r.name, d.lemma AS dependent_lemma, d.pos AS dependent_pos,
+            x.count, x.other_count, x.score,
             row_number() OVER (
                 PARTITION BY r.name IS NULL ORDER BY x.score DESC, h.lemma COLLATE "C", h.pos COLLATE "C",
                     r.name COLLATE "C", d.lemma COLLATE "C", d.pos COLLATE "C"
             ) AS rank
         FROM best x
-        CROSS JOIN LATERAL (SELECT lemma, pos FROM depstore.stored_words WHERE part = a.generation AND id = x.head OFFSET 0) h
+        CROSS JOIN LATERAL (
+            SELECT lemma, pos FROM depstore.stored_words WHERE part = a.generation AND id = x.head OFFSET 0
+        ) h
         LEFT JOIN LATERAL (
             SELECT lemma, pos FROM depstore.stored_words WHERE part = a.generation AND id = x.dependent OFFSET 0
         ) d ON true

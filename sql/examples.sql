@@ -21,7 +21,8 @@ BEGIN ATOMIC
     FROM depstore.sentence_of((c).sentence_part, token) s
     CROSS JOIN LATERAL (
         SELECT coalesce(sum(rarity), 0) AS rarity,
-            sum(CASE WHEN tag IN ('SYM', 'X', 'SPACE') THEN 4 WHEN tag IN ('NUM', 'PROPN') THEN 2 WHEN tag = 'PRON' THEN 1
+            sum(CASE WHEN tag IN ('SYM', 'X', 'SPACE') THEN 4 WHEN tag IN ('NUM', 'PROPN') THEN 2
+                WHEN tag = 'PRON' THEN 1
                 WHEN tag = 'PUNCT' AND n < cardinality(s.tokens) THEN 1 ELSE 0 END) AS clutter,
             sum(CASE WHEN n = 1 AND tag IN ('ADV', 'CCONJ', 'CONJ') THEN 4 ELSE 0 END) AS opening,
             bool_or(tag IN ('VERB', 'AUX')) AS has_verb,
@@ -33,11 +34,13 @@ BEGIN ATOMIC
             FROM generate_series(1, cardinality(s.tokens)) AS n OFFSET 0
         ) x (n, word)
         LEFT JOIN LATERAL (
-            SELECT pos, count FROM depstore.stored_words WHERE x.word >= 0 AND part = (c).generation AND id = x.word OFFSET 0
+            SELECT pos, count FROM depstore.stored_words
+            WHERE x.word >= 0 AND part = (c).generation AND id = x.word OFFSET 0
         ) w ON true
         CROSS JOIN LATERAL (
             SELECT coalesce(w.pos, depstore.function_tag(x.word)), greatest(ceil(ln(greatest(
-                ((c).space_totals[1] + (c).space_totals[2] + (c).space_totals[3] + (c).space_totals[4]) / 40000.0::float8, 2
+                ((c).space_totals[1] + (c).space_totals[2] + (c).space_totals[3] + (c).space_totals[4])
+                    / 40000.0::float8, 2
             ) / w.count) / ln(3::float8)), 0)::integer
         ) named (tag, rarity)
     ) t;
@@ -45,8 +48,9 @@ END;
 
 -- Of some hits, each given by its key and one of its tokens, the `topn` best in different sentences. `item` is a
 -- place in the arrays. The sentences of the 40 lowest keys are judged, and any others follow them.
-CREATE OR REPLACE FUNCTION depstore.best_examples(c depstore.readable_corpora, keys bigint[], tokens bigint[], topn bigint)
-RETURNS TABLE (rank bigint, item bigint, source text, line bigint, first bigint, pieces text[])
+CREATE OR REPLACE FUNCTION depstore.best_examples(
+    c depstore.readable_corpora, keys bigint[], tokens bigint[], topn bigint
+) RETURNS TABLE (rank bigint, item bigint, source text, line bigint, first bigint, pieces text[])
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT row_number() OVER (ORDER BY j.flaws, e.key), e.item, e.source, e.line, e.first, e.pieces
@@ -84,7 +88,8 @@ BEGIN
     LOOP  -- many hits may be in equal sentences
         SELECT array_agg(place), array_agg(tokens[1]), array_agg(tokens) INTO keys, firsts, hits
         FROM (SELECT * FROM depstore.hits(c, phrase, NULL, NULL, wanted, NULL) ORDER BY place, tokens) h;
-        EXIT WHEN coalesce(cardinality(keys) < wanted, true) OR (SELECT count(DISTINCT k) FROM unnest(keys) k) >= needed;
+        EXIT WHEN coalesce(cardinality(keys) < wanted, true)
+            OR (SELECT count(DISTINCT k) FROM unnest(keys) k) >= needed;
         wanted := 4 * cardinality(keys);
     END LOOP;
     RETURN QUERY
@@ -116,7 +121,9 @@ CROSS JOIN LATERAL (
         ) ordered
     ) hits
     CROSS JOIN LATERAL depstore.best_examples(c, hits.keys, hits.heads, 3) best
-    CROSS JOIN LATERAL depstore.marks_of(best.pieces, best.first, ARRAY[heads[best.item], dependents[best.item]]) AS marks
+    CROSS JOIN LATERAL depstore.marks_of(
+        best.pieces, best.first, ARRAY[heads[best.item], dependents[best.item]]
+    ) AS marks
     UNION ALL
     SELECT rank, s.text, depstore.int4_at(old.examples, 16 * rank - 10) & 65535,
         depstore.int4_at(old.examples, 16 * rank - 8) & 65535, depstore.int4_at(old.examples, 16 * rank - 6) & 65535,

@@ -17,7 +17,8 @@ SELECT c.name AS corpus, w.lemma, w.pos, coalesce(nullif(f.name, ''), 'none') AS
             FROM (
                 SELECT *, dense_rank() OVER (ORDER BY key) AS place
                 FROM depstore.word_matches(
-                    c.sentence_part, w.id, f.name, ARRAY[int8range(lowest.key, lowest.key + (500::bigint << 28) / w.count + 1)]
+                    c.sentence_part, w.id, f.name,
+                    ARRAY[int8range(lowest.key, lowest.key + (500::bigint << 28) / w.count + 1)]
                 )
                 ORDER BY key, tokens
             ) ordered

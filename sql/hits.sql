@@ -14,7 +14,8 @@ DECLARE
 BEGIN
     SELECT * INTO c FROM depstore.readable_corpora WHERE name = corpus;
     IF NOT FOUND THEN
-        RAISE invalid_parameter_value USING MESSAGE = format('No corpus named %L. The view corpora lists them.', corpus);
+        RAISE invalid_parameter_value USING
+            MESSAGE = format('No corpus named %L. The view corpora lists them.', corpus);
     END IF;
     SELECT s.name, s.sentences, count(*) OVER () - 1 AS others INTO lacking FROM depstore.stored_sources s
     WHERE needs_sentences AND s.corpus = c.id AND NOT s.has_sentences ORDER BY s.sentences > 0, s.id LIMIT 1;
@@ -23,7 +24,8 @@ BEGIN
             'This needs all the sentences of the corpus %L, and it keeps none of %s%s. %s', corpus, lacking.name,
             CASE WHEN lacking.others > 0 THEN format(' or of %s more', lacking.others) END,
             CASE WHEN lacking.sentences = 0 THEN 'Ready counts have no sentences: load the text as a corpus of its own.'
-                ELSE 'Load the same files again with --examples: that gives it their sentences, and counts nothing twice.'
+                ELSE 'Load the same files again with --examples: that gives it their sentences, '
+                    'and counts nothing twice.'
             END
         );
     END IF;
@@ -33,7 +35,9 @@ END $$;
 -- A phrase's dependencies by id, each with its count; for a single word, one row with no relation. Its words are
 -- `nodes`, numbered from 1 as they first appear. A word or relation that the corpus lacks has no id.
 CREATE OR REPLACE FUNCTION depstore.phrase_links(c depstore.readable_corpora, phrase text[])
-RETURNS TABLE (head_node integer, dependent_node integer, head integer, relation integer, dependent integer, count bigint)
+RETURNS TABLE (
+    head_node integer, dependent_node integer, head integer, relation integer, dependent integer, count bigint
+)
 LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 2 SET plan_cache_mode = force_generic_plan AS $$
 DECLARE
     items text[] := ARRAY(SELECT unnest(phrase));
@@ -76,7 +80,9 @@ BEGIN
         WHERE x.part = c.dependency_part AND x.head = ids[n + 1] AND x.relation = r.id AND x.dependent = ids[n + 2]
     ), 0)
     FROM generate_series(1, cardinality(items), 3) AS n
-    LEFT JOIN LATERAL (SELECT id FROM depstore.stored_relations WHERE corpus = c.id AND name = items[n] OFFSET 0) r ON true;
+    LEFT JOIN LATERAL (
+        SELECT id FROM depstore.stored_relations WHERE corpus = c.id AND name = items[n] OFFSET 0
+    ) r ON true;
 END $$;
 
 -- The value that a passage has for a key.
@@ -133,8 +139,9 @@ BEGIN ATOMIC
 END;
 
 -- A word's tokens in some ranges of keys.
-CREATE OR REPLACE FUNCTION depstore.word_matches(sentence_part integer, word_id integer, frame_name text, ranges int8range[])
-RETURNS TABLE (key integer, tokens bigint[]) LANGUAGE sql STABLE PARALLEL SAFE
+CREATE OR REPLACE FUNCTION depstore.word_matches(
+    sentence_part integer, word_id integer, frame_name text, ranges int8range[]
+) RETURNS TABLE (key integer, tokens bigint[]) LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT h.key, ARRAY[h.token]
     FROM (
@@ -175,13 +182,15 @@ END;
 -- A phrase's hits in some ranges of keys. A row of `links` is a dependency: its three ids, its head's node and its
 -- dependent's, its count, and the one of its nodes that an earlier row has too. Different nodes are different tokens.
 -- A dependency that is far commoner than the first is read only at the first's keys.
-CREATE OR REPLACE FUNCTION depstore.phrase_matches(dependency_part integer, links integer[], nodes integer, ranges int8range[])
-RETURNS TABLE (key integer, tokens bigint[])
+CREATE OR REPLACE FUNCTION depstore.phrase_matches(
+    dependency_part integer, links integer[], nodes integer, ranges int8range[]
+) RETURNS TABLE (key integer, tokens bigint[])
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan SET jit = off AS $$
 DECLARE
     last_step integer := array_length(links, 1);
     has_twins boolean := (
-        SELECT count(DISTINCT links[n][side]) < nodes FROM generate_series(1, last_step) n, unnest('{1,3}'::integer[]) side
+        SELECT count(DISTINCT links[n][side]) < nodes
+        FROM generate_series(1, last_step) n, unnest('{1,3}'::integer[]) side
     );
     blank bigint[] := array_fill(NULL::bigint, ARRAY[nodes]);
 BEGIN
@@ -193,13 +202,15 @@ BEGIN
         CROSS JOIN LATERAL (
             SELECT links[step][7] = links[step][4], links[step][4] + links[step][5] - links[step][7],
                 CASE WHEN links[step][6] / 15 > links[1][6] THEN ARRAY(
-                    SELECT DISTINCT rare.key::bigint FROM depstore.link_matches(dependency_part, links, 1, ranges, NULL) rare
+                    SELECT DISTINCT rare.key::bigint
+                    FROM depstore.link_matches(dependency_part, links, 1, ranges, NULL) rare
                 ) END
             OFFSET 0
         ) l (is_down, new_node, keys)
         CROSS JOIN LATERAL depstore.link_matches(dependency_part, links, step, ranges, l.keys) h
     ), matches (step, key, tokens) AS (
-        SELECT DISTINCT 0, e.key, blank[:links[1][7] - 1] || e.known || blank[links[1][7] + 1:] FROM edges e WHERE e.step = 1
+        SELECT DISTINCT 0, e.key, blank[:links[1][7] - 1] || e.known || blank[links[1][7] + 1:]
+        FROM edges e WHERE e.step = 1
         UNION ALL
         SELECT e.step, m.key, m.tokens[:e.new_node - 1] || e.new || m.tokens[e.new_node + 1:]
         FROM matches m JOIN edges e ON e.step = m.step + 1 AND e.known = m.tokens[links[m.step + 1][7]]
@@ -264,7 +275,8 @@ BEGIN
         ranges := ARRAY(SELECT depstore.key_ranges(low, high, shift));
         -- A filter looks up each hit's passage, until it is cheaper to go through all the passages once.
         IF wanted_values IS NOT NULL AND passing IS NULL AND NOT EXISTS (
-            SELECT FROM depstore.stored_passages WHERE part = c.sentence_part OFFSET 4 * (fewest * least(high, 1 << 28) >> 28)
+            SELECT FROM depstore.stored_passages WHERE part = c.sentence_part
+            OFFSET 4 * (fewest * least(high, 1 << 28) >> 28)
         ) THEN
             passing := depstore.tokens_passing(c, filters);
             EXIT WHEN isempty(passing);

@@ -70,7 +70,9 @@ END;
 -- The sentence that holds a token. `tokens` are its pieces of text, each with the space after it. `words` and
 -- `dependencies` are those of its whole row, whose tokens count from `row_first`.
 CREATE OR REPLACE FUNCTION depstore.sentence_of(sentence_part integer, token bigint)
-RETURNS TABLE (first bigint, tokens text[], line bigint, sent_id text, row_first bigint, words bytea, dependencies bytea)
+RETURNS TABLE (
+    first bigint, tokens text[], line bigint, sent_id text, row_first bigint, words bytea, dependencies bytea
+)
 LANGUAGE sql STABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT first + starts[n], string_to_array(split_part(text, E'\n', n), E'\t'), lines[n],
@@ -92,7 +94,9 @@ BEGIN ATOMIC
         SELECT depstore.records_between(dependencies, 8, (first - row_first) << 14, (first - row_first + size) << 14)
         OFFSET 0
     ) s (slice),
-        LATERAL (SELECT depstore.int8_at(slice, n) FROM generate_series(0, length(slice) - 1, 8) AS n OFFSET 0) l (link);
+        LATERAL (
+            SELECT depstore.int8_at(slice, n) FROM generate_series(0, length(slice) - 1, 8) AS n OFFSET 0) l (link
+        );
 END;
 
 CREATE OR REPLACE FUNCTION depstore.origin_of(corpus_id integer, sentence_part integer, token bigint)

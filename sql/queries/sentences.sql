@@ -11,7 +11,8 @@ SELECT depstore.hit_count(%(name)s, %(phrase)s, %(filters)s::jsonb, %(frame)s);
 
 -- name: good_examples
 -- Each sentence once for each pair of words to mark in it, which are numbered from 1.
-SELECT pair.place - 1, depstore.marked(sentence, marks[head][1], marks[head][2], marks[dependent][1], marks[dependent][2]),
+SELECT pair.place - 1,
+    depstore.marked(sentence, marks[head][1], marks[head][2], marks[dependent][1], marks[dependent][2]),
     source, line, sentence, marks[head][1], marks[head][2], marks[dependent][1], marks[dependent][2]
 FROM depstore.good_examples(%(name)s, %(phrase)s, %(limit)s),
     unnest(%(heads)s::integer[], %(dependents)s::integer[]) WITH ORDINALITY AS pair (head, dependent, place)
