@@ -103,7 +103,7 @@ def metadata(**options: Any) -> None:
 @command()
 @click.argument("phrase")
 @click.argument("key")
-@_limit_option
+@_page_option
 @_where_option
 @parse_option
 def frequencies(**options: Any) -> None:

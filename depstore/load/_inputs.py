@@ -53,8 +53,18 @@ def checked_filter(where: Where, sources: list[str]) -> dict[str, set[str]]:
         raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
     wanted = {key: _texts(key, values) for key, values in where.items()}
     if "source" in where:
-        wanted["source"] = set(names_for(wanted["source"], sources))
+        wanted["source"] = {name for given in wanted["source"] for name in _sources_called(given, sources)}
     return wanted
+
+
+def _sources_called(given: str, sources: list[str]) -> list[str]:
+    """A file's bare name will do too, since a concordance shows that."""
+    try:
+        return names_for([given], sources)
+    except UsageError:
+        if namesakes := [name for name in sources if Path(name).name == given]:
+            return namesakes
+        raise
 
 
 def _texts(key: str, values: object) -> set[str]:

@@ -54,6 +54,8 @@ def frequencies(
         refuse_unknown_key(snapshot, key)
         refuse_unknown_values(snapshot, filters)
     title = f"{search.reading}{filter_note(filters)}, frequency {sum(row.count for row in rows):,}, by {key}"
+    if len(rows) > limit:
+        title += f", showing {limit:,} of {len(rows):,} values"
     return Table(rows[:limit], Frequency._fields, title + reading_note(session, search))
 
 

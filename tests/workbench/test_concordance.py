@@ -3,6 +3,7 @@ import json
 import pickle
 from collections import Counter
 from itertools import product
+from pathlib import Path
 
 import pytest
 
@@ -85,10 +86,11 @@ def test_filters(stories, sentences, search, where):
     assert page.total == len(wanted)
 
 
-def test_a_source_may_be_given_as_a_path(stories, sentences, monkeypatch):
+def test_a_source_may_be_given_by_its_path_or_its_name(stories, sentences, monkeypatch):
     source = sentences[0].source
-    monkeypatch.chdir(source.rpartition("/")[0])
-    assert {hit.source for hit in stories.concordance("owl", None, where={"source": "a"})} == {source}
+    monkeypatch.chdir(Path(source).parent.parent)
+    for given in (source, "a", Path(source).relative_to(Path.cwd())):
+        assert {hit.source for hit in stories.concordance("owl", None, where={"source": given})} == {source}
 
 
 @pytest.mark.parametrize("search", ["word", "star"])

@@ -1,8 +1,12 @@
+import gzip
+
 import pytest
 
-from depstore import UnknownWord, UsageError
+from depstore import UnknownWord, UsageError, connect
 from depstore.load._reader.trees import TAGS
-from tests.workbench.corpora import conllu
+from tests.paths import ROOT
+from tests.storage.helpers import rows as run_sql
+from tests.workbench.corpora import clause, conllu
 
 
 def test_offsets_count_characters(house):
@@ -90,3 +94,20 @@ def test_a_good_example_comes_before_each_flawed_one(store, tmp_path):
 def test_sql_knows_the_loaders_tags(common_store):
     found = common_store.sql("SELECT depstore.function_tag(-n) FROM generate_series(1, %s) AS n", [len(TAGS) + 1])
     assert [tag for (tag,) in found] == [*TAGS, None]
+
+
+def test_a_store_of_the_first_format_has_its_examples_and_no_concordance(new_database, tmp_path):
+    (tmp_path / "more.conllu").write_text(conllu([clause("cow", "drinks/drink", "juice")]), "utf-8")
+    with new_database() as url:
+        run_sql(url, gzip.decompress((ROOT / "tests" / "storage" / "dumps" / "0001.sql.gz").read_bytes()))
+        with connect(url) as store:
+            pets = store["pets"]
+            for _ in ("as migrated", "grown"):
+                assert [row.marked for row in pets.examples("obj(eat, meat)")] == ["dog [eats] [meat]"]
+                assert pets.examples("cat drinks milk")[0].sentence == "cat drinks milk"
+                assert pets.sketch("milk")[0].surface is None
+                for ask in (pets.concordance, pets.frames, pets.examples):
+                    with pytest.raises(UsageError, match="again with --examples"):
+                        ask("eat")
+                store.load(tmp_path / "more.conllu", "pets")
+            assert [row.marked for row in pets.examples("juice")] == ["the cow drinks the [juice]"]
