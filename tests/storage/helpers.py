@@ -15,7 +15,7 @@ from psycopg.sql import Composable
 VIEWS = ("corpora", "sources", "words", "counts", "weights", "top_contexts", "preferences", "examples")
 VIEWS += ("frames", "documents", "metadata", "sentences")
 READS = [f"SELECT count(*) FROM depstore.{view} WHERE corpus = 'c'" for view in VIEWS[2:] if view != "metadata"]
-READS += ["SELECT count(*) FROM depstore.concordance('c', '{see/VERB}')"]
+READS += ["SELECT count(*) FROM depstore.corpora, depstore.concordance(corpus, '{see/VERB}') WHERE corpus = 'c'"]
 READS += [
     f"SELECT count(*) FROM depstore.{function}('c', 'noun', 'obj', 'up', 'see', 'VERB')"
     for function in ("paradigmatic_class", "indirect_vector")
