@@ -48,7 +48,7 @@ def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, bytes
     passage, model = batch.passage, composer.model
     assert passage.trees is not None
     lines = passage.trees.lines[passage.trees.sentences[batch.tokens.sentences] + batch.tokens.numbers - 1]
-    found = [
+    found: list[list[int]] = [
         nearest(model, batch.senses.sense(row), space, count, [word]).ids.tolist() if word >= 0 else []
         for row, (word, space) in enumerate(zip(batch.word_ids.tolist(), batch.tokens.spaces.tolist(), strict=True))
     ]

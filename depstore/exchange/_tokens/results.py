@@ -58,13 +58,14 @@ class TokenColumns(NamedTuple):
             count = np.count_nonzero(self.spaces == space)
             rows[self.spaces == space] = next_rows[space] + np.arange(count)
             next_rows[space] += count
-        (sources, lines, sent_ids), first = self.citations, self.first_sentence
+        (sources, lines, sent_ids), words = self.citations, self.words
+        sentences = list(
+            zip(sources, lines, range(self.first_sentence, self.first_sentence + len(lines)), sent_ids, strict=True)
+        )
         columns = self.sentences, self.numbers, self.word_numbers, self.spaces, rows, self.is_known, self.has_heard
         return (
-            Token(
-                sources[at], lines[at], first + at, sent_ids[at], number, form, *self.words[word], SPACES[space], *rest
-            )
-            for form, at, number, word, space, *rest in zip(self.forms, *map(np.ndarray.tolist, columns), strict=True)
+            Token._make((*sentences[at], id, form, *words[word], SPACES[space], *rest))
+            for form, at, id, word, space, *rest in zip(self.forms, *map(np.ndarray.tolist, columns), strict=True)
         )
 
 
