@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     from depstore.compose import Recipe
     from depstore.evaluation import Evaluation, Result, evaluate
     from depstore.exchange._matrix import Matrix
-    from depstore.exchange._tokens.results import Contextualized, Tally, Token
+    from depstore.exchange._tokens.results import Contextualized, TokenRow, TokenTally
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
     from depstore.workbench._observations import Observations
@@ -59,8 +59,8 @@ _LAZY_NAMES = {
     "Result": "evaluation",
     "Scores": "batches",
     "Senses": "vectors",
-    "Tally": "token_results",
-    "Token": "token_results",
+    "TokenTally": "token_results",
+    "TokenRow": "token_results",
     "Vector": "vectors",
     "evaluate": "evaluation",
 }
@@ -69,8 +69,8 @@ __all__ = [
     "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Evaluation", "Example",
     "InputError", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations",
     "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Store", "StoreError",
-    "Table", "TableFile", "Tally", "Token", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Vector",
-    "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources", "open_table",
+    "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError",
+    "Vector", "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 
 

@@ -41,7 +41,7 @@ from depstore.workbench import _collocations, _examples, _sketches
 if TYPE_CHECKING:
     from depstore.compose import Recipe
     from depstore.exchange._matrix import Matrix
-    from depstore.exchange._tokens.results import Contextualized, Tally
+    from depstore.exchange._tokens.results import Contextualized, TokenTally
     from depstore.vectors import Senses, Vector
     from depstore.workbench._batches import Scores
     from depstore.workbench._observations import Observations
@@ -325,7 +325,7 @@ class Corpus:
         recipe: RecipeLike = None,
         **options: Any,
     ) -> Iterator[Contextualized]:
-        """The same in bounded memory, some thousand tokens at a time. All batches see one state of the corpus."""
+        """The same in bounded memory, a few thousand tokens at a time. All batches see one state of the corpus."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
         with self._open() as session:
@@ -345,7 +345,7 @@ class Corpus:
         skip_bad: bool = False,
         recipe: RecipeLike = None,
         **options: Any,
-    ) -> Tally:
+    ) -> TokenTally:
         """Stream the same to a .npz or .parquet file; or to .conllu, with each word's `neighbours` (5) in MISC."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)

@@ -1,1 +1,1 @@
-"""`contextualize`: from files, sentences or hits to passages, their senses, matrices, and files again."""
+"""`contextualize`: from files, sentences or hits to stretches, their senses, matrices, and files again."""

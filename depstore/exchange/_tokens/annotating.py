@@ -10,7 +10,7 @@ from xopen import xopen
 from depstore._tables.files import FilePath, replacing
 from depstore.compose._neighbours import nearest
 from depstore.errors import InputError
-from depstore.exchange._tokens.results import Tally
+from depstore.exchange._tokens.results import TokenTally
 from depstore.exchange._tokens.streaming import Batch, Stream
 from depstore.load._reader.blocks import PADDING, STANDARD_COLUMNS, Block
 from depstore.workbench._composer import Composer
@@ -20,15 +20,15 @@ _SPECIAL = re.compile(r"[%,|=\s\x00-\x1f\x7f]")
 """What would end a word, an attribute, a field or a line is escaped as in a URL."""
 
 
-def write_conllu(path: FilePath, stream: Stream, count: int) -> Tally:
-    def finish(batch: Batch) -> tuple[Block, bytes, Tally]:
-        assert batch.passage.trees is not None
-        block = batch.passage.trees.block
+def write_conllu(path: FilePath, stream: Stream, count: int) -> TokenTally:
+    def finish(batch: Batch) -> tuple[Block, bytes, TokenTally]:
+        assert batch.stretch.trees is not None
+        block = batch.stretch.trees.block
         if "MISC" not in block.columns:
             raise InputError(block.source, None, "global.columns declares no MISC column", "Add one, or write .npz.")
         return block, _annotated(block, _attributes(stream.composer, batch, count)), batch.tally
 
-    total, ending = Tally(), b"\n\n"
+    total, ending = TokenTally(), b"\n\n"
     first: Block | None = None
     with replacing(path) as draft, xopen(draft, "wb", threads=0) as file, stream.each(finish) as results:
         for block, data, tally in results:
@@ -45,9 +45,9 @@ def write_conllu(path: FilePath, stream: Stream, count: int) -> Tally:
 
 def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, bytes]:
     """By the line of the block, from 0. A token with no neighbour has an empty one."""
-    passage, model = batch.passage, composer.model
-    assert passage.trees is not None
-    lines = passage.trees.lines[passage.trees.sentences[batch.tokens.sentences] + batch.tokens.numbers - 1]
+    stretch, model = batch.stretch, composer.model
+    assert stretch.trees is not None
+    lines = stretch.trees.lines[stretch.trees.sentences[batch.tokens.sentences] + batch.tokens.numbers - 1]
     found: list[list[int]] = [
         nearest(model, batch.senses.sense(row), space, count, [word]).ids.tolist() if word >= 0 else []
         for row, (word, space) in enumerate(zip(batch.word_ids.tolist(), batch.tokens.spaces.tolist(), strict=True))

@@ -1,4 +1,4 @@
-"""Reading files as passages: CoNLL-U, or raw text through a parser."""
+"""Reading files as stretches: CoNLL-U, or raw text through a parser."""
 
 from collections.abc import Iterator
 from contextlib import nullcontext, suppress
@@ -8,7 +8,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore.errors import InputError
-from depstore.exchange._tokens.passages import Passage, citations_in, passage_of
+from depstore.exchange._tokens.stretches import Stretch, citations_in, stretch_of
 from depstore.load._counting.raw_text import at_lines, located, parsed_blocks
 from depstore.load._counting.source import refuse_useless
 from depstore.load._counting.tally import Statistics
@@ -21,7 +21,8 @@ from depstore.load._sources.paragraphs import read_lines, read_paragraphs
 from depstore.load._sources.pipelines import Parser, pipeline_of
 from depstore.phrases._lexicon import Lexicon
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 18
+"""The senses of so much CoNLL-U take some 50 MB."""
 
 
 def find_files(paths: Paths, parser: Parser | None) -> list[Source]:
@@ -34,7 +35,7 @@ def find_files(paths: Paths, parser: Parser | None) -> list[Source]:
 
 def read_file(
     lexicon: Lexicon, source: Source, parser: Parser | None, encoding: str, skip_bad: bool
-) -> Iterator[tuple[Passage, Statistics]]:
+) -> Iterator[tuple[Stretch, Statistics]]:
     """As in a load, the first sound sentences settle the label scheme. The language is the corpus's."""
     language, scheme, total = lexicon.language, None, Statistics()
     if source.suffix in CONLLU_SUFFIXES:
@@ -54,7 +55,7 @@ def read_file(
                 faults=trees.faults if lines is None else [located(fault, lines) for fault in trees.faults],
             )
             total.add(statistics)
-            yield passage_of(trees, graphs, citations_in(trees, lines)), statistics
+            yield stretch_of(trees, graphs, citations_in(trees, lines)), statistics
     if not parser or total.sentences or total.faults:
         refuse_useless(source, total)
 

@@ -1,4 +1,4 @@
-"""Reading the stored sentences that have a word as passages. docs/architecture.md describes their bytes."""
+"""Reading the stored sentences that have a word as stretches. docs/architecture.md describes their bytes."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ import numpy as np
 
 from depstore._arrays import Array, bounds_of
 from depstore.errors import UsageError
-from depstore.exchange._tokens.passages import Citations, Passage
+from depstore.exchange._tokens.stretches import Citations, Stretch
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import Column
 from depstore.phrases._lexicon import Lexicon
@@ -22,7 +22,7 @@ _HIT = np.dtype([("key", ">i4"), ("place", ">i8")])
 _LARGEST_VALUE = 1 << 30
 
 
-def read_hits(lexicon: Lexicon, word: Entry, count: int) -> Iterator[Passage]:
+def read_hits(lexicon: Lexicon, word: Entry, count: int) -> Iterator[Stretch]:
     """The first hits as a concordance lists them, in the order of the corpus."""
     snapshot = lexicon.snapshot
     if lacking := without_sentences(snapshot.connection, snapshot.state):
@@ -35,8 +35,8 @@ def read_hits(lexicon: Lexicon, word: Entry, count: int) -> Iterator[Passage]:
     tokens = np.sort(hits["place"][np.argsort(hits["key"], kind="stable")[:count]] >> 24)
     while len(tokens):
         rows = _rows(snapshot, "sentences_of_hits", tokens=tokens[:HITS_AT_ONCE])
-        passage, stop = _passage(lexicon, rows, tokens)
-        yield passage
+        stretch, stop = _stretch(lexicon, rows, tokens)
+        yield stretch
         tokens = tokens[np.searchsorted(tokens, stop) :]
 
 
@@ -45,7 +45,7 @@ def _rows(snapshot: Snapshot, name: str, **parameters: Any) -> list[tuple[Any, .
     return fetch_arrays(snapshot.connection, query(name), known)
 
 
-def _passage(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tuple[Passage, int]:
+def _stretch(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tuple[Stretch, int]:
     """Also gives the corpus's next token after these sentences."""
     sources, lines, sent_ids, firsts, pieces, words, row_firsts, dependencies = zip(*rows, strict=True)
     ids, starts = np.frombuffer(b"".join(words), ">i4"), np.array(firsts)
@@ -63,7 +63,7 @@ def _passage(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tupl
     relation_ids, relations = np.unique(packed[is_own] & 0xFFFFFFF, return_inverse=True)
 
     word_ids, word_numbers = np.unique(ids[content], return_inverse=True)
-    passage = Passage(
+    stretch = Stretch(
         Citations(sources, lines, sent_ids),
         bounds,
         numbers + 1,
@@ -75,7 +75,7 @@ def _passage(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tupl
         Column(relations, Texts.of(map(lexicon.relation_names.__getitem__, relation_ids.tolist()))),
         hits.take(np.searchsorted(hits, tokens), mode="clip") == tokens,
     )
-    return passage, int(starts[-1] + lengths[-1])
+    return stretch, int(starts[-1] + lengths[-1])
 
 
 def _forms(sentence: str) -> Iterator[str]:

@@ -18,11 +18,11 @@ from depstore._tables.parquet import ROWS_IN_A_GROUP, libraries
 from depstore._tables.writing import text_lines
 from depstore._words import SPACES
 from depstore.exchange._tokens.matrices import Layouts
-from depstore.exchange._tokens.results import Token, TokenColumns
+from depstore.exchange._tokens.results import TokenColumns, TokenRow
 
 _COPIED_AT_ONCE = 1 << 20
-_ROW = Token._fields.index("row")
-_FIELDS = Token._fields[:_ROW] + Token._fields[_ROW + 1 :]
+_ROW = TokenRow._fields.index("row")
+_FIELDS = TokenRow._fields[:_ROW] + TokenRow._fields[_ROW + 1 :]
 """A file has one matrix, whose rows are those of the table."""
 
 

@@ -11,12 +11,12 @@ from depstore._arrays import Array
 from depstore._tables import Table
 from depstore._words import SPACES, Context, Word
 from depstore.errors import InputError
-from depstore.exchange._tokens.passages import Citations
+from depstore.exchange._tokens.stretches import Citations
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import FAULTS_LISTED
 
 
-class Token(NamedTuple):
+class TokenRow(NamedTuple):
     source: str | None
     line: int | None
     """The file, and the line of the sentence's first word."""
@@ -38,7 +38,7 @@ class Token(NamedTuple):
 
 
 class TokenColumns(NamedTuple):
-    """Some tokens of a passage. They become Python objects only when someone reads the table."""
+    """Some tokens of a stretch. They become Python objects only when someone reads the table."""
 
     citations: Citations
     first_sentence: int
@@ -51,7 +51,7 @@ class TokenColumns(NamedTuple):
     is_known: Array
     has_heard: Array
 
-    def rows(self, next_rows: Array) -> Iterator[Token]:
+    def rows(self, next_rows: Array) -> Iterator[TokenRow]:
         """`next_rows` has each space's first free row, and is moved on."""
         rows = np.empty(len(self.spaces), np.int64)
         for space in range(len(SPACES)):
@@ -64,12 +64,12 @@ class TokenColumns(NamedTuple):
         )
         columns = self.sentences, self.numbers, self.word_numbers, self.spaces, rows, self.is_known, self.has_heard
         return (
-            Token._make((*sentences[at], id, form, *words[word], SPACES[space], *rest))
+            TokenRow._make((*sentences[at], id, form, *words[word], SPACES[space], *rest))
             for form, at, id, word, space, *rest in zip(self.forms, *map(np.ndarray.tolist, columns), strict=True)
         )
 
 
-class Tally(NamedTuple):
+class TokenTally(NamedTuple):
     tokens: int = 0
     unknown: int = 0
     """Tokens whose words the corpus lacks."""
@@ -80,9 +80,9 @@ class Tally(NamedTuple):
     faults: tuple[InputError, ...] = ()
     """Why the first of them were."""
 
-    def plus(self, other: "Tally") -> "Tally":
+    def plus(self, other: "TokenTally") -> "TokenTally":
         tokens, unknown, unheard, skipped = (ours + theirs for ours, theirs in zip(self[:4], other[:4], strict=True))
-        return Tally(tokens, unknown, unheard, skipped, (self.faults + other.faults)[:FAULTS_LISTED])
+        return TokenTally(tokens, unknown, unheard, skipped, (self.faults + other.faults)[:FAULTS_LISTED])
 
     def __str__(self) -> str:
         text = f"{self.tokens:,} content tokens; the corpus lacks {self.unknown:,}, and {self.unheard:,} heard nothing"
@@ -97,7 +97,11 @@ class Contextualized:
     """The senses of many tokens. It needs no store, and it pickles."""
 
     def __init__(
-        self, parts: list[TokenColumns], matrices: dict[str, Any], columns: dict[str, Sequence[Context]], tally: Tally
+        self,
+        parts: list[TokenColumns],
+        matrices: dict[str, Any],
+        columns: dict[str, Sequence[Context]],
+        tally: TokenTally,
     ) -> None:
         self._parts = parts
         self.matrices = matrices
@@ -109,7 +113,7 @@ class Contextualized:
     @classmethod
     def joined(cls, batches: list["Contextualized"]) -> "Contextualized":
         """Of at least one. It takes their matrices from them, so that no more than one space is held twice."""
-        matrices, tally = {}, Tally()
+        matrices, tally = {}, TokenTally()
         for space in list(batches[0].matrices):
             matrices[space] = stacked([batch.matrices.pop(space) for batch in batches])
         for batch in batches:
@@ -117,10 +121,12 @@ class Contextualized:
         return cls([part for batch in batches for part in batch._parts], matrices, batches[0].columns, tally)
 
     @cached_property
-    def tokens(self) -> Table[Token]:
+    def tokens(self) -> Table[TokenRow]:
         """In the order of the text."""
         next_rows = np.zeros(len(SPACES), np.int64)
-        return Table((token for part in self._parts for token in part.rows(next_rows)), Token._fields, str(self.tally))
+        return Table(
+            (token for part in self._parts for token in part.rows(next_rows)), TokenRow._fields, str(self.tally)
+        )
 
     def __len__(self) -> int:
         return self.tally.tokens

@@ -1,4 +1,4 @@
-"""The senses of a passage's tokens: all at once if the recipe can, and else sentence by sentence in the engine."""
+"""The senses of a stretch's tokens: all at once if the recipe can, and else sentence by sentence in the engine."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -13,7 +13,7 @@ from depstore.compose._engine import Meaning, mean_senses
 from depstore.compose._recipe import Bulk
 from depstore.compose._restriction import Uses
 from depstore.compose._sparse import EMPTY, Sparse
-from depstore.exchange._tokens.passages import Passage
+from depstore.exchange._tokens.stretches import Stretch
 from depstore.phrases._lexicon import Lexicon
 from depstore.phrases._phrase import Entry, Link, Phrase
 from depstore.workbench._composer import Composer
@@ -22,7 +22,7 @@ _PHRASES_AT_ONCE = 100
 
 
 class Matched(NamedTuple):
-    """A passage's distinct words, as it has them and as the corpus does; and each token's id, or -1, and space."""
+    """A stretch's distinct words, as it has them and as the corpus does; and each token's id, or -1, and space."""
 
     words: list[Word]
     entries: list[Entry | None]
@@ -53,44 +53,44 @@ class _Links(NamedTuple):
     names: list[str]
 
 
-def matched(lexicon: Lexicon, passage: Passage) -> Matched:
+def matched(lexicon: Lexicon, stretch: Stretch) -> Matched:
     def look_up(texts: list[str]) -> Iterable[tuple[Word, Entry | None]]:
         words = [Word(*text.split("\0")) for text in texts]
         lexicon.prepare(word.lemma for word in words)
         return zip(words, map(lexicon.exactly, words), strict=True)
 
-    found = lexicon.snapshot.cache.get_many("parsed word", list(passage.words.texts), look_up)
+    found = lexicon.snapshot.cache.get_many("parsed word", list(stretch.words.texts), look_up)
     words, entries = [word for word, _ in found], [entry for _, entry in found]
-    ids = passage.words.mapped([entry.id if entry else -1 for entry in entries], np.int64)
-    return Matched(words, entries, ids, passage.words.mapped([SPACE_NUMBER[word.pos] for word in words], np.int64))
+    ids = stretch.words.mapped([entry.id if entry else -1 for entry in entries], np.int64)
+    return Matched(words, entries, ids, stretch.words.mapped([SPACE_NUMBER[word.pos] for word in words], np.int64))
 
 
-def senses_of(composer: Composer, passage: Passage, match: Matched, tokens: Array) -> SenseRows:
+def senses_of(composer: Composer, stretch: Stretch, match: Matched, tokens: Array) -> SenseRows:
     """A row for each of some rising tokens. It is empty if the corpus lacks the word."""
     is_known, recipe = match.ids[tokens] >= 0, composer.recipe
-    targets, links, bulk = tokens[is_known], _links(passage), recipe.bulk()
+    targets, links, bulk = tokens[is_known], _links(stretch), recipe.bulk()
     if bulk and len(targets) and recipe.order in ("right-to-left", "left-to-right") and recipe.steps is None:
-        found = _at_once(composer, bulk, _uses(composer, passage, match, links, targets))
+        found = _at_once(composer, bulk, _uses(composer, stretch, match, links, targets))
     else:
-        found = _by_engine(composer, passage, match, links, targets)
+        found = _by_engine(composer, stretch, match, links, targets)
     starts, ends = np.zeros((2, len(tokens)), np.int64)
     has_heard = np.zeros(len(tokens), bool)
     starts[is_known], ends[is_known], has_heard[is_known] = found.starts, found.ends, found.has_heard
     return SenseRows(starts, ends, found.ids, found.weights, has_heard)
 
 
-def _links(passage: Passage) -> _Links:
-    names = sorted(set(passage.relations.texts))
-    relations = passage.relations.texts.places_in(names)[passage.relations.numbers]
-    columns = passage.dependents, passage.heads, relations
+def _links(stretch: Stretch) -> _Links:
+    names = sorted(set(stretch.relations.texts))
+    relations = stretch.relations.texts.places_in(names)[stretch.relations.numbers]
+    columns = stretch.dependents, stretch.heads, relations
     order = sort_order(*columns)
     order = order[run_bounds(*(column[order] for column in columns))[:-1]]
-    if passage.is_listed:
+    if stretch.is_listed:
         order.sort()
-    return _Links(passage.heads[order], passage.dependents[order], relations[order], names)
+    return _Links(stretch.heads[order], stretch.dependents[order], relations[order], names)
 
 
-def _uses(composer: Composer, passage: Passage, match: Matched, links: _Links, targets: Array) -> Uses:
+def _uses(composer: Composer, stretch: Stretch, match: Matched, links: _Links, targets: Array) -> Uses:
     """Each link gives a slot to its head and one to its dependent, as in the engine's walk."""
     known = composer.session.lexicon.relations
     relations = np.array([known[name].id if name in known else -1 for name in links.names], np.int64)[links.relations]
@@ -103,7 +103,7 @@ def _uses(composer: Composer, passage: Passage, match: Matched, links: _Links, t
     kept = np.flatnonzero(np.isin(owners, targets))
     kept = kept[np.argsort(owners[kept], kind="stable")]
     slot_bounds = np.append(np.searchsorted(owners[kept], targets), len(kept))
-    return Uses(match.ids, match.spaces, passage.bounds, targets, slot_bounds, slots.ravel()[kept])
+    return Uses(match.ids, match.spaces, stretch.bounds, targets, slot_bounds, slots.ravel()[kept])
 
 
 def _at_once(composer: Composer, bulk: Bulk, uses: Uses) -> SenseRows:
@@ -119,10 +119,10 @@ def _at_once(composer: Composer, bulk: Bulk, uses: Uses) -> SenseRows:
     return SenseRows(starts, ends, ids, weights, has_heard)
 
 
-def _by_engine(composer: Composer, passage: Passage, match: Matched, links: _Links, targets: Array) -> SenseRows:
-    phrases, owners = _phrases(composer, passage, match, links), np.searchsorted(passage.bounds, targets, "right") - 1
+def _by_engine(composer: Composer, stretch: Stretch, match: Matched, links: _Links, targets: Array) -> SenseRows:
+    phrases, owners = _phrases(composer, stretch, match, links), np.searchsorted(stretch.bounds, targets, "right") - 1
     wanted: dict[int, list[int]] = {}
-    for sentence, node in zip(owners.tolist(), (targets - passage.bounds[owners]).tolist(), strict=True):
+    for sentence, node in zip(owners.tolist(), (targets - stretch.bounds[owners]).tolist(), strict=True):
         wanted.setdefault(sentence, []).append(node)
     sentences, senses, has_heard = list(wanted), [], []
     for start in range(0, len(sentences), _PHRASES_AT_ONCE):
@@ -136,11 +136,11 @@ def _by_engine(composer: Composer, passage: Passage, match: Matched, links: _Lin
     return SenseRows(bounds[:-1], bounds[1:], ids, weights, np.array(has_heard, bool))
 
 
-def _phrases(composer: Composer, passage: Passage, match: Matched, links: _Links) -> list[Phrase]:
-    bounds, link = passage.bounds.tolist(), composer.session.lexicon.link
-    entries, is_top = [match.entries[number] for number in passage.words.numbers.tolist()], passage.is_top.tolist()
+def _phrases(composer: Composer, stretch: Stretch, match: Matched, links: _Links) -> list[Phrase]:
+    bounds, link = stretch.bounds.tolist(), composer.session.lexicon.link
+    entries, is_top = [match.entries[number] for number in stretch.words.numbers.tolist()], stretch.is_top.tolist()
     by_sentence: list[list[Link]] = [[] for _ in bounds[1:]]
-    columns = np.searchsorted(passage.bounds, links.heads, "right") - 1, links.relations, links.heads, links.dependents
+    columns = np.searchsorted(stretch.bounds, links.heads, "right") - 1, links.relations, links.heads, links.dependents
     for sentence, relation, head, dependent in zip(*map(np.ndarray.tolist, columns), strict=True):
         by_sentence[sentence].append(link(links.names[relation], head - bounds[sentence], dependent - bounds[sentence]))
     return [

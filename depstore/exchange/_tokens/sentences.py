@@ -1,4 +1,4 @@
-"""Reading what `compose` takes as passages: parses, plain text, and notation."""
+"""Reading what `compose` takes as stretches: parses, plain text, and notation."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
@@ -9,7 +9,7 @@ import numpy as np
 from depstore._arrays import bounds_of
 from depstore._session import Session
 from depstore.errors import DepstoreError, InputError, UsageError
-from depstore.exchange._tokens.passages import Citations, Passage, passage_of
+from depstore.exchange._tokens.stretches import Citations, Stretch, stretch_of
 from depstore.load._reader.blocks import PADDING, Block
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import Column, read_trees
@@ -27,7 +27,7 @@ def is_parse(item: Any) -> bool:
     return hasattr(item, "vocab") or (isinstance(item, list) and bool(item) and isinstance(item[0], dict))
 
 
-def read_sentences(session: Session, items: Iterable[Any], parser: Parser | None) -> Iterator[Passage]:
+def read_sentences(session: Session, items: Iterable[Any], parser: Parser | None) -> Iterator[Stretch]:
     first = 0
     for are_parses, group in groupby((_parsed(item, parser) for item in items), is_parse):
         while some := list(islice(group, SENTENCES_AT_ONCE)):
@@ -41,7 +41,7 @@ def _parsed(item: Any, parser: Parser | None) -> Any:
     return item
 
 
-def _of_parses(session: Session, parses: list[Any], first: int) -> Passage:
+def _of_parses(session: Session, parses: list[Any], first: int) -> Stretch:
     texts = [as_conllu(tokens_of(parse)) for parse in parses]
     if "\n" in texts:
         raise _refusal(first + texts.index("\n"), "It has no words.")
@@ -54,10 +54,10 @@ def _of_parses(session: Session, parses: list[Any], first: int) -> Passage:
     if len(trees.sentences) != len(parses) + 1:
         raise UsageError("Cannot contextualize the sentences: one of their fields holds a line break.")
     sent_ids = [getattr(parse, "metadata", {}).get("sent_id") for parse in parses]
-    return passage_of(trees, graphs, Citations.of_loose_sentences(sent_ids))
+    return stretch_of(trees, graphs, Citations.of_loose_sentences(sent_ids))
 
 
-def _of_phrases(session: Session, phrases: list[Any], first: int) -> Passage:
+def _of_phrases(session: Session, phrases: list[Any], first: int) -> Stretch:
     """These have no tokens, so their words are numbered as they first appear."""
     readings: list[Reading] = []
     for place, reading in enumerate(session.reader.read_all(phrases), first):
@@ -67,7 +67,7 @@ def _of_phrases(session: Session, phrases: list[Any], first: int) -> Passage:
     bounds = bounds_of([len(reading.terms) for reading in readings])
     nodes = [(reading, node) for reading in readings for node in range(len(reading.terms))]
     links = [(start, link) for start, each in zip(bounds[:-1], readings, strict=True) for link in each.phrase.links]
-    return Passage(
+    return Stretch(
         Citations.of_loose_sentences([None] * len(readings)),
         bounds,
         np.array([node + 1 for _, node in nodes]),

@@ -1,4 +1,4 @@
-"""Telling what a source is, and working through its passages on all cores."""
+"""Telling what a source is, and working through its stretches on all cores."""
 
 import os
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -17,10 +17,10 @@ from depstore.errors import UsageError
 from depstore.exchange._tokens.files import find_files, read_file
 from depstore.exchange._tokens.hits import read_hits
 from depstore.exchange._tokens.matrices import MOST_DIMENSIONS, Layouts, layouts_for
-from depstore.exchange._tokens.passages import Passage
-from depstore.exchange._tokens.results import Contextualized, Tally, TokenColumns
+from depstore.exchange._tokens.results import Contextualized, TokenColumns, TokenTally
 from depstore.exchange._tokens.senses import SenseRows, matched, senses_of
 from depstore.exchange._tokens.sentences import is_parse, read_sentences
+from depstore.exchange._tokens.stretches import Stretch
 from depstore.load._reader.texts import Texts
 from depstore.load._sources.files import CONLLU_SUFFIXES, TEXT_SUFFIXES, Source, codec_name
 from depstore.load._sources.pipelines import Parser
@@ -48,14 +48,14 @@ class Request(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """A passage, the places in it of the wanted tokens, and a row for each of those."""
+    """A stretch, the places in it of the wanted tokens, and a row for each of those."""
 
-    passage: Passage
+    stretch: Stretch
     places: Array
     word_ids: Array
     tokens: TokenColumns
     senses: SenseRows
-    tally: Tally
+    tally: TokenTally
 
 
 class Stream:
@@ -94,46 +94,46 @@ class Stream:
         """What `finish` makes of each batch, in order. On closing it waits for its threads, which use the session."""
         return closing(in_threads(lambda job: finish(self._batch(*job)), self._numbered(), cores(), waits=True))
 
-    def _numbered(self) -> Iterator[tuple[Passage, Tally, int]]:
+    def _numbered(self) -> Iterator[tuple[Stretch, TokenTally, int]]:
         first = 0
-        for passage, tally in self._passages():
-            yield passage, tally, first
-            first += len(passage.bounds) - 1
+        for stretch, tally in self._stretches():
+            yield stretch, tally, first
+            first += len(stretch.bounds) - 1
 
-    def _passages(self) -> Iterator[tuple[Passage, Tally]]:
+    def _stretches(self) -> Iterator[tuple[Stretch, TokenTally]]:
         session, parser = self.composer.session, self._request.parser
         if self.files:
             for file in self.files:
-                for passage, found in read_file(session.lexicon, file, parser, self._encoding, self._request.skip_bad):
-                    yield passage, Tally(skipped=found.skipped, faults=tuple(found.faults))
+                for stretch, found in read_file(session.lexicon, file, parser, self._encoding, self._request.skip_bad):
+                    yield stretch, TokenTally(skipped=found.skipped, faults=tuple(found.faults))
         elif self._sentences is not None:
-            yield from ((passage, Tally()) for passage in read_sentences(session, self._sentences, parser))
+            yield from ((stretch, TokenTally()) for stretch in read_sentences(session, self._sentences, parser))
         elif self._word:
-            yield from ((passage, Tally()) for passage in read_hits(session.lexicon, self._word, self._count))
+            yield from ((stretch, TokenTally()) for stretch in read_hits(session.lexicon, self._word, self._count))
 
-    def _batch(self, passage: Passage, tally: Tally, first_sentence: int) -> Batch:
-        match, is_wanted = matched(self.composer.session.lexicon, passage), passage.is_wanted
+    def _batch(self, stretch: Stretch, tally: TokenTally, first_sentence: int) -> Batch:
+        match, is_wanted = matched(self.composer.session.lexicon, stretch), stretch.is_wanted
         if self._word:
             is_wanted = is_wanted & (match.ids == self._word.id)
         elif self._space is not None:
             is_wanted = is_wanted & (match.spaces == self._space)
         places = np.flatnonzero(is_wanted)
-        senses, is_known = senses_of(self.composer, passage, match, places), match.ids[places] >= 0
+        senses, is_known = senses_of(self.composer, stretch, match, places), match.ids[places] >= 0
         tokens = TokenColumns(
-            passage.citations,
+            stretch.citations,
             first_sentence,
-            np.searchsorted(passage.bounds, places, "right") - 1,
-            passage.numbers[places],
-            Texts.of_lines(passage.forms[places].lines().encode()),  # a slice would keep the whole block in memory
+            np.searchsorted(stretch.bounds, places, "right") - 1,
+            stretch.numbers[places],
+            Texts.of_lines(stretch.forms[places].lines().encode()),  # a slice would keep the whole block in memory
             match.words,
-            passage.words.numbers[places],
+            stretch.words.numbers[places],
             match.spaces[places],
             is_known,
             senses.has_heard,
         )
         known, heard = int(is_known.sum()), int(senses.has_heard.sum())
         tally = tally._replace(tokens=len(places), unknown=len(places) - known, unheard=known - heard)
-        return Batch(passage, places, match.ids[places], tokens, senses, tally)
+        return Batch(stretch, places, match.ids[places], tokens, senses, tally)
 
 
 def batches(session: Session, request: Request) -> Generator[Contextualized, None, None]:
@@ -144,7 +144,7 @@ def batches(session: Session, request: Request) -> Generator[Contextualized, Non
 def whole(session: Session, request: Request) -> Contextualized:
     stream = Stream(session, request)
     layouts, none = stream.layouts(), np.zeros(0, np.int64)
-    nothing = _result([], SenseRows(none, none, none, np.zeros(0), none), none, layouts, Tally())
+    nothing = _result([], SenseRows(none, none, none, np.zeros(0), none), none, layouts, TokenTally())
     return Contextualized.joined([nothing, *_results(stream, layouts)])
 
 
@@ -156,7 +156,7 @@ def _results(stream: Stream, layouts: Layouts) -> Iterator[Contextualized]:
 
 
 def _result(
-    parts: list[TokenColumns], senses: SenseRows, spaces: Array, layouts: Layouts, tally: Tally
+    parts: list[TokenColumns], senses: SenseRows, spaces: Array, layouts: Layouts, tally: TokenTally
 ) -> Contextualized:
     matrices = {SPACES[space]: each.matrix(senses, np.flatnonzero(spaces == space)) for space, each in layouts.items()}
     columns = {SPACES[space]: each.names for space, each in layouts.items() if each.names is not None}
@@ -181,5 +181,5 @@ def _is_path(item: Any) -> bool:
         return isinstance(item, os.PathLike)
     if len(item.split()) < 2 and not is_notation(item):
         return True
-    has_ending = Source(item).suffix in (*CONLLU_SUFFIXES, *TEXT_SUFFIXES)
+    has_ending = "://" not in item and Source(item).suffix in (*CONLLU_SUFFIXES, *TEXT_SUFFIXES)
     return has_ending or os.path.lexists(os.path.expanduser(item))  # noqa: PTH111 (Path's would raise for `~ish`)

@@ -14,14 +14,14 @@ from depstore.errors import UsageError
 from depstore.exchange._tokens.annotating import write_conllu
 from depstore.exchange._tokens.matrices import Layouts
 from depstore.exchange._tokens.matrix_files import Rows, write_npz, write_parquet
-from depstore.exchange._tokens.results import Tally, TokenColumns, stacked
+from depstore.exchange._tokens.results import TokenColumns, TokenTally, stacked
 from depstore.exchange._tokens.streaming import Batch, Request, Stream
 
 _NEIGHBOURS, _MOST_NEIGHBOURS = 5, 1000
 _CONLLU = ("conllu", "conllup", "conll")
 
 
-def export(session: Session, request: Request, path: FilePath, neighbours: int | None) -> Tally:
+def export(session: Session, request: Request, path: FilePath, neighbours: int | None) -> TokenTally:
     format = extension(checked_name("the file to write", path))
     if format not in ("npz", "parquet", *_CONLLU):
         raise UsageError(f"Cannot tell a format from the name {path}. End it in .npz, .parquet or .conllu.")
@@ -44,13 +44,13 @@ def export(session: Session, request: Request, path: FilePath, neighbours: int |
     return _write_matrix(path, stream, format)
 
 
-def _write_matrix(path: FilePath, stream: Stream, format: str) -> Tally:
-    layouts, total = stream.layouts(), Tally()
+def _write_matrix(path: FilePath, stream: Stream, format: str) -> TokenTally:
+    layouts, total = stream.layouts(), TokenTally()
 
-    def finish(batch: Batch) -> tuple[TokenColumns, Any, Tally]:
+    def finish(batch: Batch) -> tuple[TokenColumns, Any, TokenTally]:
         return batch.tokens, _in_order(batch, layouts), batch.tally
 
-    def counted(results: Iterable[tuple[TokenColumns, Any, Tally]]) -> Iterator[Rows]:
+    def counted(results: Iterable[tuple[TokenColumns, Any, TokenTally]]) -> Iterator[Rows]:
         nonlocal total
         for tokens, matrix, tally in results:
             if tally.tokens:

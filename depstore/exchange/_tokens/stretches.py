@@ -27,7 +27,7 @@ class Citations(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Passage:
+class Stretch:
     """It holds the content tokens alone, and numbers them through all its sentences."""
 
     citations: Citations
@@ -51,12 +51,12 @@ class Passage:
     """Whether the dependencies are composed as they are listed, as in notation, and not by their dependents' order."""
 
 
-def passage_of(trees: Trees, graphs: Graphs, citations: Citations) -> Passage:
+def stretch_of(trees: Trees, graphs: Graphs, citations: Citations) -> Stretch:
     is_content = graphs.words.numbers >= 0
     tokens, places = np.flatnonzero(is_content), bounds_of(is_content)
     bounds = places[trees.sentences]
     used, numbers = np.unique(graphs.words.numbers[tokens], return_inverse=True)
-    return Passage(
+    return Stretch(
         citations,
         bounds,
         tokens + 1 - np.repeat(trees.sentences[:-1], np.diff(bounds)),
