@@ -9,7 +9,7 @@ from depstore._ids import DIMENSIONS, context_parts
 from depstore._parallel import in_threads
 from depstore.load._factors.ranked import Ranked, batches, nth_largest
 from depstore.load._factors.shelf import Shelf
-from depstore.load._factors.svd import Sparse, at_unit_length, fit_basis, lengths_of
+from depstore.load._factors.svd import SparseRows, at_unit_length, fit_basis, lengths_of
 from depstore.load._reader.interner import MIX
 from depstore.storage._factors import quantized
 
@@ -43,14 +43,14 @@ def space_factors(
     del ids
     table = _hash_table(contexts)
 
-    def rows_of(some: Array) -> tuple[Sparse, Sparse]:
+    def rows_of(some: Array) -> tuple[SparseRows, SparseRows]:
         return _rows(vectors.get(some), contexts, table)
 
-    rows = Sparse.stacked((rows for rows, _ in in_threads(rows_of, fitted, threads)), most_cells)
+    rows = SparseRows.stacked((rows for rows, _ in in_threads(rows_of, fitted, threads)), most_cells)
     basis = fit_basis(rows, len(contexts), threads)
     del rows
 
-    def project(some: Array) -> tuple[Array, Sparse]:
+    def project(some: Array) -> tuple[Array, SparseRows]:
         rows, memberships = rows_of(some)
         return at_unit_length(basis.project(rows)), memberships
 
@@ -81,12 +81,12 @@ def _shared_contexts(contexts: Array, ranked: Ranked, relation_ranks: Array) -> 
     return in_order
 
 
-def _rows(vectors: Ragged, contexts: Array, table: Array) -> tuple[Sparse, Sparse]:
+def _rows(vectors: Ragged, contexts: Array, table: Array) -> tuple[SparseRows, SparseRows]:
     """The unit vectors, and the words' weights as members of classes. Both keep only the given contexts."""
     weights = np.ascontiguousarray(vectors.values["weight"])
     ids = np.ascontiguousarray(vectors.values["context"])
     bounds, columns, values, kept = _in_columns(vectors.bounds, ids, np.log1p(weights / 4), weights, contexts, table)
-    return Sparse(bounds, columns, values), Sparse(bounds, columns, np.log1p(kept))
+    return SparseRows(bounds, columns, values), SparseRows(bounds, columns, np.log1p(kept))
 
 
 def _typical(contexts: Array, lengths: Array, weights: Array, others: Array, topicality: Array) -> Array:
