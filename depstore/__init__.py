@@ -26,10 +26,16 @@ from depstore.results import (
     Collocate,
     Completion,
     Composite,
+    Concordance,
     Contrast,
     Contrasts,
     Dependency,
+    Document,
     Example,
+    Frame,
+    Frequency,
+    Hit,
+    Keyword,
     Member,
     Neighbour,
     Node,
@@ -37,6 +43,8 @@ from depstore.results import (
     Scored,
     Shared,
     SharedContexts,
+    Sketch,
+    Value,
     Weighted,
 )
 from depstore.store import Store, connect, default_rules, find_sources
@@ -65,12 +73,13 @@ _LAZY_NAMES = {
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Context",
-    "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Evaluation", "Example",
-    "InputError", "LoadReport", "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations",
-    "Preference", "Recipe", "Result", "Scored", "Scores", "Senses", "Shared", "SharedContexts", "Store", "StoreError",
-    "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError",
-    "Vector", "Weighted", "Word", "connect", "default_rules", "evaluate", "find_sources", "open_table",
+    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance", "Context",
+    "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document", "Evaluation",
+    "Example", "Frame", "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra",
+    "Neighbour", "NoStore", "Node", "Observations", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses",
+    "Shared", "SharedContexts", "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally",
+    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "connect",
+    "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 
 

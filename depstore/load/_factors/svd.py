@@ -10,8 +10,8 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from depstore._arrays import Array, kernel
+from depstore._ids import DIMENSIONS
 from depstore._parallel import in_threads
-from depstore.storage._factors import DIMENSIONS
 
 _ROWS_A_DIMENSION = 5
 _SPARE_DIMENSIONS = 16
@@ -23,7 +23,7 @@ _STRIP = 48
 _BLAS = threading.Lock()
 
 
-class Sparse(NamedTuple):
+class SparseRows(NamedTuple):
     """Row i has `values[bounds[i] : bounds[i + 1]]`, in the `columns` at the same places."""
 
     bounds: Array
@@ -31,7 +31,7 @@ class Sparse(NamedTuple):
     values: Array
 
     @classmethod
-    def stacked(cls, parts: Iterable["Sparse"], most_cells: int) -> "Sparse":
+    def stacked(cls, parts: Iterable["SparseRows"], most_cells: int) -> "SparseRows":
         bounds, size = [np.zeros(1, np.int64)], 0
         columns, values = np.empty(most_cells, np.uint16), np.empty(most_cells, np.float32)  # untouched pages are free
         for part in parts:
@@ -54,14 +54,14 @@ class Basis(NamedTuple):
     """The right singular vectors, as columns, filled up with zeros."""
     centre: Array
 
-    def project(self, rows: Sparse) -> Array:
+    def project(self, rows: SparseRows) -> Array:
         """The rows' coordinates. An empty row has zeros."""
         coordinates: Array = rows.times(self.axes) - self.centre
         coordinates[(np.diff(rows.bounds) == 0) | (lengths_of(coordinates) < _ROUNDING)] = 0
         return coordinates
 
 
-def fit_basis(rows: Sparse, width: int, threads: int) -> Basis:
+def fit_basis(rows: SparseRows, width: int, threads: int) -> Basis:
     """By subspace iteration from a random start (Halko, Martinsson and Tropp 2011), on the rows less their mean.
 
     The rows have length 1 at most, and `width` columns. Empty ones are left out.

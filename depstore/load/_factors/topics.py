@@ -9,7 +9,7 @@ from depstore._ids import DIMENSIONS
 from depstore._parallel import in_threads, run_all
 from depstore.load._factors.company import COMPANIONS
 from depstore.load._factors.ranked import Ranked, batches
-from depstore.load._factors.svd import Sparse, fit_basis, lengths_of
+from depstore.load._factors.svd import SparseRows, fit_basis, lengths_of
 from depstore.storage._factors import quantized
 
 _FITTED = 6000
@@ -25,12 +25,12 @@ def topic_factors(ranked: Ranked, counts_of: Callable[[Array], Array], threads: 
     smoothed = ranked.counts[:COMPANIONS] ** _SMOOTHING
     log_shares = np.log(smoothed / smoothed.sum())
 
-    def rows_of(ranks: Array) -> Sparse:
-        return Sparse(*_ppmi(counts_of(ranks), log_shares))
+    def rows_of(ranks: Array) -> SparseRows:
+        return SparseRows(*_ppmi(counts_of(ranks), log_shares))
 
     everyone = np.arange(len(ranked))
     fitted = ranked.to_fit(everyone, _FITTED)
-    rows = Sparse.stacked(in_threads(rows_of, batches(fitted, _BATCH), threads), len(fitted) * len(log_shares))
+    rows = SparseRows.stacked(in_threads(rows_of, batches(fitted, _BATCH), threads), len(fitted) * len(log_shares))
     basis = fit_basis(rows, len(log_shares), threads)
     factors = np.empty((len(ranked), DIMENSIONS), np.float32)
     factors[fitted] = basis.project(rows)
