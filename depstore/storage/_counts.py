@@ -21,6 +21,7 @@ class StoredCounts:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self.top, self.space_totals = snapshot.state.top, snapshot.state.space_totals
+        self._factors: list[Factors] = []
 
     def top_contexts(self, words: Array, top: int) -> tuple[Array, Array, Array, Array]:
         if top > max(self.top, STORED_TOP):
@@ -60,7 +61,10 @@ class StoredCounts:
         return self._array("vocabulary", space=space, min_contexts=min_contexts, limit=limit)
 
     def factors(self) -> Factors:
-        return Factors(self._snapshot)
+        """Always the same one, even if threads race or the cache forgets: each fills only its own arrays' rows."""
+        if not self._factors:
+            self._factors.append(Factors(self._snapshot))
+        return self._factors[0]
 
     def _class_rows(self, contexts: Array, limit: int) -> list[tuple[Any, ...]]:
         """Those of the contexts that the corpus has, each with its total, its best members and their weights."""

@@ -232,3 +232,10 @@ def test_a_bad_sentence_is_refused_or_skipped(sample):
 def test_mistakes_are_named(sample, arguments, message):
     with pytest.raises(depstore.DepstoreError, match=message):
         sample.contextualize(**arguments)
+
+
+def test_senses_do_not_depend_on_what_the_cache_keeps(sample, common_store, monkeypatch):
+    expected = sample.contextualize(PARSES[:9]).matrices["noun"]
+    monkeypatch.setattr("depstore.storage._snapshot.CACHE_BYTES", 0)
+    with depstore.connect(common_store.url) as store:
+        assert (store["sample"].contextualize(PARSES[:9]).matrices["noun"] != expected).nnz == 0
