@@ -7,16 +7,11 @@ WHERE part = %(sentence_part)s AND word = %(word)s ORDER BY depstore.int8_at(hit
 
 -- name: sentences_of_hits
 -- Each sentence that holds one of the tokens, with its words, and the dependencies of its row.
-SELECT DISTINCT ON (s.first) (SELECT name FROM depstore.stored_sources WHERE corpus = %(id)s AND id = s.source),
-    s.line, s.sent_id, s.first, array_to_string(s.tokens, E'\t'),
-    substring(r.words FROM 4 * (s.first - r.first)::integer + 1 FOR 4 * cardinality(s.tokens)),
-    r.first, coalesce(r.dependencies, '')
+SELECT DISTINCT ON (s.first) o.source, s.line, s.sent_id, s.first, array_to_string(s.tokens, E'\t'),
+    substring(s.words FROM 4 * (s.first - s.row_first)::integer + 1 FOR 4 * cardinality(s.tokens)),
+    s.row_first, coalesce(s.dependencies, '')
 FROM unnest(%(tokens)b::bigint[]) AS token,
-    LATERAL (SELECT * FROM depstore.sentence_at(%(sentence_part)s, token) OFFSET 0) s,
-    LATERAL (
-        SELECT first, words, dependencies FROM depstore.stored_sentences
-        WHERE part = %(sentence_part)s AND first <= token ORDER BY first DESC LIMIT 1
-    ) r
+    depstore.sentence_of(%(sentence_part)s, token) s, depstore.origin_of(%(id)s, %(sentence_part)s, token) o
 ORDER BY s.first;
 
 -- name: word_lines

@@ -6,14 +6,12 @@ from typing import Any
 import numpy as np
 
 from depstore._arrays import Array, bounds_of
-from depstore.errors import UsageError
 from depstore.exchange._tokens.stretches import Citations, Stretch
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import Column
 from depstore.phrases._lexicon import Lexicon
 from depstore.phrases._phrase import Entry
 from depstore.storage._binary import fetch_arrays
-from depstore.storage._catalog import without_sentences
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
 
@@ -25,11 +23,7 @@ _LARGEST_VALUE = 1 << 30
 def read_hits(lexicon: Lexicon, word: Entry, count: int) -> Iterator[Stretch]:
     """The first hits as a concordance lists them, in the order of the corpus."""
     snapshot = lexicon.snapshot
-    if lacking := without_sentences(snapshot.connection, snapshot.state):
-        raise UsageError(
-            f"A word's hits need all the sentences of {snapshot.state.name!r}, and it keeps none of {lacking[0]}. "
-            "Load its files again with --examples, which counts nothing twice; or give the files as the source."
-        )
+    snapshot.rows("need_sentences")
     values = _rows(snapshot, "word_hits", word=word.id, size=min(_HIT.itemsize * count, _LARGEST_VALUE))
     hits = np.frombuffer(b"".join(value for (value,) in values), _HIT)
     tokens = np.sort(hits["place"][np.argsort(hits["key"], kind="stable")[:count]] >> 24)
@@ -41,8 +35,7 @@ def read_hits(lexicon: Lexicon, word: Entry, count: int) -> Iterator[Stretch]:
 
 
 def _rows(snapshot: Snapshot, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
-    known = snapshot.parameters(sentence_part=snapshot.state.sentence_part, **parameters)
-    return fetch_arrays(snapshot.connection, query(name), known)
+    return fetch_arrays(snapshot.connection, query(name), snapshot.parameters(**parameters))
 
 
 def _stretch(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tuple[Stretch, int]:
