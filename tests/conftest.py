@@ -4,6 +4,7 @@ The server is the embedded one, unless DEPSTORE_TEST_URL names another by a role
 """
 
 import os
+import signal
 import subprocess
 import sys
 import uuid
@@ -21,6 +22,7 @@ from tests.paths import SAMPLE, SHARED
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job, and its children, would ignore it
 
 
 @pytest.fixture(scope="session")

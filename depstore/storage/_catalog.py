@@ -94,11 +94,6 @@ def read_sources(connection: Connection, state: State | None) -> list[StoredSour
     return [StoredSource(*row) for row in connection.execute(query("sources"), [state.id])] if state else []
 
 
-def without_sentences(connection: Connection, state: State) -> list[str]:
-    """The names of the sources whose sentences the corpus does not keep."""
-    return [name for (name,) in connection.execute(query("without_sentences"), [state.id])]
-
-
 def unknown_corpus(name: str, names: list[str]) -> UnknownCorpus:
     stored = ", ".join(names) or "none"
     return UnknownCorpus(f"No corpus named {name!r}. Stored corpora: {stored}. Run `depstore load` to add one.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import depstore
 from benchmarks.run import LARGE, Run, print_table, seconds, shown, typical
@@ -17,6 +18,14 @@ _PAGES = (
     f"{_PAIR} nsubj(have, States/PROPN)",
     f"{_PAIR} nsubj(declare, States/PROPN) obj(declare, war)",
 )
+_PATTERNS = {
+    phrase: f'MATCH {{ H [lemma="{head}"]; D [lemma="{dependent}"]; H -> D; }}'
+    for phrase, head, dependent in (
+        ("obj(draw, attention)", "draw", "attention"),
+        ("obj(play, role)", "play", "role"),
+        (_PAIR, "States", "United"),
+    )
+}
 _Call = Callable[[depstore.Corpus], object]
 
 
@@ -25,7 +34,7 @@ def measure(run: Run) -> None:
     run.store.load(tenth, _TENTH, replace=True, progress=False)
     columns = ("Call", "Cold", "Warm", "Warm, in sketches", "At a tenth of the corpus", "Growth")
     print_table("First pages", columns, _pages(run, {"source": tenth[0]}))
-    print_table("Every hit", ("Call", "Hits", "Cold", "Warm"), _whole(run))
+    print_table("Every hit", ("Call", "Hits", "Cold", "Warm", "treesearch-ud", "Times as fast, cold"), _whole(run))
     run.store.drop(_TENTH)
 
 
@@ -66,8 +75,18 @@ def _pages(run: Run, where: dict[str, object]) -> Iterator[tuple[str, ...]]:
 
 
 def _whole(run: Run) -> Iterator[tuple[object, ...]]:
-    for phrase in ("obj(draw, attention)", "obj(play, role)", _PAIR):
+    for phrase, pattern in _PATTERNS.items():
         with run.fresh() as corpus:
             total = corpus.concordance(phrase).total
         times = _times(run, partial(_page, phrase, topn=None))
-        yield f"`concordance({phrase!r}, None)`", f"{total:,}", *map(shown, times)
+        peer = seconds(partial(_search, run.files, pattern))
+        yield f"`concordance({phrase!r}, None)`", f"{total:,}", *map(shown, (*times, peer)), f"{peer / times[0]:.0f}"
+
+
+def _search(files: list[Path], pattern: str) -> list[tuple[str, str]]:
+    import treesearch
+
+    found = treesearch.Treebank.from_files(list(map(str, files))).search(
+        treesearch.compile_query(pattern), ordered=False
+    )
+    return [(tree.word(match["H"]).form, tree.word(match["D"]).form) for tree, match in found]

@@ -7,9 +7,6 @@ FROM depstore.stored_corpora WHERE name = %s;
 SELECT id, name, is_stream, digest, scheme, language, sentences, tokens, skipped, has_sentences
 FROM depstore.stored_sources WHERE corpus = %s ORDER BY id;
 
--- name: without_sentences
-SELECT name FROM depstore.stored_sources WHERE corpus = %s AND NOT has_sentences ORDER BY id;
-
 -- name: list_sources
 SELECT source, sentences, tokens, skipped, scheme, language, has_sentences
 FROM depstore.sources WHERE corpus = %s ORDER BY loaded, source COLLATE "C";

@@ -171,5 +171,5 @@ class Default:
         dependents = weighted(*(cosine(ours[x[2]], theirs[y[2]]) for x, y in zip(a, b, strict=True)))
         repeated = weighted(*(x[2] == y[2] for x, y in zip(a, b, strict=True)))
         doubt = 4 * repeated**2 * math.exp(-26 * min(weighted(*map(fit, clause)) for clause in (a, b)))
-        mean = heads**0.75 * (0.9 * dependents + 0.1 * heads) ** 0.25
+        mean = (0.95 * heads + 0.05 * dependents) ** 0.75 * (0.95 * dependents + 0.05 * heads) ** 0.25
         return mean / (mean + (1 - mean) * (1 + doubt))

@@ -128,7 +128,8 @@ def test_word_and_class_factors_follow_their_formulas(store, converged):
 
         sums = dict(zip(contexts, np.log1p(matrix).T @ factors, strict=True))
         totals = dict(zip(contexts, np.log1p(matrix).sum(axis=0), strict=True))
-        scores = {context: sums[context] @ sums[context] / totals[context] for context in contexts}
+        topicality = {record[0]: record[3] for record in records}
+        scores = {each: topicality[each[2:]] * np.linalg.norm(sums[each]) / totals[each] ** 1.1 for each in contexts}
         best = {}
         for context in sorted(contexts, key=scores.get):
             best[context[2:]] = scores[context]
@@ -254,7 +255,7 @@ def test_a_released_store_gets_its_factors_or_stays_as_it_was(new_database, tmp_
     (tmp_path / "same.conllu").write_text(conllu(CLAUSES))
     with new_database() as url:
         rows(url, gzip.decompress((DUMPS / "0001.sql.gz").read_bytes()))
-        for marker in ("FROM depstore.stored_vectors", "ALTER data SET STORAGE", "FUNCTION depstore.sentence_at"):
+        for marker in ("FROM depstore.stored_vectors", "ALTER data SET STORAGE", "FUNCTION depstore.hit_count"):
             killed(marker, lambda: depstore.connect(url))
             stage = "SELECT version_num, to_regclass('depstore.stored_factors') FROM depstore.alembic_version"
             assert rows(url, stage) == [("0001", None)]

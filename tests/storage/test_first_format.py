@@ -52,7 +52,7 @@ def test_every_row_survives_in_a_folder():
 def test_a_killed_migration_leaves_the_old_store(old):
     rows(old, "CREATE VIEW public.mine AS SELECT marked FROM depstore.examples")
     before = old_views(old)
-    for marker in ("RENAME TO stored_excerpts", "DROP COLUMN", "FUNCTION depstore.sentence_at"):
+    for marker in ("RENAME TO stored_excerpts", "DROP COLUMN", "FUNCTION depstore.hit_count"):
         killed(marker, lambda: depstore.connect(old))
         assert rows(old, "SELECT version_num FROM depstore.alembic_version") == [("0001",)]
         assert old_views(old) == before

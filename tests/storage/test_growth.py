@@ -121,7 +121,8 @@ def test_a_corpus_without_dependencies_works_and_grows(store, texts, tmp_path, w
         (tmp_path / f"{name}.conllu").write_text(f"1\tx\t{word}\t_\t_\t0\troot\t_\t_\n\n" * repeats)
         store.load(tmp_path / f"{name}.conllu", "c")
     store["c"].reweigh("ppmi")
-    assert [view for view, found in state(store.url).items() if found] == ["corpora", "sources", "factors"]
+    filled = {view for view, found in state(store.url).items() if found}
+    assert filled - {"frames"} == {"corpora", "sources", "documents", "sentences", "factors"}
     with pytest.raises(UnknownWord):
         store["c"].vector("cat")
     store.load(texts.b.path, "c")

@@ -126,7 +126,9 @@ class Default(Paper):
         for word, phrase in ((a, b), (b, a)):
             if len(word.senses) == 1 and type(phrase.head) is Sense and phrase.head.topic.any():
                 return Comparison(self._with_topic(model, heads, word, phrase.head), matches)
-        if not a.links or not b.links or not heads > 0:
+        if len(a.senses) == len(b.senses) == 1:
+            return Comparison(self._of_two_senses(model, a, b, heads), matches)
+        if not a.links or not b.links or not heads >= 0:
             return Comparison(heads, matches)
         dependents = repeated = room = 0.0
         for role in aligned(a, b):
@@ -139,7 +141,10 @@ class Default(Paper):
                     repeated += importance
         if not room:
             return Comparison(heads, matches)
-        mean = heads**self.head_weight * (0.9 * dependents / room + 0.1 * heads) ** (1 - self.head_weight)
+        dependents /= room
+        # Each takes a little of the other, so that one that is 0 does not decide alone.
+        mean = (0.95 * heads + 0.05 * dependents) ** self.head_weight
+        mean *= (0.95 * dependents + 0.05 * heads) ** (1 - self.head_weight)
         # Shared dependents make two phrases alike only if both make sense.
         doubt = (
             self.doubt * (repeated / room) ** 2 * math.exp(-max(min(self._fit(a), self._fit(b)), -10))
@@ -226,6 +231,18 @@ class Default(Paper):
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
         extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
         return model.sums(self.members(model, slots), self.preference_size, extras, self.backoff)
+
+    def _of_two_senses(self, model: Model, a: Composed, b: Composed, cosine: float) -> float:
+        """Any two words borrow alike in like sentences, so borrowed contexts count as far as the words are alike."""
+        one, other = a.phrase.entry(a.root), b.phrase.entry(b.root)
+        if one == other or min(one.id, other.id) < 0 or not cosine > 0:
+            return cosine
+        ours, theirs = model.vector(one.id), model.vector(other.id)
+        if is_same(a.head, ours) or is_same(b.head, theirs):
+            return cosine
+        typical, _ = model.counts.factors().typical(one.space)
+        borrowed = float(a.head.at(typical) @ b.head.at(typical)) / (a.head.norm * b.head.norm)
+        return max(cosine - (1 - ours.unit().dot(theirs.unit())) * borrowed, 0)
 
     def _with_topic(self, model: Model, cosine: float, side: Composed, sense: Sense) -> float:
         """The similarity of a word and a phrase. A sense in the word's place has no topic of its own."""
