@@ -15,7 +15,7 @@ _OPENING = """# Commands
 Each command calls the Python method of the same name. Results go to standard output, and progress and notes to
 standard error. A command that only reads never creates a store. `scripts/load_corpus.py` is `depstore load`.
 """
-_RECIPE = "the options of a [recipe](python.md#recipes)"
+_RECIPE = "the options of a [recipe](recipes.md)"
 
 
 def _options(command: click.Command, leave_out: Collection[str | None]) -> str:

@@ -59,7 +59,7 @@ print(corpus.concordance("coach runs team"), corpus.frames("run"), corpus.sketch
 print(*sys.modules)"""
     imported = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "depstore.corpus" in imported
-    assert not imported & {"alembic", "flask", "numba", "numpy", "scipy", "sqlalchemy"}
+    assert not imported & {"alembic", "flask", "numba", "numpy", "scipy", "sqlalchemy", "xopen"}
 
 
 def test_every_public_name_exists():

@@ -4,6 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
 
 import numpy as np
@@ -265,11 +266,14 @@ class Recipe(_Options):
         return replace(self, **changes)
 
     def cache_key(self) -> tuple[Any, ...]:
-        """All that cached results may depend on: the options, and the methods and numbers of the classes."""
-        options = [value for option, value in self.options.items() if option not in _ASKED_EACH_TIME]
-        classes = (each for each in type(self).__mro__ if each not in Recipe.__mro__)
-        attributes = (value for each in classes for name, value in vars(each).items() if not name.startswith("__"))
-        return type(self), *options, *map(_as_key, attributes)
+        """All that cached results may depend on: the options, and the methods and numbers of a user's classes."""
+        own_classes = (each for each in type(self).__mro__[:-1] if not each.__module__.startswith("depstore."))
+        attributes = (value for each in own_classes for name, value in vars(each).items() if not name.startswith("__"))
+        return type(self), self._cached_options, *map(_as_key, attributes)
+
+    @cached_property
+    def _cached_options(self) -> tuple[Any, ...]:
+        return tuple(value for option, value in self.options.items() if option not in _ASKED_EACH_TIME)
 
     def scale(self) -> tuple[float, ...]:
         """What `weigh` makes of one fixed word. Recipes that agree on it have vectors that can be compared."""

@@ -57,7 +57,9 @@ def most_similar(session: Session, item: Any, topn: int | None, options: Options
         raise UsageError("The corpus has none of the sentence's content words.")
     (meaning,) = composer.engine.composed([operand.meaning])
     head, sense = phrase.entry(phrase.nodes[0]), mean_senses(meaning.runs)[phrase.nodes[0]]
-    left_out = {head.id, *(entry.id for entry in session.lexicon.known(operand.made_of).values())}
+    left_out = {head.id}
+    if operand.made_of:
+        left_out.update(entry.id for entry in session.lexicon.known(operand.made_of).values())
     found = nearest(composer.model, sense, head.space, checked_count(topn), list(left_out))
     where = "" if reading.word else f" in {reading}"
     return scored_words(session, found, f"Nearest to {head.word}{where}{reading.note()}")

@@ -12,6 +12,7 @@ from xopen import xopen
 from benchmarks.run import LARGE, RACE, Run, each, print_table, race, seconds, shown, typical
 
 _PHRASES, _QUERIES = 10_000, 300
+_COMMON = {"NOUN": 3000, "VERB": 1000}
 _MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
@@ -20,17 +21,13 @@ def measure(run: Run) -> None:
 
 
 def _clauses(run: Run) -> list[tuple[str, str, str]]:
-    """Distinct subjects, verbs and objects: pairs that the corpus has, drawn as often as it has them."""
+    """Subjects, verbs and objects drawn evenly from the commonest words, so that the corpus has few of the pairs."""
     run.ensure(LARGE)
-    statement = """SELECT head, dependent, count FROM depstore.preferences WHERE corpus = %s AND relation = %s
-        AND head_pos = 'VERB' AND dependent_pos = 'NOUN' AND head || dependent ~ '^[a-z]+$' ORDER BY 1, 2"""
-    subjects: dict[str, list[str]] = {}
-    for verb, noun, count in run.store.sql(statement, [LARGE, "nsubj"]):
-        subjects.setdefault(verb, []).extend([noun] * count)
-    objects = [row for row in run.store.sql(statement, [LARGE, "obj"]) if row[0] in subjects]
-    drawn = run.random.choices(objects, [count for *_, count in objects], k=2 * _PHRASES)
-    clauses = dict.fromkeys((run.random.choice(subjects[verb]), verb, noun) for verb, noun, _ in drawn)
-    return [clause for clause in clauses if len(set(clause)) == 3][:_PHRASES]
+    statement = """SELECT lemma FROM depstore.words WHERE corpus = %s AND pos = %s AND lemma ~ '^[a-z]+$'
+        ORDER BY count DESC, lemma LIMIT %s"""
+    nouns, verbs = ([lemma for (lemma,) in run.store.sql(statement, [LARGE, *each])] for each in _COMMON.items())
+    choice = run.random.choice
+    return [(choice(nouns), choice(verbs), choice(nouns)) for _ in range(_PHRASES)]
 
 
 def _phrases(run: Run) -> Iterator[tuple[str, ...]]:
@@ -73,9 +70,11 @@ def _neighbours(run: Run) -> Iterator[tuple[str, ...]]:
         dense = KeyedVectors(300)
         dense.add_vectors(vocabulary, np.random.default_rng(0).standard_normal((len(vocabulary), 300), np.float32))
         words = run.random.choices(vocabulary, k=_QUERIES)
-        for _ in range(2):  # the first round warms both up
+        peer = f"gensim, {len(vocabulary):,} words of 300 dimensions"
+        dense.most_similar(vocabulary[0])
+        for job in ("Ten nearest words, each word asked once", "The same again"):
             ours, theirs = (median(each(model.most_similar, words)) for model in (corpus, dense))
-    yield race("Ten nearest words, warm", ours, f"gensim, {len(vocabulary):,} words of 300 dimensions", theirs)
+            yield race(job, ours, peer, theirs)
 
 
 def _commands(run: Run) -> Iterator[tuple[str, ...]]:

@@ -31,7 +31,7 @@ BAD = [
     ("x" * 1_000_001, "limit of 1,000,000"),
     (CIRCLE, "Cannot compose the sentence"),
 ]
-ITEMS = [each for item, _ in BAD for each in (item, PARSE)] * 5  # more than one batch
+ITEMS = [each for item, _ in BAD for each in (item, PARSE)] * 10  # more than one batch
 
 
 @pytest.mark.parametrize("method", ["plausibilities", "compositionalities", "similarities"])

@@ -12,8 +12,8 @@ from typing import Any, BinaryIO, cast
 from urllib.parse import unquote
 
 import xxhash
-from xopen import xopen
 
+from depstore import _lazy
 from depstore._tables.files import COMPRESSIONS
 from depstore.errors import DepstoreError, InputError, UsageError
 from depstore.load._sources import remote, walking
@@ -187,7 +187,7 @@ def open_source(source: Source, encoding: str) -> Iterator[tuple[BinaryIO, Binar
                 raw = stack.enter_context(Path(source.location).open("rb"))
             if source.is_stream or source.is_remote:
                 raw = io.BufferedReader(_Unseekable(raw))
-            content: Any = xopen(raw, "rb", threads=0)
+            content: Any = _lazy.xopen.xopen(raw, "rb", threads=0)
         if codec_name(encoding) != "utf-8":
             content = io.BufferedReader(_Unseekable(_Utf8(io.TextIOWrapper(content, encoding, newline=""))))
         yield raw, cast(BinaryIO, content)
