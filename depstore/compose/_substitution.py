@@ -14,7 +14,7 @@ from depstore.compose._sparse import Sparse, summed
 from depstore.phrases._phrase import Entry
 
 _NEAREST = 200
-_COORDINATION = 20
+_COORDINATION = 100
 
 
 def candidates(model: Model, entry: Entry, sense: Sparse) -> list[int]:

@@ -20,6 +20,7 @@ _COLUMNS = 50_000
 """A column must fit 16 bits."""
 _TYPICAL = 1000
 _COMMON = 5000
+_OF_A_KIND, _ALIKE = 2, 0.85
 _HEAVY = 20
 _FEWEST_CANDIDATES = 2000
 _BATCH = 512
@@ -60,7 +61,7 @@ def space_factors(
         words.append(quantized(factors))
         memberships.add_transposed_times(factors, sums)
         weights += np.bincount(memberships.columns, memberships.values, len(contexts))
-    typical = _typical(contexts, lengths_of(sums), weights, ranked.rank_of[contexts >> 32], topicality)
+    typical = _typical(contexts, sums, weights, ranked.rank_of[contexts >> 32], topicality)
     return SpaceFactors(np.concatenate(words), contexts[typical], at_unit_length(sums[typical]))
 
 
@@ -89,18 +90,30 @@ def _rows(vectors: Ragged, contexts: Array, table: Array) -> tuple[SparseRows, S
     return SparseRows(bounds, columns, values), SparseRows(bounds, columns, np.log1p(kept))
 
 
-def _typical(contexts: Array, lengths: Array, weights: Array, others: Array, topicality: Array) -> Array:
+def _typical(contexts: Array, sums: Array, weights: Array, others: Array, topicality: Array) -> Array:
     """The places of small, coherent classes with a common and topical other word: best first, and one for each.
 
     Few words have such a context, so senses that borrow it grow alike without drawing other words near.
     """
-    is_common = others < _COMMON
+    is_common, lengths = others < _COMMON, lengths_of(sums)
     least = min(_HEAVY, nth_largest(weights[is_common], _FEWEST_CANDIDATES))
     candidates = np.flatnonzero(is_common & (weights >= least) & (lengths > 0))
     scores = topicality[others[candidates]] * lengths[candidates] / weights[candidates] ** 1.1
     candidates = candidates[np.argsort(-scores, kind="stable")]
     _, firsts = np.unique(contexts[candidates] >> 32, return_index=True)
-    return candidates[np.sort(firsts)[:_TYPICAL]]
+    candidates = candidates[np.sort(firsts)]
+    return candidates if len(candidates) <= _TYPICAL else candidates[_varied(at_unit_length(sums[candidates]))]
+
+
+def _varied(classes: Array) -> Array:
+    """The places of the first classes, but of few of a kind. Hundreds are of months, which would then be near all senses."""
+    whole = quantized(classes.copy()).astype(np.float32)  # their products are exact, so no rounding decides
+    likes, places = np.zeros(len(classes), np.int64), []
+    for place in range(len(classes)):
+        if likes[place] < _OF_A_KIND and len(places) < _TYPICAL:
+            places.append(place)
+            likes += whole @ whole[place] > _ALIKE * 127**2
+    return np.array(places)
 
 
 @inlined
