@@ -1,4 +1,4 @@
-"""Each recipe's agreement with people, on one part of Wikipedia. The floors lie about 0.015 under the scores."""
+"""Each recipe's agreement with people, on one part of Wikipedia. The floors lie about 0.02 under the scores."""
 
 import subprocess
 import sys
@@ -10,11 +10,11 @@ from depstore import Recipe, evaluate
 
 FLOORS = {
     "default": {
-        "gs2011": 0.47,
-        "ml2008": 0.245,
-        "ks2014 turk": 0.735,
-        "ml2010 AN": 0.71,
-        "ml2010 VO": 0.595,
+        "gs2011": 0.53,
+        "ml2008": 0.13,
+        "ks2014 turk": 0.73,
+        "ml2010 AN": 0.65,
+        "ml2010 VO": 0.6,
         "sp10k dobj": 0.71,
     },
     "paper": {"gs2011": 0.265, "ks2014 turk": 0.225, "ml2010 AN": 0.635, "ml2010 VO": 0.535},

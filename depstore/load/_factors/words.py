@@ -106,7 +106,7 @@ def _typical(contexts: Array, sums: Array, weights: Array, others: Array, topica
 
 
 def _varied(classes: Array) -> Array:
-    """The places of the first classes, but of few of a kind. Hundreds are of months, which would then be near all senses."""
+    """The places of the first classes, but few of a kind. Hundreds hold the months, which would be near all senses."""
     whole = quantized(classes.copy()).astype(np.float32)  # their products are exact, so no rounding decides
     likes, places = np.zeros(len(classes), np.int64), []
     for place in range(len(classes)):
