@@ -108,7 +108,8 @@ def _typical(contexts: Array, sums: Array, weights: Array, others: Array, topica
 def _varied(classes: Array) -> Array:
     """The places of the first classes, but few of a kind. Hundreds hold the months, which would be near all senses."""
     whole = quantized(classes.copy()).astype(np.float32)  # their products are exact, so no rounding decides
-    likes, places = np.zeros(len(classes), np.int64), []
+    likes = np.zeros(len(classes), np.int64)
+    places: list[int] = []
     for place in range(len(classes)):
         if likes[place] < _OF_A_KIND and len(places) < _TYPICAL:
             places.append(place)
