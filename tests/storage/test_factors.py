@@ -146,7 +146,8 @@ def test_a_sample_finds_the_themes_and_is_the_same_however_it_is_loaded(
 ):
     store.load(files, "c", examples=examples)
     records, typical = stored(store)
-    assert (len(records), len(typical)) == (550, 100)
+    assert len(records) == 550
+    assert 20 <= len(typical) < 50  # of the 100 allowed, since a theme's classes are alike and two of a kind are kept
     for place in (1, 2):
         nouns = [record for record in records if record[0][1] == "NOUN" and any(record[place])]
         cosines = column(nouns, place) @ column(nouns, place).T - 2 * np.eye(len(nouns))
