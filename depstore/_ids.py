@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 _Numbers = TypeVar("_Numbers", bound=Any)
 DOWN, UP = 0, 1
+POSITION = 0xFFFFFFFF
+"""The half of a context's id that is not its other word."""
 CLASS_SIZE = 50
 """How many of a class's best members are stored."""
 STORED_TOP = 1000
@@ -22,7 +24,7 @@ def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _N
 
 def context_parts(context: _Numbers) -> tuple[_Numbers, _Numbers, _Numbers, _Numbers]:
     """Other word, relation, direction and space."""
-    return context >> 32, (context & 0xFFFFFFFF) >> 3, context >> 2 & 1, context & 3
+    return context >> 32, (context & POSITION) >> 3, context >> 2 & 1, context & 3
 
 
 def spelling_id(folded: str) -> int:

@@ -56,11 +56,7 @@ def markdown(rows: list[Result]) -> str:
     for own in (row for row in rows if row.system == "default"):
         lines.append(
             [
-                own.set,
-                "yes" if own.set in TUNED_ON else "no",
-                own.measure.replace("rho", "ρ"),
-                f"**{own.score:.3f}**",
-                f"{own.low:.2f} to {own.high:.2f}",
+                *score_cells(own, own.set in TUNED_ON),
                 "" if own.individual is None else f"{own.individual:.3f}",
                 f"{own.coverage:.1%}",
                 *(f"{cells[own.set, column].score:.3f}" if (own.set, column) in cells else "" for column in others),
@@ -84,16 +80,23 @@ def uses_markdown(rows: list[Result]) -> str:
     for own in (row for row in rows if row.system == "default"):
         lines.append(
             [
-                own.set,
-                "yes" if own.set in USES_TUNED_ON else "no",
-                own.measure.replace("rho", "ρ"),
-                f"**{own.score:.3f}**",
-                f"{own.low:.2f} to {own.high:.2f}",
+                *score_cells(own, own.set in USES_TUNED_ON),
                 f"{own.coverage:.1%}",
                 *(scores.get((own.set, own.measure, system), "") for system in others),
             ]
         )
     return as_table(lines)
+
+
+def score_cells(row: Result, tuned_on: bool) -> list[str]:
+    """How a row of either table begins: the set, whether it was tuned on, the measure, the score and its interval."""
+    return [
+        row.set,
+        "yes" if tuned_on else "no",
+        row.measure.replace("rho", "ρ"),
+        f"**{row.score:.3f}**",
+        f"{row.low:.2f} to {row.high:.2f}",
+    ]
 
 
 def as_table(lines: list[list[str]]) -> str:

@@ -5,12 +5,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from depstore._arrays import Array
+from depstore._ids import POSITION
 from depstore.compose._model import Model, Rows
 from depstore.compose._recipe import NAMED, Comparison, Composed, Match, Recipe, Step
 from depstore.compose._sparse import Sparse, summed
-
-_POSITION = 0xFFFFFFFF
-"""The half of a context's id that is not its other word."""
 
 
 class Paper(Recipe):
@@ -59,13 +57,13 @@ class Paper(Recipe):
         """Under "lemma+rel", a word keeps to the position of the first dependency that composes it."""
         if self.objects == "lemma":
             return vector
-        return vector.where(vector.ids & _POSITION == step.first_slot.id & _POSITION)
+        return vector.where(vector.ids & POSITION == step.first_slot.id & POSITION)
 
     def moved_to_position(self, step: Step, vector: Sparse) -> Sparse:
         """Under "lemma+rel" the dimensions are lemmas, so another word's vector matches whichever position it fills."""
         if self.objects == "lemma":
             return vector
-        return summed(vector.ids & ~_POSITION | step.first_slot.id & _POSITION, vector.weights)
+        return summed(vector.ids & ~POSITION | step.first_slot.id & POSITION, vector.weights)
 
     def varied(self, **changes: Any) -> Recipe:
         """With a value that only the default recipe has, the result is that recipe under the paper's other options."""

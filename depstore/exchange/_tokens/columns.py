@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, run_bounds
-from depstore._ids import UP, context_parts
+from depstore._ids import POSITION, UP, context_parts
 from depstore._words import DIRECTIONS, Context, Word
 from depstore.load._reader.texts import Texts
 from depstore.phrases._lexicon import Lexicon
@@ -15,7 +15,6 @@ from depstore.storage._binary import fetch_arrays
 from depstore.storage._resources import query
 
 _SPELT_AT_ONCE = 50_000
-_POSITION = 0xFFFFFFFF
 
 
 class Spellings(NamedTuple):
@@ -69,7 +68,7 @@ class ColumnNames(Sequence[Context]):
 
     def lines(self) -> Iterator[str]:
         """The contexts as they print, some at a time, with a line for each."""
-        for start, end in pairwise(run_bounds(self._ids & _POSITION).tolist()):
+        for start, end in pairwise(run_bounds(self._ids & POSITION).tolist()):
             _, relation, direction, _ = context_parts(int(self._ids[start]))
             name = self._spellings.relations[relation]
             before, after = (f"{name}(", ", _)\n") if direction == UP else (f"{name}(_, ", ")\n")
