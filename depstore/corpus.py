@@ -124,10 +124,10 @@ class Corpus:
         with self._open() as session:
             return _collocations.lookup(session, word)
 
-    def lookups(self, words: Iterable[WordLike]) -> list[Table[Candidate]]:
-        """`lookup` for many spellings, in one query."""
+    def lookups(self, words: Iterable[WordLike], *, as_lemmas: bool = False) -> list[Table[Candidate]]:
+        """`lookup` for many spellings, in one query. `as_lemmas` reads them as notation does: *found* is not *find*."""
         with self._open() as session:
-            return _collocations.lookups(session, listed(words))
+            return _collocations.lookups(session, listed(words), as_lemmas)
 
     def vocabulary(self, space: str, *, min_contexts: int = 1) -> Table[Candidate]:
         """The words of a space that have so many distinct contexts, those with the most first."""

@@ -56,7 +56,8 @@ def likeliest(corpus: Corpus, words: Iterable[tuple[str, str]]) -> dict[tuple[st
     """For each spelling and tag, a word of that space: *old* for "older", and a name if no common noun is spelt so."""
     wanted = list(dict.fromkeys(words))
     meant: dict[tuple[str, str], Word | None] = {}
-    for (spelling, pos), found in zip(wanted, corpus.lookups(spelling for spelling, _ in wanted), strict=True):
+    candidates = corpus.lookups((spelling for spelling, _ in wanted), as_lemmas=True)
+    for (spelling, pos), found in zip(wanted, candidates, strict=True):
         kin = [row.word for row in found if row.word.space == Word(spelling, pos).space]
         meant[spelling, pos] = min(kin, key=lambda word: word.pos != pos, default=None)
     return meant

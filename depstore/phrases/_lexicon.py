@@ -31,8 +31,9 @@ _OTHER_NAMES = {
 }
 _SLIP_RATIO, _SLIP_EVIDENCE = 5, 30
 _STRAY_RATIO, _STRAY_TOKENS = 50, 10
+_USUALLY_INFLECTED = 1 / 3
 _WORTH_NAMING = 20
-_NAMES_IN_LOWER_CASE = 0.1
+_NAMES_IN_LOWER_CASE = 0.005
 _COMMONEST = 100_000
 
 
@@ -42,8 +43,9 @@ class Evidence(NamedTuple):
     entry: Entry
     tokens: int
     """How many of the word's tokens speak for it: all if the spelling is its lemma, else those of that form."""
-    is_slip: bool = False
-    """A form that the lemmatizer now and then left as it was (*drank*), rather than a lemma of its own (*saw*)."""
+    is_lemma: bool = False
+    is_inflected: bool = False
+    """Whether the word has any form but its lemma."""
 
 
 class Relation(NamedTuple):
@@ -102,30 +104,56 @@ class Lexicon:
         """Look many up in one query."""
         self._cache.get_many("spelling", list(set(map(fold, spellings))), self._read_evidence)
 
-    def candidates(self, term: Term, roles: Collection[Sequence[str]] = ()) -> list[Entry]:
+    def candidates(self, term: Term, roles: Collection[Sequence[str]] = (), *, as_lemma: bool = False) -> list[Entry]:
         """The words that a term may mean, the likeliest first. `roles` has the tags that each of its places calls for.
 
-        First come those that the places call for, then exact lemmas, and then the commoner.
+        First come those that the places call for, and then those with the most tokens for the spelling. A term with a
+        tag names its lemma, and so does one that is given `as_lemma`, unless that is the lemmatizer's slip.
         """
-        return self._cache.get(("candidates", term, *map(tuple, roles)), lambda: self._ranked(term, roles))
+        key = ("candidates", term, as_lemma, *map(tuple, roles))
+        return self._cache.get(key, lambda: self._ranked(term, roles, as_lemma))
 
-    def _ranked(self, term: Term, roles: Collection[Sequence[str]]) -> list[Entry]:
+    def _ranked(self, term: Term, roles: Collection[Sequence[str]], as_lemma: bool) -> list[Entry]:
         found = self.evidence(term.lemma)
         if term.meant and all(each.entry.word != (term.meant, term.pos) for each in found):
             found = self.evidence(term.meant)
         if len(found) == 1:
             return [found[0].entry] if term.pos in (None, found[0].entry.word.pos) else []
-        exact = stored_lemma(term.lemma, "PROPN")
+        typed = stored_lemma(term.lemma, "PROPN")
+        as_form = sum(each.tokens for each in found if not each.is_lemma)
+
+        def is_named(each: Evidence) -> bool:
+            lemma, pos = each.entry.word
+            if term.pos:
+                return lemma == stored_lemma(typed, pos)
+            return lemma == typed and (as_lemma or typed != fold(typed)) and not self._is_slip(each, as_form)
 
         def rank(each: Evidence) -> tuple[Any, ...]:
             lemma, pos = word = each.entry.word
-            is_exact = lemma == (stored_lemma(exact, pos) if term.pos else exact) and not (
-                each.is_slip and not term.pos
-            )
-            tokens = each.tokens * (_NAMES_IN_LOWER_CASE if exact.islower() and not lemma.islower() else 1)
-            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_exact, -tokens, word
+            tokens = each.tokens * (_NAMES_IN_LOWER_CASE if typed.islower() and not lemma.islower() else 1)
+            return lemma != term.meant, -sum(pos in tags for tags in roles), not is_named(each), -tokens, word
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
+
+    def _is_slip(self, lemma: Evidence, as_form: int) -> bool:
+        """Whether it is a form that the lemmatizer now and then left as it was (*men*), and no real lemma (*saw*).
+
+        `as_form` counts its spelling as a form of other words. A real lemma has forms of its own.
+        """
+        if not lemma.is_inflected:
+            return as_form >= max(_SLIP_EVIDENCE, _SLIP_RATIO * lemma.tokens)
+        if as_form < _STRAY_RATIO * lemma.tokens:
+            return False
+        if lemma.tokens < _STRAY_TOKENS:
+            return True
+        word = lemma.entry.id
+        ((inflected,),) = self._cache.get(("inflected", word), lambda: self.snapshot.rows("inflected", word=word))
+        return bool(inflected < _USUALLY_INFLECTED * lemma.tokens)
+
+    def serious_candidates(self, term: Term) -> list[Entry]:
+        """The likeliest word, and the others that are not the tagger's strays: the noun *decide*, the name *Strong*."""
+        first, *others = self.candidates(term) or [self.find(term)]
+        return [first, *(entry for entry in others if not _is_stray(entry, first))]
 
     def evidence(self, spelling: str) -> list[Evidence]:
         """The words that have a spelling as their lemma or as a form, in no order."""
@@ -261,19 +289,15 @@ class Lexicon:
                 forms[form][entry] = tokens
         for spelling in spellings:
             as_form = {entry: tokens for entry, tokens in forms[spelling].items() if fold(entry.word.lemma) != spelling}
-            evidence = sum(as_form.values())
-            own = [
-                Evidence(entry, entry.tokens, _is_slip(entry, inflected, evidence))
-                for entry, inflected in lemmas[spelling]
-            ]
-            yield own + [Evidence(entry, tokens) for entry, tokens in as_form.items()]
+            own = [Evidence(entry, entry.tokens, True, is_inflected) for entry, is_inflected in lemmas[spelling]]
+            yield own + [Evidence(entry, tokens, False, True) for entry, tokens in as_form.items()]
 
 
-def _is_slip(entry: Entry, is_inflected: bool, evidence: int) -> bool:
-    """`evidence` counts the lemma's spelling as a form of other words. A real lemma has forms, unless it is a stray."""
-    if is_inflected:
-        return entry.tokens < _STRAY_TOKENS and evidence >= _STRAY_RATIO * entry.tokens
-    return evidence >= max(_SLIP_EVIDENCE, _SLIP_RATIO * entry.tokens)
+def _is_stray(entry: Entry, likeliest: Entry) -> bool:
+    if entry.word.pos == "PROPN" and likeliest.word.pos != "PROPN":
+        return True
+    ratio = _STRAY_RATIO if entry.tokens < 2 * _STRAY_TOKENS else 20 * _STRAY_RATIO
+    return entry.tokens * ratio < likeliest.tokens
 
 
 def _entry(id: int, lemma: str, pos: str, space: int, tokens: int, contexts: int) -> Entry:

@@ -89,6 +89,8 @@ def splits(lexicon: Lexicon, language: Language, text: str) -> list[Split]:
 
 def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
     """A piece without its punctuation, and apart from a clitic such as *'s* or *l'*."""
+    if not any(map(str.isalnum, piece)):
+        return []
     bare = _EDGES.sub("", piece)
     if piece.endswith(".") and [len(lexicon.evidence(each)) > 0 for each in (bare, f"{bare}.")] == [False, True]:
         return [f"{bare}."]
@@ -100,7 +102,7 @@ def _tokens(lexicon: Lexicon, language: Language, piece: str) -> list[str]:
             return [bare[: -len(clitic)], clitic]
     if fold(piece) in grammar:
         return [piece]
-    return [bare] if any(map(str.isalnum, bare)) else []
+    return [bare]
 
 
 class _Splitter:
@@ -207,12 +209,12 @@ def _options(term: Term, candidates: list[Evidence], is_first: bool) -> tuple[Op
 
     ranked = sorted(candidates, key=lambda each: (-math.log(each.tokens or 1) - case(each.entry), each.entry.word))
     most = max((each.tokens for each in candidates), default=0)
-    kept = [each for each in ranked if not each.is_slip and each.tokens * _NOISE * 10 >= most] or ranked
+    kept = [each for each in ranked if each.tokens * _NOISE * 10 >= most] or ranked
     return tuple(
         Option(
             entry,
             math.log((tokens or 1) / (entry.tokens or 1)) + case(entry),
             fold(entry.word.lemma) != fold(term.lemma),
         )
-        for entry, tokens, _ in kept[:_MOST_CANDIDATES]
+        for entry, tokens, *_ in kept[:_MOST_CANDIDATES]
     )

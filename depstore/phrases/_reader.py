@@ -175,7 +175,8 @@ class PhraseReader:
         meant = list(terms)
         for key, word in stand_ins.items():
             meant[Reading(Phrase((None,) * len(terms)), terms).node(key)] = Term(*word)
-        found = [lexicon.candidates(term, tags) for term, tags in zip(meant, roles, strict=True)]
+        as_lemma = bool(links)  # as notation gives its words
+        found = [lexicon.candidates(term, tags, as_lemma=as_lemma) for term, tags in zip(meant, roles, strict=True)]
         entries = tuple(candidates[0] if candidates else None for candidates in found)
         reading = Reading(Phrase(entries, tuple(links)), terms, (), found)
         if not partly:

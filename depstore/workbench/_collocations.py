@@ -17,10 +17,10 @@ def lookup(session: Session, word: WordLike) -> Table[Candidate]:
     return candidate_table(session.lexicon.candidates(as_term(word)))
 
 
-def lookups(session: Session, words: list[WordLike]) -> list[Table[Candidate]]:
+def lookups(session: Session, words: list[WordLike], as_lemmas: bool) -> list[Table[Candidate]]:
     terms = list(map(as_term, words))
     session.lexicon.prepare(term.lemma for term in terms)
-    return [candidate_table(session.lexicon.candidates(term)) for term in terms]
+    return [candidate_table(session.lexicon.candidates(term, as_lemma=as_lemmas)) for term in terms]
 
 
 def candidate_table(entries: Iterable[Entry]) -> Table[Candidate]:

@@ -78,7 +78,7 @@ def in_one_space(session: Session, a: Operand, b: Operand) -> tuple[Operand, Ope
     def choices(operand: Operand) -> list[Operand]:
         if not operand.reading.word or operand.meaning.starts:
             return [operand]
-        entries = session.lexicon.candidates(operand.reading.terms[0])
+        entries = session.lexicon.serious_candidates(operand.reading.terms[0])
         return [operand if entry == operand.reading.word else Operand.of(Reading.of_word(entry)) for entry in entries]
 
     def commonness(pair: tuple[Operand, Operand]) -> int:

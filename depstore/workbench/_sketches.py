@@ -146,11 +146,13 @@ def _collocates(session: Session, entry: Entry, selection: Selection) -> list[tu
 def _comparable(sessions: tuple[Session, Session], a: WordLike, b: WordLike) -> tuple[list[Entry], str]:
     """The likeliest two words, of one space if their spellings allow it, and a note of their other lemmas."""
     sides = [(session.lexicon, as_term(word)) for session, word in zip(sessions, (a, b), strict=True)]
-    firsts = [lexicon.find(term) for lexicon, term in sides]
-    choices = [lexicon.candidates(term) for lexicon, term in sides]
-    alike = [[one, other] for one in choices[0] for other in choices[1] if one.space == other.space]
-    is_one_word = sides[0][1] == sides[1][1]
-    if firsts[0].space != firsts[1].space or (is_one_word and firsts[0].word != firsts[1].word):
+    choices = [lexicon.serious_candidates(term) for lexicon, term in sides]
+    firsts, pairs = [found[0] for found in choices], [[one, other] for one in choices[0] for other in choices[1]]
+    same = [pair for pair in pairs if pair[0].word == pair[1].word] if sides[0][1] == sides[1][1] else []
+    if same:
+        firsts = same[0]
+    elif firsts[0].space != firsts[1].space:
+        alike = [pair for pair in pairs if pair[0].space == pair[1].space]
         firsts = max(alike, key=lambda pair: pair[0].tokens * pair[1].tokens, default=firsts)
     notes = (
         also_note(term, other_lemmas([first, *found]))

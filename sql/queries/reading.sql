@@ -12,6 +12,10 @@ FROM depstore.stored_forms f
 CROSS JOIN LATERAL (SELECT * FROM depstore.stored_words WHERE part = %(generation)s AND id = f.word OFFSET 0) w
 WHERE f.part = %(generation)s AND f.spelling = ANY (%(spellings)b::integer[]) AND w.contexts > 0;
 
+-- name: inflected
+-- How many of a word's tokens are not spelt as its lemma. It reads all forms, and is seldom asked.
+SELECT coalesce(sum(count), 0)::bigint FROM depstore.stored_forms WHERE part = %(generation)s AND word = %(word)s;
+
 -- name: entries
 SELECT id, lemma, pos, space, count, contexts
 FROM depstore.stored_words WHERE part = %(generation)s AND id = ANY (%(words)b::integer[]);

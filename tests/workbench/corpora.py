@@ -14,9 +14,13 @@ def conllu(sentences):
 
 
 def clause(subject, verb, object=None):
-    """`verb` is `form/lemma`."""
-    start = f"the//DET/2/det {subject}//NOUN/3/nsubj {verb}/VERB/0/root"
-    return f"{start} the//DET/5/det {object}//NOUN/3/obj" if object else start
+    """`verb` is `form/lemma`, and so may the nouns be."""
+    start = f"the//DET/2/det {_noun(subject)}/3/nsubj {verb}/VERB/0/root"
+    return f"{start} the//DET/5/det {_noun(object)}/3/obj" if object else start
+
+
+def _noun(word):
+    return f"{word}/NOUN" if "/" in word else f"{word}//NOUN"
 
 
 def document(name, genre, sentences):

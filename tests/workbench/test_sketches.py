@@ -39,7 +39,7 @@ def test_a_sketch_can_be_narrowed(sample):
 
 def test_the_title_names_the_lemma_and_its_rival(house):
     assert house.sketch("broke").title.startswith("break/VERB")
-    assert house.sketch("saw").title == "saw/VERB, frequency 1; saw may also be see/VERB"
+    assert house.sketch("saw").title == "see/VERB, frequency 3; saw may also be saw/VERB"
 
 
 @pytest.mark.parametrize(

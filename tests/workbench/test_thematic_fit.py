@@ -49,7 +49,7 @@ def test_every_blank_has_a_reason(house, sheet):
         "subject,verb,object", "boy,broke,vasse", ",broke,vase", "she,broke,vase", "boy,vase,dog", "boy,saw,dog"
     )
     rows = house.thematic_fit(path).records()
-    reasons = ["Did you mean vase", "no subject", "'she' is no content word", "no verb 'vase'", "may also be see/VERB"]
+    reasons = ["Did you mean vase", "no subject", "'she' is no content word", "no verb 'vase'", "may also be saw/VERB"]
     assert all(reason in row["note"] for reason, row in zip(reasons, rows, strict=True))
     assert (rows[0]["subject_count"], rows[0]["object_fit"], rows[0]["plausibility"]) == (3, None, None)
 
