@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException, SecurityError
 
 from depstore import DepstoreError, Store, StoreError, UnknownWord
-from depstore.web import _captions, _links
+from depstore.web import _access, _captions, _links
 from depstore.web._views import views
 
 _HOSTS = ["127.0.0.1", "localhost"]
@@ -20,8 +20,11 @@ _HEADERS = {
 }
 
 
-def create_app(store: Store, corpus: str | None = None) -> Flask:
-    """The page as a WSGI application. A URL that names no corpus shows `corpus`, or else the store's first."""
+def create_app(store: Store, corpus: str | None = None, *, token: str | None = None, share: bool = False) -> Flask:
+    """The page as a WSGI application. A URL that names no corpus shows `corpus`, or else the store's first.
+
+    Unless `share` opens it to all, a request needs `token`: by default a new one, in `app.config["TOKEN"]`.
+    """
     app = Flask(__name__)
     app.config.update(
         STORE=store,
@@ -31,9 +34,12 @@ def create_app(store: Store, corpus: str | None = None) -> Flask:
     )
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
     app.jinja_env.globals.update(links=_links, captions=_captions)
+    if not share:
+        _access.lock(app, _access.new_token() if token is None else token)
     app.register_blueprint(views)
     app.after_request(_guarded)
     app.register_error_handler(SecurityError, _refuse_host)
+    app.register_error_handler(_access.Locked, _refuse_stranger)
     app.register_error_handler(HTTPException, _explain_status)
     app.register_error_handler(DepstoreError, _explain_error)
     return app
@@ -47,6 +53,10 @@ def _guarded(response: Response) -> Response:
 def _refuse_host(_: SecurityError) -> Response:
     """A site may have pointed its own name at this machine, so the answer tells nothing of the store."""
     return Response(f"depstore answers only to the names {' and '.join(_HOSTS)}.\n", 400, mimetype="text/plain")
+
+
+def _refuse_stranger(error: HTTPException) -> ResponseReturnValue:
+    return render_template("locked.html", message=error.description), 403
 
 
 def _explain_status(error: HTTPException) -> ResponseReturnValue:

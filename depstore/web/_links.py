@@ -16,7 +16,7 @@ def to(view: str, /, **parameters: object) -> str:
 
 def varied(**changes: object) -> str:
     """The current view with other parameters. None removes one."""
-    return _url(request.path, {"corpus": g.get("corpus_name"), **request.args, **changes})
+    return _url(request.path, {"corpus": g.get("corpus_name"), **request.args, "token": None, **changes})
 
 
 def examples(word: Word, context: Context, **parameters: object) -> str:

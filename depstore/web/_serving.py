@@ -9,15 +9,22 @@ from threading import Thread
 from waitress.server import create_server
 
 from depstore import Corpus, DepstoreError, Store, UsageError
+from depstore.web._access import kept_token
 from depstore.web._app import create_app
 
 _LOOPBACK = "127.0.0.1"
 _WARMING_WORDS = 300
 
 
-def serve(store: Store, corpus: str | None = None, *, port: int = 8765) -> None:
-    """Print the page's URL and serve it until interrupted. Port 0 takes any free one. `corpus` is shown first."""
-    app = create_app(store, corpus)
+def serve(
+    store: Store, corpus: str | None = None, *, port: int = 8765, share: bool = False, new_token: bool = False
+) -> None:
+    """Print the page's URL and serve it until interrupted. Port 0 takes any free one. `corpus` is shown first.
+
+    The URL holds a token, unless `share` lets every user of the machine in. `new_token` replaces the store's token.
+    """
+    token = kept_token(store, renew=new_token)
+    app = create_app(store, corpus, token=token, share=share)
     try:
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
@@ -29,7 +36,8 @@ def serve(store: Store, corpus: str | None = None, *, port: int = 8765) -> None:
     warming = Thread(target=_warm, args=[store[app.config["CORPUS"]]], daemon=True)
     with listener:
         warming.start()
-        print(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/", flush=True)
+        address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        print(address if share else f"{address}?token={token}", flush=True)
         create_server(app, sockets=[listener]).run()
     warming.join()
 

@@ -1,16 +1,12 @@
 """A store with two corpora, the page as a Flask client sees it, and the page as `depstore serve` serves it."""
 
-import os
-import signal
-import subprocess
-import sys
-
 import pytest
 
 import depstore
 from depstore.web import create_app
 from tests.paths import CASES, SAMPLE
 from tests.web.pages import ODD_LEMMAS, ODD_MARKER
+from tests.web.servers import served
 
 
 def conllu_of(*tokens):
@@ -46,21 +42,17 @@ def client(two_corpora):
 
 
 @pytest.fixture(scope="package")
-def address(two_corpora):
-    """The URL that `depstore serve --port 0` printed. At the end, Ctrl-C must stop it quietly."""
-    command = [sys.executable, "-m", "depstore", "serve", "--port", "0", "--corpus", "sample"]
-    environment = os.environ | {"DEPSTORE_DB": two_corpora.url}
-    with subprocess.Popen(
-        command,
-        env=environment,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits it as ignored
-    ) as server:
-        try:
-            yield server.stdout.readline().strip()
-            server.send_signal(signal.SIGINT)
-            assert (*server.communicate(timeout=60), server.returncode) == ("", "", 0)
-        finally:
-            server.kill()
+def state_folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("state")
+
+
+@pytest.fixture(scope="package")
+def printed(two_corpora, state_folder):
+    with served(two_corpora, state_folder, "--corpus", "sample") as printed:
+        yield printed
+
+
+@pytest.fixture(scope="package")
+def address(printed):
+    """The page's URL without its token."""
+    return printed.partition("?")[0]

@@ -23,13 +23,14 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, address):
+def page(browser, address, printed):
     """A tab that fails the test on a script's error, a broken policy, a dialog or a request to anywhere else."""
     page, faults = browser.new_page(base_url=address), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: faults.append(message.text))
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     page.on("request", lambda request: request.url.startswith(address) or faults.append(request.url))
+    page.goto(printed)
     yield page
     page.close()
     assert faults == []

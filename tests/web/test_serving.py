@@ -42,6 +42,11 @@ def test_every_answer_forbids_outside_and_inline_resources(client, path):
     assert set(policy.values()) == {"'none'", "'self'"}
 
 
+@pytest.fixture(autouse=True)
+def own_state(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+
+
 def refusal(url, *arguments):
     result = CliRunner().invoke(command, ["serve", "--db", url, *arguments])
     assert (result.exit_code, result.stdout) == (1, "")
