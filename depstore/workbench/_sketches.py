@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import partial
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import Any, Literal, NamedTuple
 
 from depstore._checks import ALL, checked_choice, checked_count, whole_number
@@ -19,6 +19,9 @@ from depstore.workbench._search import Search, count_hits, read_search, reading_
 from depstore.workbench._surfaces import surface
 
 _MOST_GROUPS = 12
+_COMMON = 4
+"""A homograph is common if the likeliest word has at most so many times its tokens."""
+_BANDS = ("a", "both", "b")
 _CLEAR_DIFFERENCE = 2
 """In logDice, which makes it four times as strong."""
 
@@ -96,7 +99,7 @@ def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection:
     contexts = [context for group in groups for context in group]
     pairs = zip(contexts, *(_pairs(*side, contexts) for side in sides), strict=True)
     contrasts = {context: _contrast(context, *both) for context, *both in pairs}
-    ordered = [sorted(map(contrasts.__getitem__, group), key=lambda row: -row.difference) for group in groups]
+    ordered = [sorted(map(contrasts.__getitem__, group), key=_place) for group in groups]
     ordered.sort(key=lambda rows: -sum(row.count_a + row.count_b for row in rows))
     names = [
         f"{entry.word}" if sessions[0] is sessions[1] else f"{entry.word} in {session.snapshot.state.name}"
@@ -108,6 +111,10 @@ def diff(sessions: tuple[Session, Session], a: WordLike, b: WordLike, selection:
     table = Contrasts((row for rows in ordered[: selection.groups] for row in rows), Contrast._fields, title)
     table.words = [entry.word for entry in entries]
     return table
+
+
+def _place(row: Contrast) -> tuple[int, float]:
+    return _BANDS.index(row.prefers), -row.difference
 
 
 def _named(sessions: Iterable[Session], selection: Selection) -> Selection:
@@ -144,21 +151,26 @@ def _collocates(session: Session, entry: Entry, selection: Selection) -> list[tu
 
 
 def _comparable(sessions: tuple[Session, Session], a: WordLike, b: WordLike) -> tuple[list[Entry], str]:
-    """The likeliest two words, of one space if their spellings allow it, and a note of their other lemmas."""
-    sides = [(session.lexicon, as_term(word)) for session, word in zip(sessions, (a, b), strict=True)]
-    choices = [lexicon.serious_candidates(term) for lexicon, term in sides]
-    firsts, pairs = [found[0] for found in choices], [[one, other] for one in choices[0] for other in choices[1]]
-    same = [pair for pair in pairs if pair[0].word == pair[1].word] if sides[0][1] == sides[1][1] else []
-    if same:
-        firsts = same[0]
-    elif firsts[0].space != firsts[1].space:
-        alike = [pair for pair in pairs if pair[0].space == pair[1].space]
-        firsts = max(alike, key=lambda pair: pair[0].tokens * pair[1].tokens, default=firsts)
+    """The words that a sketch would take, and a note of their other lemmas. One spelling is one word in both corpora.
+
+    Of two words in different spaces, one gives way to a common homograph in the other's space, if it has one.
+    """
+    (ours, theirs), terms = (session.lexicon for session in sessions), (as_term(a), as_term(b))
+    choices = ours.serious_candidates(terms[0]), theirs.serious_candidates(terms[1])
+    first, second = choices[0][0], choices[1][0]
+    if terms[0] == terms[1]:
+        if not (same := theirs.known([first.word])):
+            raise theirs.unknown(as_term(first.word))
+        second = same[first.word]
+    elif first.space != second.space:
+        common = ([each for each in found if each.tokens * _COMMON >= found[0].tokens] for found in choices)
+        alike = (pair for pair in product(*common) if pair[0].space == pair[1].space)
+        first, second = max(alike, key=lambda pair: pair[0].tokens * pair[1].tokens, default=(first, second))
     notes = (
-        also_note(term, other_lemmas([first, *found]))
-        for (_, term), first, found in zip(sides, firsts, choices, strict=True)
+        also_note(term, other_lemmas([entry, *found]))
+        for term, entry, found in zip(terms, (first, second), choices, strict=True)
     )
-    return firsts, "".join(dict.fromkeys(notes))
+    return [first, second], "".join(dict.fromkeys(notes))
 
 
 def _strongest(sketches: list[list[Collocate]], topn: int | None) -> list[list[Context]]:

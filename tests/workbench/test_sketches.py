@@ -7,7 +7,7 @@ import pytest
 
 from depstore import UnknownRelation, UnknownWord, UsageError, Word
 from depstore.workbench._surfaces import surface
-from tests.workbench.corpora import conllu
+from tests.workbench.corpora import clause, conllu
 
 
 def groups(rows):
@@ -185,3 +185,30 @@ def test_a_sketch_of_a_pair_counts_the_other_dependencies_of_its_hits(stories, s
     assert [(row.direction, row.word.lemma, row.count) for row in heads] == [
         ("up", "see", len({(hit.source, hit.line) for hit in owls}))
     ]
+
+
+def test_a_difference_takes_no_stray_entry_and_keeps_its_bands_apart(store, tmp_path):
+    pair = "{}/2/amod {}/0/root".format
+    verbs = [clause("judge", f"{verb}/") for verb in ("charge", "accuse")]
+    lopsided = [pair("big//ADJ", "dog//NOUN")] * 20_000 + [pair("big//ADJ", "cat//NOUN")]
+    texts = {
+        "one": [pair("strong//ADJ", "power//NOUN")] * 9
+        + [pair("old//ADJ", "Strong/Strong/PROPN"), pair("old//ADJ", "strong//NOUN")]
+        + [pair("heavy//ADJ", "charge//NOUN")] * 3
+        + [pair("old//ADJ", "Charge/Charge/PROPN"), *verbs],
+        "two": [pair("old//ADJ", "Charge/Charge/PROPN"), clause("oil", "power/")] * 9
+        + [pair("old//ADJ", "power//NOUN"), *lopsided, pair("red//ADJ", "fox//NOUN")]
+        + [pair("red//ADJ", "cat//NOUN")] * 3,
+    }
+    for name, sentences in texts.items():
+        (tmp_path / name).write_text(conllu(sentences), "utf-8")
+        store.load(tmp_path / name, name, examples=False)
+    one, two = store["one"], store["two"]
+    assert one.diff("strong", "power").words == [("strong", "ADJ"), ("power", "NOUN")]
+    assert one.diff("charge", "accuse").words == [("charge", "VERB"), ("accuse", "VERB")]
+    assert one.diff("power", other=two).words == [("power", "NOUN")] * 2
+    with pytest.raises(UnknownWord, match="'two' has no word 'charge/NOUN'"):
+        one.diff("charge", other=two)
+    rows = two.diff("cat", "fox", None)
+    assert [band for band, _ in groupby(row.prefers for row in rows)] == ["a", "both"]
+    assert rows[0].difference < rows[1].difference
