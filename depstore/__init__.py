@@ -40,12 +40,20 @@ from depstore.results import (
     Neighbour,
     Node,
     Preference,
+    RankedSense,
+    RankedSenses,
     Scored,
+    SenseCollocate,
+    SenseHit,
+    SenseHits,
+    SenseShare,
     Shared,
     SharedContexts,
     Sketch,
     Value,
     Weighted,
+    WordSense,
+    WordSenses,
 )
 from depstore.store import Store, connect, default_rules, find_sources
 
@@ -76,9 +84,10 @@ __all__ = [
     "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance", "Context",
     "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document", "Evaluation",
     "Example", "Frame", "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra",
-    "Neighbour", "NoStore", "Node", "Observations", "Preference", "Recipe", "Result", "Scored", "Scores", "Senses",
-    "Shared", "SharedContexts", "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally",
-    "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "connect",
+    "Neighbour", "NoStore", "Node", "Observations", "Preference", "RankedSense", "RankedSenses", "Recipe", "Result",
+    "Scored", "Scores", "SenseCollocate", "SenseHit", "SenseHits", "SenseShare", "Senses", "Shared", "SharedContexts",
+    "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus", "UnknownRelation",
+    "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "WordSense", "WordSenses", "connect",
     "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 

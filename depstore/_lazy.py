@@ -25,6 +25,10 @@ MODULES = {
     "plausibility": "depstore.workbench._plausibility",
     "rapidfuzz": "rapidfuzz",
     "rebuilding": "depstore.load._rebuilding",
+    "sense_concordances": "depstore.workbench._senses.concordances",
+    "sense_entries": "depstore.workbench._senses.entries",
+    "sense_filters": "depstore.workbench._senses.filters",
+    "sense_shares": "depstore.workbench._senses.shares",
     "similarity": "depstore.workbench._similarity",
     "sparse": "depstore.compose._sparse",
     "substitutes": "depstore.workbench._substitutes",
@@ -65,6 +69,10 @@ if TYPE_CHECKING:
     import depstore.workbench._explanations as explanations
     import depstore.workbench._observations as observations
     import depstore.workbench._plausibility as plausibility
+    import depstore.workbench._senses.concordances as sense_concordances
+    import depstore.workbench._senses.entries as sense_entries
+    import depstore.workbench._senses.filters as sense_filters
+    import depstore.workbench._senses.shares as sense_shares
     import depstore.workbench._similarity as similarity
     import depstore.workbench._substitutes as substitutes
     import depstore.workbench._thematic as thematic

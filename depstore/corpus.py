@@ -36,10 +36,15 @@ from depstore.results import (
     Member,
     Neighbour,
     Preference,
+    RankedSenses,
     Scored,
+    SenseCollocate,
+    SenseHits,
+    SenseShare,
     SharedContexts,
     Sketch,
     Value,
+    WordSenses,
 )
 from depstore.storage._database import Database
 from depstore.storage._snapshot import Snapshots
@@ -168,14 +173,18 @@ class Corpus:
         relations: Iterable[str] | None = None,
         min_count: int | None = None,
         all_relations: bool = False,
+        sense: int | None = None,
     ) -> Sketch:
         """The `topn` best collocates of a word or a phrase in each relation and direction, the commonest first.
 
         "down" means that the collocate is the dependent. `measure` is "log_dice", "llr" or "count". Unless `topn` is
-        None, it lists 12 relations by default, and `min_count` rises with the word's frequency.
+        None, it lists 12 relations by default, and `min_count` rises with the word's frequency. `sense` is the number
+        of one of the `word_senses`, here and in `examples`, `concordance` and `frames`.
         """
         selection = _sketches.Selection(topn, measure, relations, min_count, all_relations)
         with self._open() as session:
+            if sense is not None:
+                return _lazy.sense_filters.sketch(session, word, selection, sense)
             return _sketches.sketch(session, word, selection)
 
     def diff(
@@ -210,9 +219,11 @@ class Corpus:
 
     # Sentences
 
-    def examples(self, phrase: PhraseLike, topn: int | None = 10) -> Table[Example]:
+    def examples(self, phrase: PhraseLike, topn: int | None = 10, *, sense: int | None = None) -> Table[Example]:
         """Sentences for a word, or for each dependency of a phrase, with the best for a dictionary first."""
         with self._open() as session:
+            if sense is not None:
+                return _lazy.sense_filters.examples(session, phrase, topn, sense)
             return _examples.examples(session, phrase, topn)
 
     def concordance(
@@ -225,6 +236,7 @@ class Corpus:
         frame: str | None = None,
         sort: str | None = None,
         seed: int | None = None,
+        sense: int | None = None,
     ) -> Concordance:
         """The hits of a word, a dependency or a phrase, in any inflection: `topn` of them, after the first `skip`.
 
@@ -233,6 +245,8 @@ class Corpus:
         """
         request = _concordance.Request(topn, skip, where, frame, sort, seed)
         with self._open() as session:
+            if sense is not None:
+                return _lazy.sense_concordances.concordance(session, phrase, request, sense)
             return _concordance.concordance(session, phrase, request, self._open)
 
     def export_concordance(
@@ -246,16 +260,22 @@ class Corpus:
         frame: str | None = None,
         sort: str | None = None,
         seed: int | None = None,
+        sense: int | None = None,
     ) -> int:
         """Stream a `concordance`, by default all of it, to CSV, TSV, JSON, xlsx or Parquet. Returns how many hits."""
+        request = _concordance.Request(topn, skip, where, frame, sort, seed)
         with self._open() as session:
-            return _concordance.export(
-                session, phrase, path, _concordance.Request(topn, skip, where, frame, sort, seed)
-            )
+            if sense is not None:
+                return _lazy.sense_concordances.export(session, phrase, path, request, sense)
+            return _concordance.export(session, phrase, path, request)
 
-    def frames(self, word: WordLike, topn: int | None = 10, *, having: str | None = None) -> Table[Frame]:
+    def frames(
+        self, word: WordLike, topn: int | None = 10, *, having: str | None = None, sense: int | None = None
+    ) -> Table[Frame]:
         """A word's valency patterns, the commonest first. `having` keeps those with some slots, such as "iobj obj"."""
         with self._open() as session:
+            if sense is not None:
+                return _lazy.sense_filters.frames(session, word, topn, having, sense)
             return _frames.frames(session, word, topn, having)
 
     def documents(self, topn: int | None = None, *, where: Where | None = None) -> Table[Document]:
@@ -291,6 +311,62 @@ class Corpus:
         """The same as `similarities` reads them: a lone word takes the space of its partner, if its spelling can."""
         with self._open() as session:
             return _lazy.analyses.paired_analyses(session, listed(pairs))
+
+    # The senses that the corpus shows
+
+    def word_senses(self, word: WordLike, topn: int | None = 5) -> WordSenses:
+        """A word's senses, the commonest first, each with `topn` neighbours, collocates and frames, and examples."""
+        with self._open() as session:
+            return _lazy.sense_entries.word_senses(session, word, topn)
+
+    def disambiguate(self, phrase: PhraseLike, word: Any) -> RankedSenses:
+        """The `word_senses` of one word of a phrase, best first. `word` is a lemma, or in a parse a token's number."""
+        with self._open() as session:
+            return _lazy.sense_entries.disambiguate(session, phrase, word)
+
+    def sense_sketch(
+        self,
+        word: WordLike,
+        topn: int | None = 10,
+        *,
+        measure: str = "log_dice",
+        relations: Iterable[str] | None = None,
+        min_count: int | None = None,
+        all_relations: bool = False,
+    ) -> Table[SenseCollocate]:
+        """The `sketch` of each of a word's senses, in one table."""
+        selection = _sketches.Selection(topn, measure, relations, min_count, all_relations)
+        with self._open() as session:
+            return _lazy.sense_filters.sense_sketch(session, word, selection)
+
+    def sense_concordance(
+        self,
+        word: WordLike,
+        topn: int | None = 5,
+        *,
+        where: Where | None = None,
+        sort: str | None = None,
+        seed: int | None = None,
+    ) -> SenseHits:
+        """The `concordance` of each of a word's senses, in one table: `topn` hits of each."""
+        request = _concordance.Request(topn, 0, where, None, sort, seed)
+        with self._open() as session:
+            return _lazy.sense_concordances.sense_concordance(session, word, request)
+
+    def sense_shares(
+        self, word: WordLike, key: str | None = None, topn: int | None = None, *, other: Corpus | None = None
+    ) -> Table[SenseShare]:
+        """How a word's hits divide among its senses: for the `topn` values of a key with most hits, or in two corpora.
+
+        The senses are those of this corpus, so ask the one that has them all.
+        """
+        with self._open() as session:
+            if key is not None and other is None:
+                return _lazy.sense_shares.by_key(session, word, key, topn)
+            if key is not None or not isinstance(other, Corpus):
+                raise UsageError("Shares are compared across a key of the metadata, or with another corpus. Give one.")
+            with other._open() as theirs:
+                return _lazy.sense_shares.by_corpus(session, theirs, word)
 
     # Vectors and senses
 

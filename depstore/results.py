@@ -142,11 +142,11 @@ class Concordance(Table[Hit]):
         return Concordance, (list(self), self.total, *self._title_parts)
 
     def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
-        rows = [
-            (FlushRight(_last(hit.before)), _ends(hit.keyword), _first(hit.after), PurePath(hit.source).name, hit.line)
-            for hit in self
-        ]
-        return self.columns[:5], rows
+        return self.columns[:5], list(map(_in_context, self))
+
+
+def _in_context(hit: Hit) -> tuple[object, ...]:
+    return FlushRight(_last(hit.before)), _ends(hit.keyword), _first(hit.after), PurePath(hit.source).name, hit.line
 
 
 def _first(text: str) -> str:
@@ -206,6 +206,94 @@ class Keyword(NamedTuple):
     other_per_million: float
     llr: float
     log_ratio: float
+
+
+class WordSense(NamedTuple):
+    """A sense that the corpus shows."""
+
+    sense: int
+    """Its number, from 1 for the commonest."""
+    share: float
+    count: int  # type: ignore[assignment]
+    """For a common word, both are estimated from a sample."""
+    neighbours: list[Word]
+    collocates: list[Context]
+    frames: list[str]
+    examples: list[str]
+
+
+class WordSenses(Table[WordSense]):
+    """People see each sense on a few lines."""
+
+    word: Word
+
+    def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+        rows: list[tuple[object, ...]] = []
+        for each in self:
+            rows.append((each.sense, each.share, "neighbours", _lemmas(each.neighbours)))
+            rows.append((None, None, "collocates", " ".join(map(str, each.collocates))))
+            rows.append((None, None, "frames", ", ".join(each.frames)))
+            rows += [(None, None, "example", example) for example in each.examples]
+        return ("sense", "share", "kind", "items"), rows
+
+
+def _lemmas(words: list[Word]) -> str:
+    return ", ".join(word.lemma for word in words)
+
+
+class RankedSense(NamedTuple):
+    sense: int
+    score: float
+    """The scores of a use add up to 1."""
+    neighbours: list[Word]
+    words: list[Word]
+    """The words of the phrase that speak most for this sense."""
+
+
+class RankedSenses(Table[RankedSense]):
+    word: Word
+
+
+class SenseShare(NamedTuple):
+    value: str | None
+    """Of a key, or a corpus's name. None stands for the sentences that lack the key."""
+    sense: int
+    count: int  # type: ignore[assignment]
+    share: float
+    """Of the word's hits with that value."""
+    neighbours: list[Word]
+
+
+class SenseCollocate(NamedTuple):
+    sense: int
+    relation: str
+    direction: Direction
+    word: Word
+    count: int  # type: ignore[assignment]
+    llr: float
+    log_dice: float
+    surface: str | None
+
+
+class SenseHit(NamedTuple):
+    """A sense's number, and the fields of a `Hit`."""
+
+    sense: int
+    before: str
+    keyword: str
+    after: str
+    source: str
+    line: int
+    sent_id: str | None
+    document: str | None
+    metadata: dict[str, str]
+    sentence: str
+    marks: list[list[int]]
+
+
+class SenseHits(Table[SenseHit]):
+    def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
+        return self.columns[:6], [(hit.sense, *_in_context(Hit(*hit[1:]))) for hit in self]
 
 
 class Weighted(NamedTuple):

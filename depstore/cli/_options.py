@@ -48,6 +48,9 @@ shared_options = combined(
     _shared("--format", type=click.Choice(["table", "json", "csv", "tsv"]), help="How to print. [default: table]"),
 )
 topn_option = click.option("-n", "--topn", type=click.IntRange(min=0), default=10, show_default=True, help="How many.")
+sense_option = click.option(
+    "--sense", type=click.IntRange(min=1), help="Only a word's hits in this one of its word-senses."
+)
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the text.")
 parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model.")
 recipe_options = combined(

@@ -13,6 +13,7 @@ from depstore.cli._options import (
     open_corpus,
     open_store,
     parse_option,
+    sense_option,
     setting,
     show,
     tell,
@@ -22,7 +23,7 @@ from depstore.cli._options import (
 _COUNT = click.IntRange(min=0)
 _page_option = click.option("-n", "--topn", type=_COUNT, default=20, show_default=True, help="How many.")
 _limit_option = click.option("-n", "--topn", type=_COUNT, help="How many. [default: all]")
-_where_option = click.option(
+where_option = click.option(
     "--where",
     metavar="KEY=VALUE",
     multiple=True,
@@ -31,10 +32,11 @@ _where_option = click.option(
 )
 _hit_options = combined(
     click.option("--skip", type=_COUNT, default=0, help="Start after so many hits."),
-    _where_option,
+    where_option,
     click.option("--frame", metavar="SLOTS", help="Only a word's hits in this frame, such as 'nsubj obj'."),
     click.option("--sort", type=click.Choice(SORTS), help="Sort by the words on that side, or by the hit's own."),
     click.option("--seed", type=_COUNT, help="Draw the hits at random. The same seed gives the same sample."),
+    sense_option,
     parse_option,
 )
 
@@ -42,11 +44,12 @@ _hit_options = combined(
 @command()
 @click.argument("phrase")
 @topn_option
+@sense_option
 @parse_option
-def examples(phrase: str, topn: int) -> None:
+def examples(**options: Any) -> None:
     """Show good examples of a word, or of each dependency of a phrase. Formats other than the table add offsets."""
     with open_corpus() as corpus:
-        found = corpus.examples(phrase, topn)
+        found = corpus.examples(**options)
     brief = Table((row[:4] for row in found), found.columns[:4], found.title)
     show(brief if setting("format") in (None, "table") else found)
 
@@ -76,6 +79,7 @@ def export_concordance(path: str, **options: Any) -> None:
 @click.argument("word")
 @topn_option
 @click.option("--having", metavar="SLOTS", help="Only the frames with these slots, such as iobj.")
+@sense_option
 def frames(**options: Any) -> None:
     """List a word's valency patterns, each with its count, its share and an example."""
     with open_corpus() as corpus:
@@ -84,7 +88,7 @@ def frames(**options: Any) -> None:
 
 @command()
 @_page_option
-@_where_option
+@where_option
 def documents(**options: Any) -> None:
     """List the documents, with their sizes and metadata."""
     with open_corpus() as corpus:
@@ -104,7 +108,7 @@ def metadata(**options: Any) -> None:
 @click.argument("phrase")
 @click.argument("key")
 @_page_option
-@_where_option
+@where_option
 @parse_option
 def frequencies(**options: Any) -> None:
     """Count a word or a phrase for each value of KEY, per million tokens. KEY may also be source or document."""

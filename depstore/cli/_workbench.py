@@ -13,6 +13,7 @@ from depstore.cli._options import (
     open_store,
     parse_option,
     recipe_options,
+    sense_option,
     setting,
     show,
     show_judgements,
@@ -21,7 +22,7 @@ from depstore.cli._options import (
 )
 
 _ROLES = ("subject", "verb", "object", "phrase")
-_selection = combined(
+selection_options = combined(
     topn_option,
     click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
     click.option("--all-relations", is_flag=True, help="List every relation, and not only the 12 commonest."),
@@ -29,12 +30,16 @@ _selection = combined(
         "--min-count", type=click.IntRange(min=0), help="Leave out rarer collocates. [default: by the word's frequency]"
     ),
 )
+measure_option = click.option(
+    "--measure", type=click.Choice(RANKINGS), default="log_dice", show_default=True, help="Rank by this."
+)
 
 
 @command()
 @click.argument("word")
-@_selection
-@click.option("--measure", type=click.Choice(RANKINGS), default="log_dice", show_default=True, help="Rank by this.")
+@selection_options
+@measure_option
+@sense_option
 @parse_option
 def sketch(**options: Any) -> None:
     """List the best collocates of a word or a pair in each relation. "down" marks the dependents."""
@@ -46,7 +51,7 @@ def sketch(**options: Any) -> None:
 @click.argument("a")
 @click.argument("b", required=False)
 @click.option("--other", metavar="NAME", help="The corpus in which to find B, or A again.")
-@_selection
+@selection_options
 def diff(other: str | None, **options: Any) -> None:
     """Contrast the collocates of two words, or of one word in two corpora."""
     with open_store() as store:

@@ -40,7 +40,7 @@ def concordance(
     session: Session, item: PhraseLike, request: Request, reopen: Callable[[], AbstractContextManager[Session]]
 ) -> Concordance:
     snapshot, search = session.snapshot, _search(session, item, request)
-    parameters, generation = _parameters(session, search, request), snapshot.state.generation
+    parameters, generation = parameters_of(session, search, request), snapshot.state.generation
     filters, frame, skip = parameters["filters"], parameters["frame"], parameters["skip"]
     hits = list(map(Hit._make, snapshot.rows("concordance", **parameters)))
     if not hits:
@@ -57,16 +57,23 @@ def concordance(
         total = skip + len(hits)
     elif len(search.links) <= 1 and not filters and not frame:
         total = count_hits(snapshot, search)
-    sought = f"{search.reading}{f' in the frame {frame}' if frame else ''}{filter_note(filters)}"
+    return titled(hits, total, str(search.reading), parameters, reading_note(session, search))
+
+
+def titled(
+    hits: list[Hit], total: int | Callable[[], int], sought: str, parameters: dict[str, Any], note: str
+) -> Concordance:
+    frame, skip = parameters["frame"], parameters["skip"]
+    sought += f"{f' in the frame {frame}' if frame else ''}{filter_note(parameters['filters'])}"
     selection = f"showing {skip + 1:,} to {skip + len(hits):,}" if hits else "showing none"
-    if request.seed is not None:
+    if parameters["seed"] is not None:
         selection += " of a random order"
-    return Concordance(hits, total, sought, selection, reading_note(session, search))
+    return Concordance(hits, total, sought, selection, note)
 
 
 def export(session: Session, item: PhraseLike, path: FilePath, request: Request) -> int:
     snapshot, written = session.snapshot, 0
-    parameters = _parameters(session, _search(session, item, request), request)
+    parameters = parameters_of(session, _search(session, item, request), request)
 
     def counted(batches: Iterator[list[tuple[Any, ...]]]) -> Iterator[list[tuple[Any, ...]]]:
         nonlocal written
@@ -86,7 +93,7 @@ def _search(session: Session, item: PhraseLike, request: Request) -> Search:
     return search if request.frame is None else as_predicate(session, search)
 
 
-def _parameters(session: Session, search: Search, request: Request) -> dict[str, Any]:
+def parameters_of(session: Session, search: Search, request: Request) -> dict[str, Any]:
     topn, skip, where, frame, sort, seed = request
     return {
         "phrase": search.items,

@@ -1,7 +1,7 @@
 """Sketches of words and phrases, and the difference of two."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import product, zip_longest
 from typing import Any, Literal, NamedTuple
@@ -49,13 +49,21 @@ class Selection(NamedTuple):
 
 def sketch(session: Session, item: PhraseLike, selection: Selection) -> Sketch:
     search = read_search(session, item)
-    selection, title = _named([session], selection), str(search.reading)
     if search.word:
         frequency, find = search.word.tokens, partial(_of_word, session, search.word)
     else:
         frequency, find = count_hits(session.snapshot, search), partial(_of_phrase, session, search)
-    title += f", frequency {frequency:,}{reading_note(session, search)}"
+    title = f"{search.reading}, frequency {frequency:,}{reading_note(session, search)}"
+    table = tabulated(session, title, frequency, find, selection)
+    table.is_of_phrase = not search.word
+    return table
 
+
+def tabulated(
+    session: Session, title: str, frequency: int, find: Callable[[Selection], list[Collocate]], selection: Selection
+) -> Sketch:
+    """What `find` gives for the selection, with the limits that applied in its title."""
+    selection = _named([session], selection)
     fewest = selection.fewest(frequency)
     rows = find(selection._replace(min_count=fewest))
     if selection.min_count is None and fewest > 1:
@@ -65,13 +73,14 @@ def sketch(session: Session, item: PhraseLike, selection: Selection) -> Sketch:
             rows = find(selection._replace(min_count=1))
     if len({(row.of, row.relation, row.direction) for row in rows}) == selection.groups:
         title += f"; the {selection.groups} commonest relations"
-    table = Sketch(rows, Collocate._fields, title)
-    table.is_of_phrase = not search.word
-    return table
+    return Sketch(rows, Collocate._fields, title)
 
 
 def _of_word(session: Session, entry: Entry, selection: Selection) -> list[Collocate]:
-    found = _collocates(session, entry, selection)
+    return with_surfaces(session, _collocates(session, entry, selection))
+
+
+def with_surfaces(session: Session, found: list[tuple[Ids, Collocate]]) -> list[Collocate]:
     rows = [row for _, row in found]
     if rows and session.snapshot.state.sentence_part is not None:
         heads, relations, dependents = map(list, zip(*(ids for ids, _ in found), strict=True))
@@ -83,7 +92,7 @@ def _of_word(session: Session, entry: Entry, selection: Selection) -> list[Collo
 
 def _of_phrase(session: Session, search: Search, selection: Selection) -> list[Collocate]:
     rows = []
-    found = session.snapshot.rows("phrase_sketch", phrase=search.items, **_parameters(selection, 0))
+    found = session.snapshot.rows("phrase_sketch", phrase=search.items, **parameters_of(selection, 0))
     for node, relation, up, lemma, pos, count, llr, log_dice, uses in found:
         ((wording, _),) = Counter(surface(*use) for use in uses).most_common(1)
         own = search.words[node]
@@ -130,7 +139,7 @@ def _named(sessions: Iterable[Session], selection: Selection) -> Selection:
     )
 
 
-def _parameters(selection: Selection, frequency: int) -> dict[str, Any]:
+def parameters_of(selection: Selection, frequency: int) -> dict[str, Any]:
     limits = {"limit": selection.topn, "groups": selection.groups, "min_count": selection.fewest(frequency)}
     return {"by": selection.measure, "relations": selection.relations, **limits}
 
@@ -139,10 +148,14 @@ def _collocates(session: Session, entry: Entry, selection: Selection) -> list[tu
     """Each with its dependency, and as yet without its surface."""
     if selection.topn == 0:
         return []
-    found = []
-    rows = session.snapshot.rows("sketch", word=entry.id, **_parameters(selection, entry.tokens))
+    rows = session.snapshot.rows("sketch", word=entry.id, **parameters_of(selection, entry.tokens))
     if not rows and selection.min_count is None:
         return _collocates(session, entry, selection._replace(min_count=1))
+    return collocates_in(session, entry, rows)
+
+
+def collocates_in(session: Session, entry: Entry, rows: list[tuple[Any, ...]]) -> list[tuple[Ids, Collocate]]:
+    found = []
     for name, up, other, lemma, pos, count, llr, log_dice in rows:
         head, dependent = (other, entry.id) if up else (entry.id, other)
         row = Collocate(name, DIRECTIONS[up], Word(lemma, pos), count, llr, log_dice, None, entry.word)

@@ -45,3 +45,13 @@ def story(chance):
     words += [f"{verb}/VERB/0/root", f"{thing}/NOUN/{place}/obj"]
     words += [f"{chance.randrange(9)}//NUM/{place}/dep" for _ in range(chance.choice([0, 2, 6, 6, 25, 54]))]
     return " ".join(words)
+
+
+def topical(chance, topic, noun=None):
+    """A sentence with words of one topic, such as music3. `noun` is its object."""
+    subject, thing, place, other = (f"{topic}{number}" for number in chance.sample(range(12), 4))
+    verb, adjective = f"{topic}ize{chance.randrange(4)}", f"{topic}al{chance.randrange(4)}"
+    tag = "PROPN" if noun and noun.istitle() else "NOUN"
+    text = f"{subject}//NOUN/2/nsubj {verb}//VERB/0/root {adjective}//ADJ/4/amod {noun or thing}//{tag}/2/obj"
+    text += f" in//ADP/6/case {place}//NOUN/{chance.choice([2, 4])}/nmod and//CCONJ/8/cc {other}//NOUN/6/conj"
+    return text + " ,//PUNCT/2/punct" * chance.choice([0, 0, 30])

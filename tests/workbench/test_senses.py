@@ -1,0 +1,173 @@
+import json
+import random
+from collections import Counter
+
+import conllu as conllu_package
+import pytest
+
+from depstore import UnknownWord, UsageError, Word
+from depstore.workbench._senses import filters, inventory
+from tests.workbench.corpora import conllu, document, topical
+
+TOPICS = ("music", "fish", "law", "farm", "trade", "war")
+USES = {
+    "old": [("music", "bass", 60), ("fish", "bass", 90), ("fish", "trout", 150), ("farm", "apple", 60)],
+    "new": [("music", "bass", 140), ("fish", "bass", 10), ("trade", "Apple", 80), ("law", "tort", 3)],
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    chance, folder = random.Random(3), tmp_path_factory.mktemp("topics")
+    for genre, uses in USES.items():
+        sentences = [topical(chance, topic) for topic in TOPICS for _ in range(150)]
+        sentences += [topical(chance, topic, noun) for topic, noun, count in uses for _ in range(count)]
+        chance.shuffle(sentences)
+        (folder / genre).write_text(document(genre, genre, sentences), "utf-8")
+    return [folder / genre for genre in USES]
+
+
+@pytest.fixture(scope="module")
+def topics(bench_store, files):
+    bench_store.load(files, "topics")
+    return bench_store["topics"]
+
+
+def parse(topic, noun):
+    return conllu_package.parse(conllu([topical(random.Random(0), topic, noun)]))[0]
+
+
+def test_a_word_has_a_sense_for_each_of_its_topics(topics):
+    senses = topics.word_senses("bass")
+    assert senses.word == Word("bass", "NOUN")
+    assert [row[:3] for row in senses] == [(1, 2 / 3, 200), (2, 1 / 3, 100)]
+    for row, topic in zip(senses, ("music", "fish"), strict=True):
+        words = [*row.neighbours, *(context.other for context in row.collocates)]
+        assert len(words) == 10
+        assert all(word.lemma.startswith(topic) or word.lemma == "trout" for word in words)
+        assert sorted(row.frames) == ["none", "prep_in"]
+        assert [topic in example and "[bass]" in example for example in row.examples] == [True] * 3
+    assert [row[:3] for word in ("trout", "tort") for row in topics.word_senses(word)] == [(1, 1, 150), (1, 1, 3)]
+
+
+def test_a_use_gets_its_sense_with_the_words_that_decide(topics):
+    for topic, order in (("music", [1, 2]), ("fish", [2, 1])):
+        for phrase, word in ((parse(topic, "bass"), 4), (f"obj({topic}ize1, bass)", "bass")):
+            best, other = ranked = topics.disambiguate(phrase, word)
+            assert [row.sense for row in ranked] == order
+            assert best.score > 0.9
+            assert best.score + other.score == pytest.approx(1)
+            assert {word.lemma[:4] for word in best.words} == {topic[:4]}
+            assert other.words == []
+    mixed = topics.disambiguate("obj(fishize1, bass) amod(bass, musical1)", "bass")
+    assert {row.sense: row.words for row in mixed} == {1: [("musical1", "ADJ")], 2: [("fishize1", "VERB")]}
+    assert [row.score for row in topics.disambiguate("bass", "bass")] == pytest.approx([2 / 3, 1 / 3])
+    with pytest.raises(UnknownWord, match="the corpus lacks the word"):
+        topics.disambiguate(parse("fish", "carp"), "carp")
+
+
+def test_a_noun_has_the_senses_of_a_common_name_that_is_spelt_alike(topics):
+    senses = topics.word_senses("apple")
+    assert [row.count for row in senses] == [60, 0]
+    assert "mostly as Apple/PROPN: sense 2" in senses.title
+    assert "[Apple]" in senses[1].examples[0]
+    tagged_as_name = parse("trade", "apple")
+    tagged_as_name[3]["upos"] = "PROPN"
+    for use in (parse("trade", "apple"), tagged_as_name):
+        assert topics.disambiguate(use, 4)[0].sense == 2
+    assert not topics.sketch("apple", sense=2) + topics.frames("apple", sense=2) + topics.examples("apple", sense=2)
+    assert len(topics.word_senses("Apple")) == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"where": {"genre": "new"}}, {"frame": "prep_in"}, {"sort": "left"}, {"seed": 4}]
+)
+def test_a_concordance_by_sense_is_the_whole_one_filtered(topics, options, tmp_path):
+    wanted = [hit for hit in topics.concordance("bass", None, **options) if "fish" in hit.sentence]
+    page = topics.concordance("bass", 3, skip=2, sense=2, **options)
+    assert (list(page), page.total) == (wanted[2:5], len(wanted))
+    assert topics.export_concordance("bass", tmp_path / "a.json", skip=1, sense=2, **options) == len(wanted) - 1
+    assert [row["line"] for row in json.loads((tmp_path / "a.json").read_text())] == [hit.line for hit in wanted[1:]]
+
+
+def test_sketches_and_frames_by_sense_add_up_to_the_whole(topics):
+    whole = {row[:3]: row for row in topics.sketch("bass", None)}
+    parts = [row for sense in (1, 2) for row in topics.sketch("bass", None, sense=sense)]
+    assert {row[:3]: (row.count, row.surface) for row in parts} == {
+        key: (row.count, row.surface) for key, row in whole.items()
+    }
+    assert topics.sketch("trout", 3, sense=1).records() == list(map(pytest.approx, topics.sketch("trout", 3).records()))
+    frames = [Counter({row.frame: row.count for row in topics.frames("bass", sense=each)}) for each in (1, 2, None)]
+    assert frames[0] + frames[1] == frames[2]
+    assert [row.frame for row in topics.frames("bass", having="prep_in", sense=2)] == ["prep_in"]
+    assert ["fish" in row.sentence for row in topics.examples("bass", None, sense=2)] == [True] * 100
+
+
+def test_grouping_by_sense(topics):
+    assert topics.sense_sketch("bass", 2, relations=iter(["amod"])) == [
+        (sense, *row[:-1]) for sense in (1, 2) for row in topics.sketch("bass", 2, relations="amod", sense=sense)
+    ]
+    assert topics.sense_concordance("bass", 2) == [
+        (sense, *hit) for sense in (1, 2) for hit in topics.concordance("bass", 2, sense=sense)
+    ]
+
+
+def test_shares_by_a_key_and_in_another_corpus(topics, bench_store, files):
+    new, old = [(1, 140, 14 / 15), (2, 10, 1 / 15)], [(1, 60, 0.4), (2, 90, 0.6)]
+    rows = topics.sense_shares("bass", "genre")
+    assert [(row.value, row[1:4]) for row in rows] == list(zip(["new", "new", "old", "old"], new + old, strict=True))
+    assert [row.value for row in topics.sense_shares("bass", "speaker", 1)] == [None, None]
+    bench_store.load(files[1], "new topics")
+    rows = topics.sense_shares("bass", other=bench_store["new topics"])
+    assert [row[:4] for row in rows] == [("topics", 1, 200, 2 / 3), ("topics", 2, 100, 1 / 3)] + [
+        ("new topics", *row) for row in new
+    ]
+    with pytest.raises(UnknownWord, match="'new topics' has no word 'trout/NOUN'"):
+        topics.sense_shares("trout", other=bench_store["new topics"])
+
+
+def test_a_sample_has_sentences_of_any_length_and_does_not_depend_on_loading(topics, bench_store, files, monkeypatch):
+    monkeypatch.setattr(inventory, "SAMPLE", 120)
+    monkeypatch.setattr(filters, "MOST_HITS", 200)
+    for path in reversed(files):
+        bench_store.load(path, "topics in steps")
+    ours, theirs = (type(topics)(topics._snapshots.database, name) for name in ("topics", "topics in steps"))
+    assert ours.word_senses("bass", None) == theirs.word_senses("bass", None)
+    assert ours.disambiguate(parse("fish", "bass"), 4) == theirs.disambiguate(parse("fish", "bass"), 4)
+    assert ours.sketch("bass", sense=2) == theirs.sketch("bass", sense=2)
+    assert "of its 300 hits" in ours.sketch("bass", sense=2).title
+    assert [row.count for row in ours.sense_shares("bass", "source")] == [140, 10, 60, 90]
+    with ours._open() as session:
+        hits = inventory.inventory_of(session.lexicon, session.lexicon.find("bass")).samples[0].hits
+    assert 90 < len(hits.keys) < 150
+    assert 0.2 < (hits.keys >> 28 > 0).mean() < 0.5  # a third of the sentences are long
+
+
+def test_refusals(topics, zipf):
+    for call, message in [
+        (lambda: topics.sketch("bass", sense=3), "bass/NOUN has 2 senses, and no sense 3"),
+        (lambda: topics.frames("bass", sense="1"), "sense must be a whole number"),
+        (lambda: topics.concordance("obj(fishize1, bass)", sense=1), "A sense belongs to a single word"),
+        (lambda: topics.concordance("bass", sense=1, where={"genre": "x"}), "The values of that key: new, old"),
+        (lambda: topics.sense_shares("bass", "year"), "has the key 'year'"),
+        (lambda: topics.sense_shares("bass"), "Give one"),
+        (lambda: topics.sense_shares("bass", other=zipf), "needs all the sentences of the corpus 'zipf'"),
+        (lambda: zipf.word_senses("boy"), "Load the same files again with --examples"),
+        (lambda: zipf.disambiguate("nsubj(break, boy)", "boy"), "needs all the sentences"),
+    ]:
+        with pytest.raises(UsageError, match=message):
+            call()
+
+
+def test_commands(topics, bench_store, cli):
+    def rows(*arguments):
+        return json.loads(cli(*arguments, "--format", "json", db=bench_store.url, corpus="topics"))
+
+    assert rows("word-senses", "bass") == topics.word_senses("bass").records()
+    assert [row["sense"] for row in rows("disambiguate", "obj(fishize1, bass)", "bass")] == [2, 1]
+    for name in ("sketch", "frames", "examples", "concordance"):
+        assert rows(name, "bass", "--sense", 2) == getattr(topics, name)("bass", sense=2).records()
+    assert rows("sense-sketch", "bass") == topics.sense_sketch("bass").records()
+    assert rows("sense-concordance", "bass") == topics.sense_concordance("bass").records()
+    assert rows("sense-shares", "bass", "genre") == topics.sense_shares("bass", "genre").records()
+    assert len(rows("sense-shares", "bass", "--other", "topics")) == 4
