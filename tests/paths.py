@@ -4,5 +4,6 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
+WILD = ROOT / "tests" / "wild"
 SAMPLE = ROOT / "scripts" / "sample.conllu"
 SHARED = ROOT.parent / "shared"

@@ -41,7 +41,7 @@ def write_archive(
         parts = 0
         for original, is_spare in originals:
             archive.writestr(f"{parts}.conllu.zst", original.conllu)
-            known = {name: getattr(original, name) for name in ("columns", "language", "scheme", "origins")}
+            known = {name: getattr(original, name) for name in ("columns", "language", "scheme", "origins", "marks")}
             arrays = {name: getattr(original, name).tolist() for name in ("sizes", "lines", "origin_numbers")}
             write_json(f"{parts}.json", known | arrays | {"is_spare": is_spare})
             parts += 1
@@ -87,6 +87,7 @@ class Archive:
                     _numbers(known["lines"]),
                     [_origin(*origin) for origin in known["origins"]],
                     _numbers(known["origin_numbers"]),
+                    None if known.get("marks") is None else tuple(map(_text, known["marks"])),
                 )
                 _check(set(NEEDED_COLUMNS) <= set(original.columns), "a list of columns")
                 _check(len(original.sizes) == len(original.lines) == len(original.sources) > 0, "a list of sentences")

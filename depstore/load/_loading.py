@@ -11,6 +11,7 @@ from depstore.load._admission import Admission
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Counted, Options, Reading
 from depstore.load._counting.ready_counts import LARGEST_TOTAL
+from depstore.load._counting.survey import surveyed
 from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
 from depstore.load._inputs import check_for_workers, check_labels, find_inputs, pointing_to_import
@@ -87,6 +88,8 @@ def load(database: Database, request: Request) -> LoadReport:
         options = Options(
             rules, language, encoding, settings.examples, request.skip_bad, request.parser, request.ready_counts
         )
+        stored = recall_sources(publisher.connection, old)
+        options = surveyed(options, sources, (row.source for row in stored))
         labels = check_labels(request.labels, keeps_sentences=settings.examples)
         if not settings.examples:
             discard_sentences(publisher.folder)
@@ -97,7 +100,6 @@ def load(database: Database, request: Request) -> LoadReport:
         )
         sizes = [source.size for source in sources]
         progress.start_reading(None if None in sizes else sum(filter(None, sizes)))
-        stored = recall_sources(publisher.connection, old)
         admission = Admission(stored, settings.examples and not request.ready_counts, report, labels)
         readings = _read_new(counter, sources, admission, report)
         summarize(admission.entries, report)

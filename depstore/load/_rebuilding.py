@@ -14,13 +14,14 @@ from depstore.load._archive import Archive, write_archive
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Options, Reading
 from depstore.load._counting.originals import Originals
+from depstore.load._counting.survey import with_open_languages
 from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
 from depstore.load._filters import Filter
 from depstore.load._inputs import Where, names_for
 from depstore.load._merging.checkpoints import discard_checkpoints
 from depstore.load._progress import Progress
-from depstore.load._relations.rules import OTHER_LANGUAGE, Rules, parse_rules
+from depstore.load._relations.rules import Rules, parse_rules
 from depstore.load._report import LoadReport, listed
 from depstore.load._rereading import reread
 from depstore.load._writing.addition import SourceRow
@@ -97,7 +98,7 @@ def recount(target: Target, corpus: str, rules: Rules | None, language: str | No
                 rules.check_language(language)
             remembered = settings.language if settings.language in rules.languages else None
             if rules != own_rules and not remembered:
-                originals = _with_open_languages(originals)
+                originals = with_open_languages(originals, own_rules, rules)
             reading = reread(publisher, originals, sources, Options(rules, language))
         return finish(settings._replace(rules=rules.text, language=language or remembered), reading, False)
 
@@ -150,12 +151,6 @@ def _stored(database: Database, corpus: str) -> Iterator[_Stored]:
     """One state of a corpus, whatever is loaded into it meanwhile."""
     with Snapshots(database, corpus).open() as (connection, state, _):
         yield _Stored(Settings.of(state), recall_sources(connection, state), recall_originals(connection, state))
-
-
-def _with_open_languages(originals: Originals) -> Originals:
-    """Other rules may know a language that the old ones did not."""
-    for original, is_spare in originals:
-        yield (replace(original, language="") if original.language == OTHER_LANGUAGE else original), is_spare
 
 
 def _need_sentences(corpus: str, sources: list[SourceRow], purpose: str, other_way: str = "") -> None:

@@ -25,6 +25,7 @@ EXAMPLES = [
     ("pt", "livro/NOUN que/PRON ler/VERB", "0.root 3.obj 1.acl:relcl", "obj(ler,livro)"),
     ("de", "laden/VERB gast/NOUN ein/ADP", "0.root 1.obj 1.compound:prt", "obj(einladen,gast)"),
     ("de", "helfen/VERB kind/NOUN/Case=Dat", "0.root 1.obl:arg", "case_dat(helfen,kind)"),
+    ("nl", "bellen/VERB arts/NOUN op/ADP", "0.root 1.obj 1.compound:prt", "obj(opbellen,arts)"),
     ("nl", "op_bellen/VERB arts/NOUN op/ADP", "0.root 1.obj 1.compound:prt", "obj(op_bellen,arts)"),
     ("fi", "kissa/NOUN olla/AUX talo/NOUN/Case=Ine", "3.nsubj:cop 3.cop 0.root", "case_ine(kissa,talo)"),
     ("fi", "asua/VERB äiti/NOUN/Case=Gen kanssa/ADP", "0.root 1.obl 2.case", "prep_kanssa(asua,äiti)"),
@@ -34,6 +35,13 @@ EXAMPLES = [
     ("ja", "橋/NOUN が/ADP 直す/VERB れる/AUX", "3.nsubj 1.case 0.root 3.aux", "obj(直す,橋)"),
     ("zh", "把/ADP 門/NOUN 打開/VERB", "2.case 3.obl:patient 0.root", "obj(打開,門)"),
     ("ar", "سَكَن/VERB قَد/PART فِي/ADP بَيت/NOUN", "0.root 1.compound:prt 4.case 1.obl", "prep_في(سَكَن,بَيت)"),
+    ("tr", "plan/NOUN kabul/NOUN et/VERB", "2.obj 0.root 2.compound:lvc", "obj(kabul_et,plan)"),
+    ("el", "παιδί/NOUN έρχομαι/VERB/Voice=Pass", "2.nsubj 0.root", "nsubj(έρχομαι,παιδί)"),
+    ("ru", "помогать/VERB друг/NOUN/Case=Dat", "0.root 1.iobj", "iobj(помогать,друг)"),
+    ("cs", "přijít/VERB dávno/ADV/Degree=Pos|Polarity=Neg", "0.root 1.advmod", "advmod(přijít,dávno)"),
+    ("es", "no/ADV ir/VERB nunca/ADV/Polarity=Neg", "2.advmod 0.root 2.advmod", "advmod(ir,nunca)"),
+    ("fr", "ne/ADV faire/VERB pas/ADV pas/NOUN", "2.advmod 0.root 2.advmod 2.obj", "obj(faire,pas)"),
+    ("en", "dog/NOUN walk/VERB road/NOUN ./NOUN", "2.nsubj 0.root 2.prt 2.dobj", "nsubj(walk,dog)"),
     ("other", "Rome/PROPN –/SYM Paris/PROPN", "0.root 3.case 1.nmod", "nmod(Rome,Paris)"),
 ]
 
@@ -46,7 +54,7 @@ def test_a_construction(language, words, arcs, expected):
 @pytest.mark.parametrize(
     ("language", "lemmas"),
     [
-        ("en", "a dog chase a cat"),
+        ("other", "a dog chase a cat"),
         ("en", "a dog be a pet"),
         ("en", "the coach run the team " * 10),
         ("es", "el perro ver a el gato"),
@@ -55,6 +63,8 @@ def test_a_construction(language, words, arcs, expected):
         ("fr", "le chien dormir dans le jardin"),
         ("de", "der hund schlafen in der garten"),
         ("it", "il cane dormire in il giardino"),
+        ("la", "canis et lepus in silva sum"),
+        ("ca", "el gat dormir amb el gos i el ocell"),
         ("other", "bird sing"),
         ("other", "a kutya lát a macska fut haza " * 10),
     ],

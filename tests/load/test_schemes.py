@@ -264,8 +264,9 @@ def test_the_scheme_and_the_language_are_recognised(scheme):
 
 @pytest.mark.parametrize("usual", RENAMED)
 def test_files_of_several_schemes_may_be_joined(usual):
-    text = "".join(written(construction, scheme) for scheme in RENAMED for construction in CONSTRUCTIONS)
-    expected = Counter(relation for _, each, *_ in CONSTRUCTIONS.values() for relation in each.split() * len(RENAMED))
+    chosen = [name for name, (_, _, arcs, *_) in CONSTRUCTIONS.items() if "agent" not in arcs]  # not all mark agents
+    text = "".join(written(construction, scheme) for scheme in RENAMED for construction in chosen)
+    expected = Counter(relation for name in chosen for relation in CONSTRUCTIONS[name][1].split() * len(RENAMED))
     assert Counter(relations(text, scheme=usual)) == expected
 
 

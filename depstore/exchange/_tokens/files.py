@@ -38,15 +38,16 @@ def read_file(
 ) -> Iterator[tuple[Stretch, Statistics]]:
     """As in a load, the first sound sentences settle the label scheme. The language is the corpus's."""
     language, scheme, total = lexicon.language, None, Statistics()
+    marks = None
     if source.suffix in CONLLU_SUFFIXES:
         parser = None
     with open_source(source, encoding) as (_, content):
         for block, lines in _blocks(source, content, parser):
             with nullcontext() if lines is None else at_lines(lines):
                 trees = read_trees(block, skip_bad)
-                graphs = apply_rules(trees, lexicon.rules, language, scheme)
+                graphs = apply_rules(trees, lexicon.rules, language, scheme, marks)
             if len(trees.heads):
-                language, scheme = graphs.language, scheme or next(iter(graphs.schemes))
+                language, scheme, marks = graphs.language, scheme or next(iter(graphs.schemes)), graphs.marks
             statistics = Statistics(
                 sentences=len(trees.sentences) - 1,
                 lemmas=int(np.count_nonzero(~trees.lacks_lemma)),

@@ -19,8 +19,9 @@ from depstore.load._counting.source import count_source, digested
 from depstore.load._counting.tally import Statistics
 from depstore.load._reader.blocks import Block, read_blocks
 from depstore.load._reader.trees import TAGS, Trees, read_trees
-from depstore.load._relations.labels import usual_schemes
-from depstore.load._relations.traits import recognise_languages, stored_lemmas
+from depstore.load._relations.labels import OPENING, usual_schemes
+from depstore.load._relations.languages import recognise_languages
+from depstore.load._relations.lemmas import stored_lemmas
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source, open_source
 
@@ -111,12 +112,13 @@ def _by_rules(files: list[_File], options: Options) -> dict[tuple[str, str], lis
     trees, lines, sentences = _read_together(files, skip_bad=True)
     bounds = trees.sentences[sentences]
     is_plain = np.diff(np.searchsorted(trees.bad_lines, lines)) == 0
+    is_plain &= np.diff(bounds) < OPENING  # a longer one shows its own marks
     for is_filled in (~trees.lacks_lemma, trees.tags != TAGS.index("_")):
         is_plain &= np.diff(bounds_of(is_filled)[bounds]) > 0
     languages = [options.language] * len(files)
     if not options.language:
         lemmas = stored_lemmas(trees.lemmas, trees.lemmas.distinct(trees.tags))
-        languages = list(recognise_languages(trees, lemmas, options.rules, bounds))
+        languages = list(recognise_languages(trees, lemmas, options.rules, bounds, options.likely_language))
     groups = defaultdict(list)
     for file, plain, language, scheme in zip(
         files, is_plain, languages, usual_schemes(trees, options.rules, bounds), strict=True
@@ -128,7 +130,9 @@ def _by_rules(files: list[_File], options: Options) -> dict[tuple[str, str], lis
 
 def _count_together(files: list[_File], options: Options, language: str, scheme: str, keep: Keep) -> dict[int, Counted]:
     trees, lines, bounds = _read_together(files, skip_bad=False)
-    sentences, together, notes = analyse(trees, options.rules, language, scheme, with_text=options.examples)
+    sentences, together, notes = analyse(
+        trees, options.rules, language, scheme, options.likely_marks, with_text=options.examples
+    )
     note_bounds, outline = np.searchsorted([note.line for note in notes], lines), sentences.outline
     origins: list[Origin] = []
     numbers, counted = [], {}

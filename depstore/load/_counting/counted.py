@@ -11,6 +11,7 @@ from depstore._arrays import Array
 from depstore.load._counting.sentences import OUTLINE, Sentences
 from depstore.load._counting.tally import Statistics, Tally
 from depstore.load._relations.rules import Rules
+from depstore.load._relations.voice import Marks
 from depstore.load._sources.pipelines import Parser
 
 Piece = Sentences | Tally
@@ -31,6 +32,9 @@ class Options:
     """A spaCy model, if the sources are raw text."""
     ready_counts: bool = False
     """Whether the sources are tables of counts."""
+    likely_language: str | None = None
+    likely_marks: Marks | None = None
+    """What holds for the sources that are too short to tell."""
 
 
 @dataclass(frozen=True, eq=False)

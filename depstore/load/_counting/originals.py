@@ -9,6 +9,7 @@ import numpy as np
 
 from depstore._arrays import Array, bounds_of, gather
 from depstore.load._reader.blocks import PADDING, Block
+from depstore.load._relations.voice import Marks
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -38,6 +39,7 @@ class Original:
     origins: list[Origin]
     origin_numbers: Array
     """Each sentence's place in `origins`."""
+    marks: Marks | None = None
 
     @property
     def sources(self) -> Array:

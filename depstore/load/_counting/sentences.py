@@ -17,8 +17,8 @@ from depstore.load._reader.scanner import FORM, LEMMA
 from depstore.load._reader.texts import CAPITAL, WIDE, Texts
 from depstore.load._reader.trees import TAGS, Column, Trees
 from depstore.load._relations.graphs import Graphs, apply_rules
-from depstore.load._relations.naming import with_particle
-from depstore.load._relations.rules import Language, Rules
+from depstore.load._relations.rules import Rules
+from depstore.load._relations.voice import Marks
 
 OUTLINE = np.dtype([("fingerprint", "i8"), ("tokens", "i4"), ("dependencies", "i4")])
 """What a load remembers of each sentence, while it decides which ones count."""
@@ -129,12 +129,13 @@ def analyse(
     rules: Rules,
     language: str | None,
     scheme: str | None,
+    marks: Marks | None = None,
     *,
     with_text: bool,
     conllu: bytes | None = None,
 ) -> Analysis:
     """`conllu` is the block as an `Original` had it, which spares compressing it again."""
-    graphs = apply_rules(trees, rules, language, scheme, with_frames=with_text)
+    graphs = apply_rules(trees, rules, language, scheme, marks, with_frames=with_text)
     comments = Comments(trees) if with_text else None
     forms, count = form_digests(trees), len(trees.sentences) - 1
     sentences = Sentences(
@@ -142,7 +143,7 @@ def analyse(
         np.zeros(count, np.int32),
         fingerprints(trees, forms),
         _in_use(graphs.words),
-        _inflected_forms(trees, graphs, rules.languages[graphs.language]),
+        _inflected_forms(trees, graphs),
         np.ascontiguousarray(graphs.heads),
         np.ascontiguousarray(graphs.dependents),
         _in_use(graphs.relations),
@@ -161,6 +162,7 @@ def analyse(
         faults=trees.faults,
         untaken=graphs.untaken,
         schemes=graphs.schemes,
+        marks=Counter(graphs.marks),
         languages=Counter({graphs.language: len(trees.heads)}),
     )
     return Analysis(sentences, statistics, comments.notes() if comments else [])
@@ -178,6 +180,7 @@ def _text(trees: Trees, graphs: Graphs, forms: Array, comments: Comments, conllu
         trees.lines[trees.sentences[:-1]].astype(np.int64) + trees.block.first_line,
         [Origin(0, None, {})],
         np.zeros(len(starts), np.int64),
+        graphs.marks,
     )
     return Text(
         original,
@@ -203,7 +206,7 @@ def _narrow(column: Column) -> Column:
     return Column(column.numbers.astype(np.min_scalar_type(-1 - len(column.texts))), column.texts)
 
 
-def _inflected_forms(trees: Trees, graphs: Graphs, settings: Language) -> Column:
+def _inflected_forms(trees: Trees, graphs: Graphs) -> Column:
     data, tokens = trees.block.data, np.flatnonzero(graphs.words.numbers >= 0)
     bounds = [bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field]]
     has_both = (bounds[1] > bounds[0]) & ~trees.lacks_lemma.take(tokens)
@@ -212,12 +215,10 @@ def _inflected_forms(trees: Trees, graphs: Graphs, settings: Language) -> Column
     starts, ends = (bound.take(tokens) for bound in trees.fields[FORM])
     found, firsts = intern(data, starts, ends, words)
     forms = Texts(np.frombuffer(data, np.uint8), starts[firsts], ends[firsts])
-    particles = graphs.particles[tokens[firsts]]
     rows = np.flatnonzero(forms.kinds() & (WIDE | CAPITAL))
     forms = forms.replaced(rows, fold(forms[rows].lines()).split("\n")[:-1])
-    rows = np.flatnonzero(particles >= 0)
-    parts = zip(forms[rows], trees.lemmas.texts[trees.lemmas.numbers[particles[rows]]], strict=True)
-    forms = forms.replaced(rows, (with_particle(form, fold(particle), settings) for form, particle in parts))
+    rows = np.flatnonzero(graphs.particles.tokens[tokens[firsts]] >= 0)
+    forms = forms.replaced(rows, graphs.particles.joined(forms[rows], tokens[firsts[rows]]))
     numbers = np.full(len(trees.heads), -1, np.int32)
     numbers[tokens] = found
     return _narrow(Column(numbers, forms.followed_by(0, graphs.words.texts[words[firsts]])))

@@ -14,9 +14,11 @@ from depstore.load._counting.documents import Documents
 from depstore.load._counting.raw_text import analyse_text
 from depstore.load._counting.ready_counts import count_table
 from depstore.load._counting.sentences import OUTLINE, Analysis, analyse
+from depstore.load._counting.survey import language_of, marks_for
 from depstore.load._counting.tally import Statistics
 from depstore.load._reader.blocks import PADDING, Block, read_blocks
 from depstore.load._reader.trees import read_trees
+from depstore.load._relations.voice import Marks
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source, open_source
 from depstore.load._sources.paragraphs import read_lines, read_paragraphs
@@ -44,17 +46,23 @@ def count_source(
         return Counted(source.name, source.is_stream, checksum, statistics)
     digest, total, documents, outlines = Digest(), Statistics(), Documents(number), []
     language, scheme = options.language, None
+    marks: Marks | None = None
 
     def analysed(block: Block) -> Analysis:
-        return analyse(read_trees(block, options.skip_bad), options.rules, language, scheme, with_text=options.examples)
+        """The first sound sentences of a source settle its language, its usual label scheme and its marks."""
+        nonlocal language, scheme, marks
+        trees = read_trees(block, options.skip_bad)
+        if scheme is None and len(trees.heads):
+            language = language or language_of(trees, options.rules, options.likely_language)
+            first = analyse(trees, options.rules, language, None, marks_for(trees, options), with_text=options.examples)
+            scheme, marks = next(iter(first.statistics.schemes)), tuple(first.statistics.marks)
+            return first
+        return analyse(trees, options.rules, language, scheme, marks, with_text=options.examples)
 
     def opening(blocks: Iterator[Block]) -> Iterator[Analysis]:
-        """The first sound sentences of a source settle its language and its usual label scheme."""
-        nonlocal language, scheme
         for analysis in map(analysed, blocks):
             yield analysis
-            if analysis.statistics.tokens:
-                language, scheme = next(iter(analysis.statistics.languages)), next(iter(analysis.statistics.schemes))
+            if scheme:
                 return
 
     with open_source(source, options.encoding) as (raw, content):

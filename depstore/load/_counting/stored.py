@@ -60,7 +60,9 @@ def _analyse(original: Original, options: Options, sources: dict[int, Counted]) 
     scheme = original.scheme if original.scheme in rules.schemes else None
     block = original.block("")
     try:
-        analysis = analyse(read_trees(block), rules, language, scheme, with_text=True, conllu=original.conllu)
+        analysis = analyse(
+            read_trees(block), rules, language, scheme, original.marks, with_text=True, conllu=original.conllu
+        )
         if not (text := analysis.sentences.text) or not np.array_equal(text.original.sizes, original.sizes):
             raise InputError("", None, "its sentences are not those that were stored", "Load the file again.")
         return analysis

@@ -31,6 +31,7 @@ class Statistics:
     untaken: Counter[str] = field(default_factory=Counter)
     schemes: Counter[str] = field(default_factory=Counter)
     languages: Counter[str] = field(default_factory=Counter)
+    marks: Counter[str] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, outline: Array, language: str, scheme: str) -> "Statistics":

@@ -16,7 +16,7 @@ from depstore.load._counting.counted import Counted, Keep, Options, Piece, Readi
 from depstore.load._sources.files import Source
 from depstore.load._sources.pipelines import fingerprint
 
-_FORMAT = 4
+_FORMAT = 5
 """Raise it whenever the same text and rules would give other pieces."""
 _KEPT_SECONDS = 30 * 24 * 3600
 _WITHOUT_SENTENCES = "counts-"

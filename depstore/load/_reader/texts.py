@@ -10,12 +10,14 @@ from depstore._arrays import Array, Ragged, bounds_of, copy_slices, gather, grow
 from depstore.load._reader.interner import Interner, intern
 
 _MOST_BYTES = (1 << 31) - 16
-WIDE, CAPITAL, BLANK = 1, 2, 4
-"""Bits for the bytes that a text holds: beyond ASCII, A to Z, and spaces or control characters."""
+WIDE, CAPITAL, BLANK, ALPHANUMERIC, JOINER = 1, 2, 4, 8, 16
+"""Bits for the bytes that a text holds: beyond ASCII; A to Z; spaces or controls; ASCII letters or digits; + | <."""
 _KINDS = np.zeros(256, np.uint8)
 _KINDS[128:] = WIDE
 _KINDS[ord("A") : ord("Z") + 1] = CAPITAL
 _KINDS[: ord(" ") + 1] = BLANK
+_KINDS[[byte for byte in range(128) if chr(byte).isalnum()]] |= ALPHANUMERIC
+_KINDS[list(b"+|<")] = JOINER
 
 
 class Texts(Sequence[str]):
@@ -89,7 +91,7 @@ class Texts(Sequence[str]):
         return np.minimum(intern(both.data.tobytes() + bytes(8), both.starts, both.ends)[0][len(known) :], len(known))
 
     def kinds(self) -> Array:
-        """For each text, the bits `WIDE`, `CAPITAL` and `BLANK`."""
+        """For each text, the bits from `WIDE` to `JOINER`."""
         return _kinds(*self.packed())
 
 

@@ -13,7 +13,18 @@ from depstore.load import _limits
 from depstore.load._reader.blocks import STANDARD_COLUMNS, Block
 from depstore.load._reader.faults import describe
 from depstore.load._reader.interner import intern
-from depstore.load._reader.scanner import DEPREL, FIELDS, FORM, LEMMA, PAST_LIMITS, UPOS, Fault, find_line_ends, scan
+from depstore.load._reader.scanner import (
+    DEPREL,
+    FEATS,
+    FIELDS,
+    FORM,
+    LEMMA,
+    PAST_LIMITS,
+    UPOS,
+    Fault,
+    find_line_ends,
+    scan,
+)
 from depstore.load._reader.texts import Texts
 
 _FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
@@ -66,8 +77,15 @@ class Trees:
     def skipped(self) -> int:
         return len(self.bad_lines)
 
-    def column(self, field: int) -> Column:
-        return _column(self.block.data, *self.fields[field])
+    def column(self, field: int, words: Array | slice = slice(None)) -> Column:
+        starts, ends = self.fields[field]
+        return _column(self.block.data, starts[words], ends[words])
+
+    def xpos(self, words: Array) -> Column:
+        """Few words need theirs, so it is not scanned: it is what lies between UPOS and FEATS, or else ""."""
+        starts, ends = self.fields[UPOS, 1][words] + 1, self.fields[FEATS, 0][words] - 1
+        is_between = "\tUPOS\tXPOS\tFEATS" in "\t".join(self.block.columns)
+        return _column(self.block.data, starts, ends if is_between else starts)
 
 
 def read_trees(block: Block, skip_bad: bool = False) -> Trees:

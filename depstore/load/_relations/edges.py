@@ -25,7 +25,7 @@ HEAD, DEPENDENT, RELATION, MARKED, TRANSITIVE = range(5)
 """The columns of an edge. MARKED is the word whose markers or case name the relation, or -1."""
 
 _SUBJECT, _OBJECT, _CONTROLLER, _NEXT_CONJUNCT, _MARKER, _PARTICLE = range(6)
-_PASSIVE, _HAS_AUXILIARY, _HAS_COPULA, _HAS_AGENT, _HAS_GAP = 1, 2, 4, 8, 16
+_PASSIVE, _HAS_AUXILIARY, _HAS_COPULA, _HAS_AGENT, _HAS_GAP, _ACTIVE, _STANDS_ALONE = (1 << n for n in range(7))
 _DEEPEST = 6
 """How many levels a shared subject or a relative pronoun may be from its clause."""
 _MOST_SHARED = 12
@@ -42,16 +42,65 @@ class Attachments(NamedTuple):
 
 
 def find_edges(
-    heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, prepositional_objects: bool
+    heads: Array,
+    roles: Array,
+    relations: Array,
+    spaces: Array,
+    traits: Array,
+    prepositional_objects: bool,
+    edition: int,
 ) -> tuple[Array, Attachments]:
     links, next_markers = np.full((6, len(heads)), -1, np.int32), np.full(len(heads), -1, np.int32)
     clauses, fillers = np.zeros(len(heads), np.uint8), np.arange(len(heads), dtype=np.int32)
     _survey(heads, roles, spaces, traits, links, clauses, next_markers)
+    if edition > 1:
+        _share_with_conjuncts(heads, roles, spaces, traits, links, clauses)
+        _keep_marked_agents(heads, roles, traits)
     _resolve(heads, roles, spaces, traits, links, clauses, fillers)
+    if edition > 1:
+        _promote_lone_objects(heads, roles, traits, links, clauses)
     sharers = np.count_nonzero((roles == Role.CONJUNCT.value) | (roles == Role.OPEN_COMPLEMENT.value))
     edges = np.empty((len(heads) + (2 * _MOST_SHARED + 1) * sharers, 5), np.int32)
     count = _emit(heads, roles, relations, spaces, traits, links, clauses, fillers, prepositional_objects, edges)
     return edges[:count], Attachments(links[_MARKER], next_markers, links[_PARTICLE], clauses & _PASSIVE > 0)
+
+
+def _share_with_conjuncts(
+    heads: Array, roles: Array, spaces: Array, traits: Array, links: Array, clauses: Array
+) -> None:
+    """A later predicate with no subject or auxiliary of its own shares the first one's passive, or its copula."""
+    words = np.flatnonzero(roles == Role.CONJUNCT.value)
+    words = words[(heads[words] >= 0) & (links[_SUBJECT][words] < 0)]
+    clauses[words[traits[words] & Trait.PERSONAL.value > 0]] |= _STANDS_ALONE
+    words = words[clauses[words] == 0]
+    after_passives = words[clauses[heads[words]] & _PASSIVE > 0]
+    clauses[after_passives[traits[after_passives] & Trait.PARTICIPLE.value > 0]] = _PASSIVE  # was arrested and *given*
+    clauses[after_passives[traits[after_passives] & Trait.ACTIVE_FORM.value > 0]] = _ACTIVE  # was born and *died*
+
+    places = words[(clauses[heads[words]] & _HAS_COPULA > 0) & (spaces[words] == NOUN_SPACE)]
+    bare = places[links[_MARKER][places] < 0]
+    links[_MARKER][bare] = links[_MARKER][heads[bare]]  # is in the garden or the *house*
+    is_place = (links[_MARKER][places] >= 0) | (traits[places] & Trait.LOCAL_CASE.value > 0)
+    clauses[places[is_place]] |= _HAS_COPULA
+
+
+def _keep_marked_agents(heads: Array, roles: Array, traits: Array) -> None:
+    """Beside a labelled agent, a *by* phrase is no second one."""
+    markers = np.flatnonzero(traits & Trait.AGENT_MARKER.value)
+    markers = markers[heads[markers] >= 0]
+    if len(markers):
+        is_second = np.isin(heads[heads[markers]], heads[roles == Role.AGENT.value])
+        traits[markers[is_second]] &= ~Trait.AGENT_MARKER.value
+
+
+def _promote_lone_objects(heads: Array, roles: Array, traits: Array, links: Array, clauses: Array) -> None:
+    """An indirect object is the object where there is no other, and no marker or case sets it apart: tell *Ann*."""
+    words = np.flatnonzero(roles == Role.INDIRECT_OBJECT.value)
+    words = words[(heads[words] >= 0) & (links[_MARKER][words] < 0) & (traits[words] & Trait.OBLIQUE_CASE.value == 0)]
+    verbs = heads[words]
+    may_have_gap = (roles[verbs] == Role.NOUN_CLAUSE) & (clauses[verbs] & _HAS_GAP == 0) & (links[_SUBJECT][verbs] >= 0)
+    words = words[(links[_OBJECT][verbs] < 0) & (clauses[verbs] & _PASSIVE == 0) & ~may_have_gap]
+    roles[words], links[_OBJECT][heads[words]] = Role.OBJECT, words
 
 
 @kernel
@@ -98,6 +147,7 @@ def _resolve(
             continue
         if role == Role.OBLIQUE and marker >= 0 and traits[marker] & Trait.AGENT_MARKER.value:
             is_participle = roles[head] == Role.NOUN_CLAUSE and max(links[_SUBJECT, head], links[_OBJECT, head]) < 0
+            is_participle &= not traits[head] & Trait.ACTIVE_FORM.value
             if spaces[head] == VERB_SPACE and (clauses[head] & _PASSIVE or is_participle):
                 roles[word] = role = Role.AGENT.value
         if role == Role.AGENT:
@@ -119,12 +169,12 @@ def _shared_subject(
     """The subject that a conjoined or controlled predicate leaves unsaid, or -1."""
     for _ in range(_DEEPEST):
         head = heads[word]
-        if head < 0:
+        if head < 0 or clauses[word] & _STANDS_ALONE:
             break
         if roles[word] == Role.CONJUNCT:
             if spaces[word] != VERB_SPACE and spaces[word] != spaces[head] and not clauses[word] & _HAS_COPULA:
                 break
-            # Labels cannot tell "was built and destroyed" from "was born and died".
+            # Labels alone cannot tell "was built and destroyed" from "was born and died".
             if clauses[head] & _PASSIVE and not clauses[word] and links[_OBJECT, word] < 0:
                 break
         elif roles[word] != Role.OPEN_COMPLEMENT or traits[head] & Trait.COPULA.value:  # the aim is to win

@@ -10,10 +10,13 @@ from depstore.load._reader.trees import Column, Trees
 from depstore.load._relations.edges import DEPENDENT, HEAD, RELATION, TRANSITIVE, find_edges
 from depstore.load._relations.frames import find_frames
 from depstore.load._relations.labels import label_words
-from depstore.load._relations.naming import name_relations, name_words, spell_markers
-from depstore.load._relations.reshape import NO_SPACE, NSUBJ, Trait, reshape
-from depstore.load._relations.rules import Role, Rules
-from depstore.load._relations.traits import lexical_traits, read_features, recognise_languages, stored_lemmas
+from depstore.load._relations.languages import recognise_languages
+from depstore.load._relations.lemmas import as_written, mended, stored_lemmas
+from depstore.load._relations.naming import Particles, name_relations, name_words, spell_markers
+from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NSUBJ, VERB_SPACE, Trait, reshape
+from depstore.load._relations.rules import Language, Role, Rules
+from depstore.load._relations.traits import are_among, lexical_traits, read_features
+from depstore.load._relations.voice import AGENTS, Marks, marks_of, pass_over_deponents, read_verb_forms
 
 _NO_WORD = np.isin(list(Role), [Role.COPULA, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.PARTICLE])
 
@@ -23,6 +26,7 @@ class Graphs:
     schemes: Counter[str]
     """The number of tokens in each label scheme, the usual one first."""
     language: str
+    marks: Marks | None
     words: Column
     """For each token its word, as lemma, NUL, tag; number -1 if it is no content word."""
     heads: Array
@@ -31,7 +35,7 @@ class Graphs:
     relations: Column
     transitive: Array
     """Whether a dependency is the subject of a clause that has an object."""
-    particles: Array
+    particles: Particles
     is_top: Array
     """Whether a token is a root, once content words are the heads."""
     untaken: Counter[str]
@@ -40,21 +44,45 @@ class Graphs:
 
 
 def apply_rules(
-    trees: Trees, rules: Rules, language: str | None = None, scheme: str | None = None, *, with_frames: bool = False
+    trees: Trees,
+    rules: Rules,
+    language: str | None = None,
+    scheme: str | None = None,
+    marks: Marks | None = None,
+    *,
+    with_frames: bool = False,
 ) -> Graphs:
-    """The language and the usual scheme are those of the opening words, unless they are given."""
-    schemes, roles, relations, names = label_words(trees, rules, scheme)
+    """The language, the usual scheme and the marks are those of the opening words, unless they are given."""
+    schemes, roles, relations, names, strangers = label_words(trees, rules, scheme)
     lemma_tags = trees.lemmas.distinct(trees.tags)
     lemmas = stored_lemmas(trees.lemmas, lemma_tags)
     language = language or next(recognise_languages(trees, lemmas, rules, np.array([0, len(trees.heads)])))
     settings = rules.languages[language]
-    spaces, traits = lexical_traits(lemmas, lemma_tags, settings)
-    cases = read_features(trees, spaces, traits) if settings.features else None
+    read = mended(trees, lemmas, lemma_tags, settings) if rules.edition > 1 else as_written(lemmas, lemma_tags)
+    lemmas, lemma_tags = read.column, read.tags
+    spaces, traits = lexical_traits(lemmas, lemma_tags, settings, rules.edition)
+    cases = read_features(trees, lemmas, spaces, traits, settings) if settings.features else None
+    if cases and len(read.marked):
+        cases.numbers[read.marked] = len(cases.texts) + read.markers.numbers
+        cases = Column(cases.numbers, cases.texts + read.markers.texts)
     if settings.passive_auxiliaries:
         roles[(roles == Role.AUXILIARY.value) & (traits & Trait.PASSIVE_AUXILIARY.value > 0)] = Role.PASSIVE_AUXILIARY
+    relative_clauses = np.flatnonzero(roles == Role.RELATIVE_CLAUSE.value)
+    roles[relative_clauses] = Role.NOUN_CLAUSE
 
     heads = trees.heads.copy()
-    reshape(heads, roles, relations, spaces, traits)
+    reshape(heads, roles, relations, spaces, traits, rules.edition)
+    labelled_roles = roles.copy()
+    _choose_particles(heads, roles, relations, spaces, lemmas, settings)
+    if rules.edition > 1:
+        marks = marks_of(heads, roles, traits) if marks is None else marks
+        read_verb_forms(trees, roles, spaces, traits, settings)
+        traits[relative_clauses[traits[relative_clauses] & Trait.PARTICIPLE.value == 0]] |= Trait.ACTIVE_FORM.value
+        pass_over_deponents(heads, roles, traits, lemmas, settings, marks)
+        if AGENTS in marks:
+            kept = traits[strangers]
+            traits &= ~Trait.AGENT_MARKER.value
+            traits[strangers] = kept
     spaces = np.where(_NO_WORD.take(roles), np.int8(NO_SPACE), spaces)
     is_word = spaces != NO_SPACE
     marking = np.flatnonzero((roles == Role.MARKER.value) | (roles == Role.MARKER_PART.value))
@@ -63,14 +91,16 @@ def apply_rules(
     spaces[marking] = NO_SPACE
     roles[marking[~is_spelt.take(lemmas.numbers.take(marking))]] = Role.IGNORE
 
-    edges, attachments = find_edges(heads, roles, relations, spaces, traits, settings.prepositional_objects)
+    edges, attachments = find_edges(
+        heads, roles, relations, spaces, traits, settings.prepositional_objects, rules.edition
+    )
     is_node = spaces != NO_SPACE
     edges = edges.compress(
         is_node.take(edges[:, HEAD]) & is_node.take(edges[:, DEPENDENT]) & (edges[:, HEAD] != edges[:, DEPENDENT]), 0
     )
     untaken = Counter(map(names.__getitem__, relations[_untaken(edges, heads, roles, is_node)].tolist()))
     if settings.expletive_subject != names[NSUBJ]:
-        edges[_expletive_subjects(edges, heads, roles), RELATION] = len(names)
+        edges[_expletive_subjects(edges, heads, roles, read.reflexives), RELATION] = len(names)
         names.append(settings.expletive_subject)
 
     def named(some: Array) -> Column:
@@ -79,19 +109,33 @@ def apply_rules(
     frames = None
     if with_frames:
         frames = find_frames((heads, roles, relations, traits), is_word, attachments, names, named, settings)
+    particles = Particles(attachments.particles, lemmas, labelled_roles, settings)
     return Graphs(
         schemes,
         language,
-        name_words(lemmas, lemma_tags, is_word, attachments.particles, settings),
+        marks,
+        name_words(lemmas, lemma_tags, is_word, particles),
         edges[:, HEAD],
         edges[:, DEPENDENT],
         named(edges),
         edges[:, TRANSITIVE],
-        attachments.particles,
+        particles,
         heads < 0,
         untaken,
         frames,
     )
+
+
+def _choose_particles(
+    heads: Array, roles: Array, relations: Array, spaces: Array, lemmas: Column, language: Language
+) -> None:
+    """Leave the role of a particle to all that joins a verb, and to nothing that a parser only mistook for one."""
+    if language.particles:
+        words = np.flatnonzero(roles == Role.PARTICLE.value)
+        roles[words[~are_among(lemmas.texts[lemmas.numbers[words]], language.particles)]] = Role.IGNORE
+    words = np.flatnonzero((roles == Role.PREVERB.value) | (roles == Role.LIGHT_VERB.value))
+    joins = (heads[words] >= 0) & (spaces[heads[words]] == VERB_SPACE)
+    roles[words], relations[words] = np.where(joins, Role.PARTICLE, Role.PLAIN), COMPOUND
 
 
 def _untaken(edges: Array, heads: Array, roles: Array, is_node: Array) -> Array:
@@ -103,8 +147,9 @@ def _untaken(edges: Array, heads: Array, roles: Array, is_node: Array) -> Array:
     return loose.compress(is_node[heads[loose]])
 
 
-def _expletive_subjects(edges: Array, heads: Array, roles: Array) -> Array:
+def _expletive_subjects(edges: Array, heads: Array, roles: Array, reflexives: Array) -> Array:
     """Which edges are the subject of a clause with an expletive and no object: el puente se inauguró."""
     has_expletive = np.zeros(len(heads), bool)
+    has_expletive[reflexives] = True
     has_expletive[heads[(roles == Role.EXPLETIVE.value) & (heads >= 0)]] = True
     return np.flatnonzero((edges[:, RELATION] == NSUBJ) & (edges[:, TRANSITIVE] == 0) & has_expletive[edges[:, HEAD]])

@@ -29,6 +29,8 @@ class Labelling(NamedTuple):
     """For each word, its place in `names`."""
     names: list[str]
     """The relations of the plain roles, and the labels of the others."""
+    strangers: Array
+    """The words of the sentences that are not in the usual scheme."""
 
 
 def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
@@ -42,9 +44,11 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
 
     slots = labels.numbers + len(FIXED_RELATIONS)
     counts, in_use = Counter({schemes[usual]: len(slots)}), [usual]
+    strangers = np.zeros(0, np.int64)
     is_borrowed = is_known & ~knows[usual]
     if is_borrowed.any():
         words, chosen = _choose_schemes(trees, knows, usual, np.flatnonzero(is_borrowed.take(labels.numbers)))
+        strangers = words[chosen != usual]
         for other in np.unique(chosen[chosen != usual]).tolist():
             moved = words[chosen == other]
             slots[moved] += len(in_use) * len(table)
@@ -58,7 +62,7 @@ def label_words(trees: Trees, rules: Rules, scheme: str | None) -> Labelling:
         for action, role, label in zip(actions, roles, list(labels.texts) * len(in_use), strict=True)
     ]
     role_of_slot = np.array([Role.PLAIN] * len(FIXED_RELATIONS) + roles, np.int8)
-    return Labelling(counts, role_of_slot.take(slots), slots, [*FIXED_RELATIONS, *names])
+    return Labelling(counts, role_of_slot.take(slots), slots, [*FIXED_RELATIONS, *names], strangers)
 
 
 def usual_schemes(trees: Trees, rules: Rules, bounds: Array) -> Iterator[str | None]:

@@ -1,6 +1,8 @@
 """Spelling the words and relations that are made of several tokens: pick_up, prep_out_of, case_ine."""
 
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,31 +12,46 @@ from depstore.load._reader.interner import intern_numbers
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import TAGS, Column
 from depstore.load._relations.edges import MARKED, RELATION
-from depstore.load._relations.rules import RELATION_NAME, Language
+from depstore.load._relations.rules import RELATION_NAME, Language, Role
 
 _TAGS = Texts.of(TAGS)
+_PATTERNS = {Role.PREVERB: "{particle}{verb}", Role.LIGHT_VERB: "{particle}_{verb}"}
 _MOST_MARKERS = 5
 _LONGEST_MARKER = 40
 _VOWEL_POINTS = re.compile("[\u05b0-\u05bd\u064b-\u0652\u0670]")
 """Of Hebrew and Arabic. Lemmas have them, but no one types them."""
 
 
-def with_particle(verb: str, particle: str, language: Language) -> str:
-    if particle in ("", *verb.split("_")[:-1]):  # Dutch lemmas already hold it: op_bellen
-        return verb
-    return language.particle_verb.replace("{particle}", particle).replace("{verb}", verb)
+class Particles(NamedTuple):
+    """What joins the verbs of a block: particles, preverbs, and the other halves of light verbs."""
+
+    tokens: Array
+    """For each word the one that joins it, or -1."""
+    lemmas: Column
+    labelled_roles: Array
+    language: Language
+
+    def joined(self, spellings: Iterable[str], verbs: Array) -> Iterator[str]:
+        """Some spellings of those verbs, each with its particle."""
+        tokens = self.tokens[verbs]
+        particles, roles = self.lemmas.texts[self.lemmas.numbers[tokens]], self.labelled_roles[tokens].tolist()
+        for verb, particle, role in zip(spellings, map(fold, particles), roles, strict=True):
+            if particle in ("", *verb.split("_")[:-1]):  # Dutch lemmas may already hold it: op_bellen
+                yield verb
+            else:
+                pattern = _PATTERNS.get(role, self.language.particle_verb)
+                yield pattern.replace("{particle}", particle).replace("{verb}", verb)
 
 
-def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Array, language: Language) -> Column:
+def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Particles) -> Column:
     numbers = np.where(is_word, lemmas.numbers, np.int32(-1))
-    verbs = np.flatnonzero(is_word & (particles >= 0))
-    pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | lemmas.numbers[particles[verbs]])
+    verbs = np.flatnonzero(is_word & (particles.tokens >= 0))
+    tokens = particles.tokens[verbs]
+    kinds = lemmas.numbers[tokens].astype(np.int64) << 5 | particles.labelled_roles[tokens]
+    pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | kinds)
     numbers[verbs] = len(tags) + pairs
-    parts = zip(
-        *(lemmas.texts[lemmas.numbers[each]] for each in (verbs[firsts], particles[verbs[firsts]])), strict=True
-    )
-    joined = Texts.of(with_particle(verb, fold(particle), language) + "\0VERB" for verb, particle in parts)
-    return Column(numbers, lemmas.texts.followed_by(0, _TAGS[tags]) + joined)
+    joined = particles.joined(lemmas.texts[lemmas.numbers[verbs[firsts]]], verbs[firsts])
+    return Column(numbers, lemmas.texts.followed_by(0, _TAGS[tags]) + Texts.of(verb + "\0VERB" for verb in joined))
 
 
 def spell_markers(lemmas: Column, markers: Array, language: Language) -> Column:
@@ -61,7 +78,7 @@ def name_relations(
         kinds = cases.numbers[edges[bare, MARKED]]
         named = np.array([bool(case) for case in cases.texts], bool)[kinds]
         numbers[bare[named]] = len(names) + kinds[named]
-        names += [f"case_{case}" for case in cases.texts]
+        names += cases.texts
     for length in range(_MOST_MARKERS):
         rows, tokens = rows[tokens >= 0], tokens[tokens >= 0]
         if not len(rows):

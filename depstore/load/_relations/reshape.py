@@ -31,12 +31,21 @@ class Trait(IntEnum):
     MARKER_START = 256
     PASSIVE_AUXILIARY = 512
     LOCAL_CASE = 1024
+    OBLIQUE_CASE = 2048
+    PARTICIPLE = 4096
+    """One that may be passive."""
+    ACTIVE_FORM = 8192
+    PERSONAL = 16384
+    """A verb of the first or second person, which takes no noun as its subject."""
 
 
-def reshape(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array) -> None:
+def reshape(heads: Array, roles: Array, relations: Array, spaces: Array, traits: Array, edition: int) -> None:
     objects = np.flatnonzero((roles == Role.OBJECT.value) & (heads >= 0))
     roles[objects[traits[heads[objects]] & Trait.ADPOSITION.value > 0]] = Role.PREP_OBJECT  # SUD has one label for both
     _join_markers(heads, roles, traits)
+    _lower_light_verbs(heads, roles, relations, spaces)
+    if edition > 1:
+        _end_names_at_markers(heads, roles)
     for step, triggers in (
         (_lower_auxiliaries, (Role.MAIN_VERB, Role.PASSIVE_VERB)),
         (_lower_prepositions, (Role.PREPOSITION, Role.AGENT_PREPOSITION, Role.PREP_OBJECT, Role.PREP_CLAUSE)),
@@ -62,6 +71,39 @@ def _join_markers(heads: Array, roles: Array, traits: Array) -> None:
     roles[words[is_preposition & (heads[words] == words + 1)]] = Role.MARKER_PART
     roles[words[heads_noun | (is_preposition & (above == words))]] = Role.PREPOSITION
     roles[above[heads_noun]] = Role.PREP_OBJECT
+
+
+def _lower_light_verbs(heads: Array, roles: Array, relations: Array, spaces: Array) -> None:
+    """Make the light verb the head, with all the dependents. Persian treebanks have it so, and Turkish ones do not."""
+    words = np.flatnonzero(roles == Role.LIGHT_VERB.value)
+    words = words[heads[words] >= 0]
+    words = words[roles[heads[words]] != Role.LIGHT_VERB.value]
+    if not len(words):
+        return
+    words = words[np.unique(heads[words], return_index=True)[1]]
+    above = heads[words]
+    is_verb = (spaces[words] == VERB_SPACE) & ((spaces[above] != VERB_SPACE) | (words > above))
+    verbs, parts = np.where(is_verb, words, above), np.where(is_verb, above, words)
+    heads[verbs], roles[verbs], relations[verbs] = heads[above], roles[above], relations[above]
+    heads[parts], roles[parts] = verbs, Role.LIGHT_VERB
+    successors = np.full(len(heads), -1, np.int32)
+    successors[parts[spaces[verbs] == VERB_SPACE]] = verbs[spaces[verbs] == VERB_SPACE]
+    _follow(heads, roles, successors)
+
+
+def _end_names_at_markers(heads: Array, roles: Array) -> None:
+    """A part with a preposition starts a name of its own, with the parts after it: Museu de *Girona*."""
+    parts = np.flatnonzero(roles == Role.NAME_PART.value)
+    if not len(parts):
+        return
+    is_marked = np.zeros(len(heads), bool)
+    markers = np.flatnonzero(roles == Role.MARKER.value)
+    is_marked[heads[markers[markers < heads[markers]]]] = True
+    starts = parts[is_marked[parts]]
+    if len(starts):
+        before = starts[np.maximum(np.searchsorted(starts, parts) - 1, 0)]
+        follows = (before < parts) & (heads[before] == heads[parts]) & ~is_marked[parts]
+        heads[parts[follows]], roles[starts] = before[follows], Role.OBLIQUE
 
 
 @inlined

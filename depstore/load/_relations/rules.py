@@ -1,24 +1,20 @@
-"""The relation rules as data: reading them, and choosing the scheme and the language of a text."""
+"""The relation rules as data: reading them, and looking labels up."""
 
 import os
 import re
 import tomllib
-from collections import Counter
 from dataclasses import dataclass, field, fields, replace
 from enum import IntEnum, auto
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from depstore.errors import InputError, UsageError
 
 OTHER_LANGUAGE = "other"
-_CUE_SHARE = 0.06
-"""How much of a text its language's cues must make up."""
-_VAGUE_CUE_SHARE = 0.04
-"""How much of that may come from one cue that many languages have. Hungarian too is full of *a*."""
+EDITION = 2
+"""Of the way in which rules are applied. Rules name theirs, so that a stored corpus goes on counting as it began."""
 _LONGEST_LABEL = 100
 RELATION_NAME = re.compile(r"[^\s(),;\0]+")
 
@@ -52,6 +48,9 @@ class Role(IntEnum):
     EXPLETIVE = auto()
     MAIN_VERB = auto()
     PASSIVE_VERB = auto()
+    RELATIVE_CLAUSE = auto()
+    PREVERB = auto()
+    LIGHT_VERB = auto()
 
 
 _ROLES = {f"@{role.name.lower()}": role for role in Role if role is not Role.PLAIN}
@@ -76,6 +75,13 @@ class Language:
     marker_starts: list[str] = field(default_factory=list)
     passive_auxiliaries: list[str] = field(default_factory=list)
     expletive_subject: str = "nsubj"
+    negators: list[str] = field(default_factory=list)
+    negative_adverbs: list[str] = field(default_factory=list)
+    particles: list[str] = field(default_factory=list)
+    placeholders: list[str] = field(default_factory=list)
+    clitics: list[str] = field(default_factory=list)
+    active_endings: list[str] = field(default_factory=list)
+    deponent_endings: list[str] = field(default_factory=list)
     determiners: list[str] = field(default_factory=list, compare=False)
     pronouns: list[str] = field(default_factory=list, compare=False)
     copula_forms: list[str] = field(default_factory=list, compare=False)
@@ -97,6 +103,7 @@ class Rules:
     schemes: dict[str, dict[str, str]]
     foreign: dict[str, list[str]]
     languages: dict[str, Language]
+    edition: int
 
     def actions(self, label: str, tag: str) -> list[str | None]:
         """Each scheme's relation or @role for a label, whose subtypes are dropped until some scheme has a rule."""
@@ -112,13 +119,6 @@ class Rules:
         main = re.split("[:@]", label.strip().lower())[0]
         found = (name for name, labels in self.foreign.items() for each in labels if fnmatchcase(main, each.lower()))
         return next(found, None)
-
-    def language_of(self, lemmas: Counter[str], tokens: int) -> str:
-        cues = {name: language.cues for name, language in self.languages.items()}
-        best = max(cues, key=lambda name: sum(lemmas[cue] for cue in cues[name]))
-        owners, most = Counter(chain(*cues.values())), max(1, _VAGUE_CUE_SHARE * tokens)
-        evidence = sum(min(lemmas[cue], most) if owners[cue] > 2 else lemmas[cue] for cue in cues[best])
-        return best if evidence > _CUE_SHARE * tokens else OTHER_LANGUAGE
 
     def check_language(self, name: str) -> None:
         if name not in self.languages:
@@ -139,7 +139,10 @@ def read_rules(path: str | os.PathLike[str] | None = None) -> Rules:
 
 @cache
 def parse_rules(text: str) -> Rules:
-    document = _table(tomllib.loads(text), "the file", ("labels", "foreign", "languages"))
+    document = _table(tomllib.loads(text), "the file", ("edition", "labels", "foreign", "languages"))
+    edition = document.get("edition", 1)
+    if type(edition) is not int or not 1 <= edition <= EDITION:
+        raise ValueError(f"edition must be a number from 1 to {EDITION}")
     tables = {name: _labels(name, table) for name, table in _table(document.get("labels", {}), "labels").items()}
     if not any(tables.values()):
         raise ValueError("they need a table such as [labels.mine]")
@@ -149,7 +152,7 @@ def parse_rules(text: str) -> Rules:
     settings = _table(document.get("languages", {}), "languages")
     other = _language(_NO_LANGUAGE, OTHER_LANGUAGE, settings.get(OTHER_LANGUAGE, {}))
     languages = {OTHER_LANGUAGE: other} | {name: _language(other, name, table) for name, table in settings.items()}
-    return Rules(text, schemes, foreign, languages)
+    return Rules(text, schemes, foreign, languages, edition)
 
 
 def _labels(scheme: str, table: Any) -> dict[str, str]:

@@ -1,19 +1,15 @@
 """What a word's lemma, tag and features say of it, in the language of its text."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import pairwise
-
 import numpy as np
 
 from depstore._arrays import Array
-from depstore._words import SPACE_NUMBER, stored_lemma
+from depstore._words import SPACE_NUMBER
 from depstore.load._reader.scanner import FEATS
-from depstore.load._reader.texts import BLANK, CAPITAL, WIDE, Texts
+from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import TAGS, Column, Trees
-from depstore.load._relations.labels import OPENING
-from depstore.load._relations.reshape import NO_SPACE, Trait
-from depstore.load._relations.rules import Language, Rules
+from depstore.load._relations.lemmas import have_no_letter
+from depstore.load._relations.reshape import ADVERB_SPACE, NO_SPACE, Trait
+from depstore.load._relations.rules import Language
 
 _SPACE_OF_TAG = np.array([SPACE_NUMBER.get(tag, NO_SPACE) for tag in TAGS], np.int8)
 _PROPN = TAGS.index("PROPN")
@@ -21,27 +17,7 @@ _LOCAL_CASES = ("abl", "ade", "all", "ela", "ill", "ine", "loc")
 _LONGEST_CASE = 10
 
 
-def stored_lemmas(lemmas: Column, tags: Array) -> Column:
-    """`stored_lemma` for each distinct lemma, given with its tag. Most are as they should be."""
-    stored, kinds = lemmas.texts, lemmas.texts.kinds()
-    for pos, chosen, suspect in (("PROPN", tags == _PROPN, WIDE | BLANK), ("", tags != _PROPN, WIDE | BLANK | CAPITAL)):
-        if len(rows := np.flatnonzero(chosen & (kinds & suspect > 0))):
-            stored = stored.replaced(rows, map(str.strip, stored_lemma(stored[rows].lines(), pos).split("\n")[:-1]))
-    return Column(lemmas.numbers, stored)
-
-
-def recognise_languages(trees: Trees, lemmas: Column, rules: Rules, bounds: Array) -> Iterator[str]:
-    """The language of each run of words, by its opening."""
-    cues = list(dict.fromkeys(cue for language in rules.languages.values() for cue in language.cues))
-    cue_of_lemma = lemmas.texts.places_in(cues)
-    for start, end in pairwise(bounds.tolist()):
-        opening = slice(start, min(end, start + OPENING))
-        found = cue_of_lemma[lemmas.numbers[opening][trees.tags[opening] != _PROPN]]
-        counts = Counter(map(cues.__getitem__, found[found < len(cues)].tolist()))
-        yield rules.language_of(counts, opening.stop - start)
-
-
-def lexical_traits(lemmas: Column, tags: Array, language: Language) -> tuple[Array, Array]:
+def lexical_traits(lemmas: Column, tags: Array, language: Language, edition: int) -> tuple[Array, Array]:
     """Each word's space and traits, from the distinct lemmas and their tags."""
     known = dict.fromkeys(["", "_"], Trait.FUNCTION_WORD.value)
     for trait, members in (
@@ -58,13 +34,22 @@ def lexical_traits(lemmas: Column, tags: Array, language: Language) -> tuple[Arr
     traits = np.array([*known.values(), 0], np.int16).take(lemmas.texts.places_in(list(known)))
     spaces = np.where(traits & Trait.FUNCTION_WORD.value, np.int8(NO_SPACE), _SPACE_OF_TAG[tags])
     traits[spaces != NO_SPACE] &= ~Trait.RELATIVE.value
+    adverbs = np.flatnonzero(spaces == ADVERB_SPACE)
+    spaces[adverbs[are_among(lemmas.texts[adverbs], language.negators)]] = NO_SPACE
+    if edition > 1:
+        spaces[have_no_letter(lemmas.texts)] = NO_SPACE
     traits[tags == _PROPN] |= Trait.NAME.value
     traits[(tags == TAGS.index("ADP")) | (tags == TAGS.index("SCONJ"))] |= Trait.ADPOSITION.value
     return spaces.take(lemmas.numbers), traits.take(lemmas.numbers)
 
 
-def read_features(trees: Trees, spaces: Array, traits: Array) -> Column:
-    """Add what FEATS says to the traits, and return each word's case, or "" for none or the nominative."""
+def are_among(texts: Texts, known: list[str]) -> Array:
+    distinct = list(dict.fromkeys(known))
+    return texts.places_in(distinct) < len(distinct)
+
+
+def read_features(trees: Trees, lemmas: Column, spaces: Array, traits: Array, language: Language) -> Column:
+    """Add what FEATS says to the traits, and return the relation that each word's case gives, or "" for none."""
     column = trees.column(FEATS)
     features = [dict(pair.partition("=")[::2] for pair in text.split("|")) for text in column.texts]
     cases = [each.get("Case", "").lower() for each in features]
@@ -72,7 +57,15 @@ def read_features(trees: Trees, spaces: Array, traits: Array) -> Column:
     found = [_feature_traits(each, case) for each, case in zip(features, cases, strict=True)]
     traits |= column.mapped(found, np.int16)
     traits[spaces != NO_SPACE] &= ~Trait.RELATIVE.value
-    return Column(column.numbers, Texts.of(cases))
+    if language.negators:
+        words = np.flatnonzero(column.mapped([_is_negator(each) for each in features], bool) & (spaces == ADVERB_SPACE))
+        spaces[words[~are_among(lemmas.texts[lemmas.numbers[words]], language.negative_adverbs)]] = NO_SPACE
+    return Column(column.numbers, Texts.of(case and f"case_{case}" for case in cases))
+
+
+def _is_negator(features: dict[str, str]) -> bool:
+    """An adverb with a degree or a verb form is a word with a negative affix, as Czech *nedávno* is."""
+    return features.get("Polarity", features.get("Negative")) == "Neg" and not {"Degree", "VerbForm"} & set(features)
 
 
 def _feature_traits(features: dict[str, str], case: str) -> int:
@@ -83,4 +76,8 @@ def _feature_traits(features: dict[str, str], case: str) -> int:
         traits |= Trait.PASSIVE
     if case in _LOCAL_CASES:
         traits |= Trait.LOCAL_CASE
+    if features.get("Person") in ("1", "2"):
+        traits |= Trait.PERSONAL
+    if case not in ("", "acc"):
+        traits |= Trait.OBLIQUE_CASE
     return traits

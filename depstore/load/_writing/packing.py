@@ -70,7 +70,7 @@ def original_row(original: Original, number: int, *, is_spare: bool) -> Array:
 
 def describe(original: Original) -> tuple[bytes, bytes]:
     """All but its CoNLL-U: a description in JSON, and an `EXTENT` for each sentence."""
-    description = {name: getattr(original, name) for name in ("columns", "language", "scheme", "origins")}
+    description = {name: getattr(original, name) for name in ("columns", "language", "scheme", "origins", "marks")}
     extents = np.empty(len(original.sizes), EXTENT)
     extents["size"], extents["origin"], extents["line"] = original.sizes, original.origin_numbers, original.lines
     return _json(description).encode(), extents.tobytes()
@@ -81,7 +81,8 @@ def unpack_original(description: bytes, extents: bytes, conllu: bytes) -> Origin
     known, rows = json.loads(description), np.frombuffer(extents, EXTENT)
     sizes, numbers, lines = (rows[name].astype(np.int64) for name in ("size", "origin", "line"))
     origins = [Origin(*origin) for origin in known["origins"]]
-    return Original(tuple(known["columns"]), known["language"], known["scheme"], conllu, sizes, lines, origins, numbers)
+    columns, marks = tuple(known["columns"]), None if known.get("marks") is None else tuple(known["marks"])
+    return Original(columns, known["language"], known["scheme"], conllu, sizes, lines, origins, numbers, marks)
 
 
 def _json(value: Any) -> str:

@@ -1,0 +1,109 @@
+"""Mending what lemmatizers write in place of one word: `<UNK>`, `a|b`, `de o`, `el+ad`, and Korean morphemes."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from depstore._arrays import Array
+from depstore._words import CONTENT_TAGS, stored_lemma
+from depstore.load._reader.interner import intern_numbers
+from depstore.load._reader.scanner import FORM
+from depstore.load._reader.texts import ALPHANUMERIC, BLANK, CAPITAL, JOINER, WIDE, Texts
+from depstore.load._reader.trees import TAGS, Column, Trees
+from depstore.load._relations.korean import is_korean, split_korean
+from depstore.load._relations.rules import Language
+
+_PROPN = TAGS.index("PROPN")
+_MAY_HOLD_CLITICS = ~np.isin(TAGS, ("NOUN", "PROPN", "ADJ", "ADV", "NUM"))
+_NO_LETTER = re.compile(r"[\W_]*")
+
+
+class Lemmas(NamedTuple):
+    column: Column
+    tags: Array
+    """For each distinct lemma."""
+    reflexives: Array
+    """The verbs that were written with *se*."""
+    marked: Array
+    markers: Column
+    """The words that were written with their postposition, and the relation that each gives."""
+
+
+class _Mended(NamedTuple):
+    lemma: str
+    tag: str
+    is_reflexive: bool = False
+    marker: str = ""
+
+
+def stored_lemmas(lemmas: Column, tags: Array) -> Column:
+    """`stored_lemma` for each distinct lemma, given with its tag. Most are as they should be."""
+    stored, kinds = lemmas.texts, lemmas.texts.kinds()
+    for pos, chosen, suspect in (("PROPN", tags == _PROPN, WIDE | BLANK), ("", tags != _PROPN, WIDE | BLANK | CAPITAL)):
+        if len(rows := np.flatnonzero(chosen & (kinds & suspect > 0))):
+            stored = stored.replaced(rows, map(str.strip, stored_lemma(stored[rows].lines(), pos).split("\n")[:-1]))
+    return Column(lemmas.numbers, stored)
+
+
+def as_written(lemmas: Column, tags: Array) -> Lemmas:
+    none = np.zeros(0, np.int64)
+    return Lemmas(lemmas, tags, none, none, Column(none, Texts.of([])))
+
+
+def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lemmas:
+    """A lemma is several words only if its form is not, so *C++* and Vietnamese words stay whole."""
+    kinds, placeholders = lemmas.texts.kinds(), list(dict.fromkeys(language.placeholders))
+    is_odd = (kinds & JOINER > 0) | ((kinds & BLANK > 0) & _MAY_HOLD_CLITICS[tags])
+    is_odd |= lemmas.texts.places_in(placeholders) < len(placeholders)
+    words = np.flatnonzero(is_odd.take(lemmas.numbers)) if is_odd.any() else ()
+    if not len(words):
+        return as_written(lemmas, tags)
+
+    forms, xpos, odd = trees.column(FORM, words), trees.xpos(words), lemmas.numbers[words]
+    spellings = intern_numbers(forms.numbers.astype(np.int64) << 32 | xpos.numbers)[0]
+    numbers, firsts = intern_numbers(spellings.astype(np.int64) << 32 | odd)
+    rows = zip(
+        lemmas.texts[odd[firsts]],
+        tags[odd[firsts]].tolist(),
+        forms.texts[forms.numbers[firsts]],
+        xpos.texts[xpos.numbers[firsts]],
+        strict=True,
+    )
+    found = [_mend(lemma, TAGS[tag], form.strip(), own_tag, language) for lemma, tag, form, own_tag in rows]
+    renumbered = lemmas.numbers.copy()
+    renumbered[words] = len(tags) + numbers
+    is_marked = np.array([bool(each.marker) for each in found])[numbers]
+    return Lemmas(
+        Column(renumbered, lemmas.texts + Texts.of(stored_lemma(each.lemma, each.tag) for each in found)),
+        np.append(tags, np.array([TAGS.index(each.tag) for each in found], tags.dtype)),
+        words[np.array([each.is_reflexive for each in found])[numbers]],
+        words[is_marked],
+        Column(numbers[is_marked], Texts.of(f"prep_{each.marker}" for each in found)),
+    )
+
+
+def _mend(lemma: str, tag: str, form: str, xpos: str, language: Language) -> _Mended:
+    if lemma.lower() in language.placeholders:
+        return _Mended(form, tag)
+    if "|" not in form:
+        lemma = lemma.partition("|")[0] or lemma
+    if "+" in lemma and "+" not in form and all(parts := lemma.split("+")):
+        if is_korean(lemma):
+            stem, tag, marker = split_korean(parts, tag, xpos)
+            return _Mended(stem, tag, marker=marker)
+        if tag in CONTENT_TAGS and parts[-1] not in language.clitics:
+            return _Mended("".join(parts), tag)
+        lemma = " ".join(parts)
+    if " " in lemma and _MAY_HOLD_CLITICS[TAGS.index(tag)] and " " not in form and "_" not in form:
+        is_reflexive = lemma.endswith(" se") or form.lower().endswith("se")
+        return _Mended(lemma.partition(" ")[0], tag, is_reflexive and tag == "VERB")
+    return _Mended(lemma, tag)
+
+
+def have_no_letter(texts: Texts) -> Array:
+    """Which of the texts have neither a letter nor a digit."""
+    result = texts.kinds() & ALPHANUMERIC == 0
+    rows = np.flatnonzero(result)
+    result[rows] = [_NO_LETTER.fullmatch(text) is not None for text in texts[rows]]
+    return np.asarray(result)

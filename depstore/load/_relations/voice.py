@@ -1,0 +1,77 @@
+"""What shows a clause's voice besides its labels: the form of its verb, and what its file is known to mark."""
+
+import numpy as np
+
+from depstore._arrays import Array
+from depstore.load._reader.scanner import FEATS, FORM
+from depstore.load._reader.trees import Column, Trees
+from depstore.load._relations.labels import OPENING
+from depstore.load._relations.reshape import VERB_SPACE, Trait
+from depstore.load._relations.rules import Language, Role
+
+Marks = tuple[str, ...]
+"""Which of `AGENTS` and `PASSIVE_SUBJECTS` have labels of their own in a file. Then a plain label means neither."""
+AGENTS, PASSIVE_SUBJECTS = "agents", "passive subjects"
+_MOST_UNMARKED = 3
+"""With more *by* phrases than this under a passive for each marked agent, a file marks only some of its agents."""
+
+
+def marks_of(heads: Array, roles: Array, traits: Array) -> Marks:
+    """By the opening words."""
+    opening = roles[:OPENING]
+    passives = heads[:OPENING][np.isin(opening, (Role.PASSIVE_SUBJECT, Role.PASSIVE_AUXILIARY))]
+    nouns = heads[:OPENING][(opening == Role.MARKER) & (traits[:OPENING] & Trait.AGENT_MARKER.value > 0)]
+    unmarked = np.count_nonzero(np.isin(heads[nouns[roles[nouns] == Role.OBLIQUE]], passives))
+    marks = []
+    if _MOST_UNMARKED * np.count_nonzero(opening == Role.AGENT) >= max(1, unmarked):
+        marks.append(AGENTS)
+    if (opening == Role.PASSIVE_SUBJECT).any():
+        marks.append(PASSIVE_SUBJECTS)
+    return tuple(marks)
+
+
+def read_verb_forms(trees: Trees, roles: Array, spaces: Array, traits: Array, language: Language) -> None:
+    """Add `PARTICIPLE` or `ACTIVE_FORM` to the traits of the verbs whose voice may be in doubt, if the file tells."""
+    is_doubtful = (roles == Role.NOUN_CLAUSE.value) | (roles == Role.CONJUNCT.value)
+    verbs = np.flatnonzero((is_doubtful | (traits & Trait.PASSIVE.value > 0)) & (spaces == VERB_SPACE))
+    features = trees.column(FEATS, verbs)
+    found = features.mapped([_by_features(text) for text in features.texts], np.int16)
+    if len(rest := np.flatnonzero(found == 0)):
+        xpos = trees.xpos(verbs[rest])
+        found[rest] = xpos.mapped([_by_penn_tag(text) for text in xpos.texts], np.int16)
+    if len(rest := np.flatnonzero(found == 0)):
+        found[rest[_end_in(trees.column(FORM, verbs[rest]), language.active_endings)]] = Trait.ACTIVE_FORM
+    traits[verbs] |= found
+
+
+def _by_features(text: str) -> int:
+    if "VerbForm=Part" in text:
+        is_active = "Voice=Act" in text or ("Tense=Pres" in text and "Voice=Pass" not in text)
+        return Trait.ACTIVE_FORM if is_active else Trait.PARTICIPLE
+    return Trait.ACTIVE_FORM if "VerbForm=" in text or "Mood=" in text else 0
+
+
+def _by_penn_tag(tag: str) -> int:
+    if tag[:2] not in ("VB", "VV", "VH") or tag[2:] not in ("", "D", "G", "N", "P", "Z"):
+        return 0
+    return Trait.PARTICIPLE if tag[2:] == "N" else Trait.ACTIVE_FORM
+
+
+def pass_over_deponents(
+    heads: Array, roles: Array, traits: Array, lemmas: Column, language: Language, marks: Marks
+) -> None:
+    """`Voice=Pass` is only a verb's shape if its lemma has that shape too, or if its subject is labelled as active."""
+    verbs = np.flatnonzero(traits & Trait.PASSIVE.value)
+    if not len(verbs):
+        return
+    used, numbers = np.unique(lemmas.numbers[verbs], return_inverse=True)
+    is_deponent = _end_in(Column(numbers, lemmas.texts[used]), language.deponent_endings)
+    if PASSIVE_SUBJECTS in marks:
+        is_finite = traits[verbs] & Trait.PARTICIPLE.value == 0
+        is_deponent |= is_finite & np.isin(verbs, heads[roles == Role.SUBJECT.value])
+    traits[verbs[is_deponent]] &= ~(Trait.PASSIVE | Trait.PARTICIPLE)
+    traits[verbs[is_deponent]] |= Trait.ACTIVE_FORM.value
+
+
+def _end_in(column: Column, endings: list[str]) -> Array:
+    return column.mapped([text.lower().endswith(tuple(endings)) for text in column.texts], bool)
