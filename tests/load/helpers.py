@@ -32,10 +32,10 @@ def blocks_of(data, size=1 << 23):
     return read_blocks(Source("text.conllu"), stream, size)
 
 
-def count(data, size=1 << 23, *, language=None, scheme=None, rules=RULES, skip_bad=False):
+def count(data, size=1 << 23, *, language=None, scheme=None, marks=None, rules=RULES, skip_bad=False):
     counts = Counts(Counter(), Counter(), set(), Statistics())
     for block in blocks_of(data.encode() if isinstance(data, str) else data, size):
-        found, statistics, _ = analyse(read_trees(block, skip_bad), rules, language, scheme, with_text=True)
+        found, statistics, _ = analyse(read_trees(block, skip_bad), rules, language, scheme, marks, with_text=True)
         words, names = [tuple(word.split("\0")) for word in found.words.texts], list(found.relations.texts)
         tokens = found.words.numbers.tolist()
         counts.words.update(words[number] for number in tokens if number >= 0)

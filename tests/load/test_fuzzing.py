@@ -25,6 +25,8 @@ STRUCTURAL = [
     "case",
     "fixed",
     "flat",
+    "compound:lvc",
+    "iobj",
     "attr",
     "xcomp",
     "nsubj",
@@ -33,8 +35,29 @@ STRUCTURAL = [
     "v",
     "p",
 ]
-LEMMAS = ["be", "by", "that", "que", "a", "such", "depois", "not", "dog", "run", "(", "x;y", "_", "'s", "É"]
-FEATS = ["_", "Voice=Pass", "PronType=Rel", "Case=Ine", "Case=A,B", "Case"]
+LEMMAS = [
+    "be",
+    "by",
+    "that",
+    "que",
+    "a",
+    "such",
+    "depois",
+    "not",
+    "dog",
+    "run",
+    "(",
+    "x;y",
+    "_",
+    "'s",
+    "É",
+    "a+b",
+    "a|b",
+    "<UNK>",
+    "밥+에",
+    "+",
+]
+FEATS = ["_", "Voice=Pass", "PronType=Rel", "Case=Ine", "Case=A,B", "Case", "VerbForm=Part", "Polarity=Neg"]
 
 
 def mutated(chance):
@@ -82,9 +105,9 @@ def test_skipping_equals_loading_the_good_sentences_alone():
     paragraphs = [each.strip(b"\n") + b"\n\n" for _ in range(60) for each in mutated(chance).split(b"\n\n")]
     good = b"".join(each for each in paragraphs if not plain_sentences(each)[1])
     everything = b"".join(each for each in paragraphs if not all(plain_sentences(each)))
-    alone = count(good)
+    alone = count(good, marks=())
     for size in (2000, 1 << 20):
-        skipping = count(everything, size, language="en", scheme="ud2", skip_bad=True)
+        skipping = count(everything, size, language="en", scheme="ud2", marks=(), skip_bad=True)
         assert skipping.content == alone.content
         assert skipping.statistics.skipped > 50
 
@@ -100,7 +123,7 @@ def test_every_place_where_a_block_may_end():
 def test_a_random_tree_gives_the_same_relations_in_any_company(language, scheme):
     chance = random.Random(language)
     trees = [random_tree(chance) for _ in range(1500)]
-    options = {"language": language, "scheme": scheme, "rules": EVERY_ROLE}
+    options = {"language": language, "scheme": scheme, "marks": ("passive subjects",), "rules": EVERY_ROLE}
     together = count("".join(trees), **options)
     chance.shuffle(trees)
     apart = count("".join(trees), 900, **options)

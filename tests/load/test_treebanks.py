@@ -63,7 +63,8 @@ def test_the_language_is_recognised_and_its_relations_are_sane(treebank):
         counts = count(data)
         assert (list(counts.statistics.languages), list(counts.statistics.schemes)) == ([name[:2]], ["ud2"])
         assert counts.statistics.untaken.total() < 0.1 * counts.dependencies.total()
-        assert count(data, 1 << 17, language=name[:2], scheme="ud2").content == counts.content
+        marks = tuple(counts.statistics.marks)
+        assert count(data, 1 << 17, language=name[:2], scheme="ud2", marks=marks).content == counts.content
         assert list(count(b"\n\n".join(data.split(b"\n\n")[:10])).statistics.languages) == [name[:2]]
         names |= {relation for relation, _, _ in counts.dependencies}
     assert {"nsubj", "obj", "amod", *COMMON[name].split()} <= names

@@ -12,13 +12,15 @@ from depstore.load._reader.trees import TAGS, Column, Trees
 from depstore.load._relations.labels import OPENING
 from depstore.load._relations.rules import OTHER_LANGUAGE, Rules
 
-_CLOSED = [TAGS.index(tag) for tag in ("ADP", "DET", "CCONJ", "CONJ", "AUX")]
-"""A language's cues must account for most words with these tags, and for some with each."""
+_CLOSED = [TAGS.index(tag) for tag in ("ADP", "CCONJ", "CONJ", "DET", "AUX")]
+"""A language's cues must account for much of the words with these tags."""
+_UNINFLECTED = np.array([True, True, True, False, False])
+"""And for some with each of these, whose lemmas are the same in any treebank."""
 _IS_OPEN = np.isin(TAGS, ("NOUN", "PROPN", "VERB", "ADJ"))
 _FIRST_WORD = re.compile(r"[ +].*")
 _LEAST_OF_TEXT, _LEAST_OF_CLOSED, _LEAST_OF_TAG = 0.04, 0.45, 0.25
 _RARE_TAG = 0.06
-"""A tag with a smaller share of those words tells nothing, as Japanese determiners do."""
+"""A tag with a smaller share of those words tells nothing, as Japanese conjunctions do."""
 _TELLING_TAG, _TELLING_CLOSED, _TELLING_LEAD = 20, 3, 5
 """How many words it takes to speak against a language: of one tag, of all those tags, and of a rival's cues."""
 _SHORT, _VERY_SHORT = 1000, 200
@@ -54,7 +56,7 @@ def _by_evidence(names: list[str], hits: Array, tags: Array, likely: str | None)
     """`hits` has a row for each word, which says of each language whether the word is one of its cues."""
     scores, is_tagged = hits.sum(0), tags == np.array(_CLOSED)[:, None]
     sizes, covered = is_tagged.sum(1), is_tagged @ hits
-    best, is_telling = int(scores.argmax()), sizes >= max(_TELLING_TAG, _RARE_TAG * sizes.sum())
+    best, is_telling = int(scores.argmax()), _UNINFLECTED & (sizes >= max(_TELLING_TAG, _RARE_TAG * sizes.sum()))
     is_evident = (
         np.count_nonzero(scores == scores[best]) == 1
         and scores[best] > _LEAST_OF_TEXT * len(tags)

@@ -94,6 +94,7 @@ def _lower_light_verbs(heads: Array, roles: Array, relations: Array, spaces: Arr
 def _end_names_at_markers(heads: Array, roles: Array) -> None:
     """A part with a preposition starts a name of its own, with the parts after it: Museu de *Girona*."""
     parts = np.flatnonzero(roles == Role.NAME_PART.value)
+    parts = parts[heads[parts] >= 0]
     if not len(parts):
         return
     is_marked = np.zeros(len(heads), bool)
