@@ -31,15 +31,15 @@ def surveyed(options: Options, sources: list[Source], stored: Iterable[StoredSou
     if options.rules.edition == 1 or options.ready_counts:
         return options
     tokens = Counter[str]()
-    for source in stored:
-        if source.language in options.rules.languages and source.language != OTHER_LANGUAGE:
-            tokens[source.language] += source.tokens
+    for old in stored:
+        if old.language in options.rules.languages and old.language != OTHER_LANGUAGE:
+            tokens[old.language] += old.tokens
     options = replace(options, likely_language=max(tokens, key=tokens.__getitem__, default=None))
     files = [source for source in sources if source.version]
     if options.parser or len(files) < 2 or all((source.size or 0) > _LONG_FILE_BYTES for source in files):
         return options
     files = files[:: len(files) // _MOST_FILES + 1]
-    blocks = []
+    blocks: list[Block] = []
     for source in files:
         with suppress(InputError), open_source(source, options.encoding) as (_, content):
             blocks += islice(read_blocks(source, content, _SAMPLE_BYTES // len(files)), 1)

@@ -56,7 +56,7 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
     kinds, placeholders = lemmas.texts.kinds(), list(dict.fromkeys(language.placeholders))
     is_odd = (kinds & JOINER > 0) | ((kinds & BLANK > 0) & _MAY_HOLD_CLITICS[tags])
     is_odd |= lemmas.texts.places_in(placeholders) < len(placeholders)
-    words = np.flatnonzero(is_odd.take(lemmas.numbers)) if is_odd.any() else ()
+    words = np.flatnonzero(is_odd.take(lemmas.numbers))
     if not len(words):
         return as_written(lemmas, tags)
 

@@ -21,7 +21,7 @@ def marks_of(heads: Array, roles: Array, traits: Array) -> Marks:
     opening = roles[:OPENING]
     passives = heads[:OPENING][np.isin(opening, (Role.PASSIVE_SUBJECT, Role.PASSIVE_AUXILIARY))]
     nouns = heads[:OPENING][(opening == Role.MARKER) & (traits[:OPENING] & Trait.AGENT_MARKER.value > 0)]
-    unmarked = np.count_nonzero(np.isin(heads[nouns[roles[nouns] == Role.OBLIQUE]], passives))
+    unmarked = int(np.isin(heads[nouns[roles[nouns] == Role.OBLIQUE]], passives).sum())
     marks = []
     if _MOST_UNMARKED * np.count_nonzero(opening == Role.AGENT) >= max(1, unmarked):
         marks.append(AGENTS)
