@@ -38,13 +38,13 @@ def test_frames_count_pronouns_and_clauses_and_tell_the_passive(store, tmp_path)
     (tmp_path / "a.conllu").write_text(conllu(texts), "utf-8")
     store.load(tmp_path / "a.conllu", "c")
     assert {row.frame for row in store["c"].frames("tell")} == {
-        "nsubj iobj ccomp",
+        "nsubj obj ccomp",
         "passive nsubj:pass prep_to",
-        "iobj",
+        "obj",
     }
-    rows = store["c"].frames("tell", 1, having="iobj")
-    assert rows == [("iobj", 1, 1 / 3, "[tell] me")]
-    assert rows.title == "tell/VERB, frequency 3, 2 with iobj; see also tell/NOUN"
+    rows = store["c"].frames("tell", 1, having="obj")
+    assert rows == [("obj", 1, 1 / 3, "[tell] me")]
+    assert rows.title == "tell/VERB, frequency 3, 2 with obj; see also tell/NOUN"
     assert "0 with dobj; its slots include iobj" in store["c"].frames("tell", having="dobj").title
 
 
