@@ -29,12 +29,17 @@ def inlined(function: _Function) -> _Function:
     return _compiled(function, forceinline=True)
 
 
+def summing(function: _Function) -> _Function:
+    """A kernel that may add floats in any order, and so many at once. One machine always takes the same order."""
+    return _compiled(function, nogil=True, fastmath={"reassoc"})
+
+
 def borrowing(function: _Function) -> _Function:
     """A kernel or helper that makes no array, and so need not count references: in a hot loop that is half its time."""
     return _compiled(function, nogil=True, forceinline=True, _nrt=False)
 
 
-def _compiled(function: _Function, **options: bool) -> _Function:
+def _compiled(function: _Function, **options: bool | set[str]) -> _Function:
     """numba caches beside the source. Under a read-only install it is given our cache, if there is one to write in."""
     usual = numba.config.CACHE_DIR
     try:

@@ -7,6 +7,7 @@ _Numbers = TypeVar("_Numbers", bound=Any)
 DOWN, UP = 0, 1
 POSITION = 0xFFFFFFFF
 """The half of a context's id that is not its other word."""
+RELATION_AND_DIRECTION = 0xFFFFFFFC
 CLASS_SIZE = 50
 """How many of a class's best members are stored."""
 STORED_TOP = 1000

@@ -13,12 +13,17 @@ class Factors(Protocol):
     words: Array
     topicality: Array
     shares: Array
+    copy_number: int
+    """Tells these arrays from others of the same corpus, in which other rows are filled."""
 
     def rows(self, word_ids: Array) -> Array:
         """Each word's row, or 0. A row is filled only once it has been asked for."""
 
     def typical(self, space: int) -> tuple[Array, Array]:
-        """The ids of a space's typical contexts, and their class factors at length 1."""
+        """The ids of a space's typical contexts, and their class factors."""
+
+    def common(self, space: int) -> tuple[Array, Array]:
+        """The same for those of its other contexts that have the largest classes."""
 
 
 class Counts(Protocol):

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from depstore._ids import DOWN, UP
+from depstore._ids import DOWN, UP, context_id
 from depstore.compose._model import Model, Slot
-from depstore.compose._recipe import Comparison, Composed, Recipe, Step
+from depstore.compose._recipe import Bulk, Comparison, Composed, Recipe, Step
 from depstore.compose._sparse import Sparse, weighted_sum
 from depstore.errors import UsageError
 from depstore.phrases._phrase import Entry, Link, Phrase
@@ -57,10 +58,12 @@ class Engine:
             self.prepare_preferences(phrases)
         else:
             self._read_words(phrases)
+        bulk = self.recipe.bulk()
+        walk = partial(self._walk_at_once, bulk) if bulk else self._walk
         done = [
             each
             if each.runs
-            else Meaning(each.phrase, each.starts, [self._walk(each, links) for links in self.orders(each.phrase)])
+            else Meaning(each.phrase, each.starts, [walk(each, links) for links in self.orders(each.phrase)])
             for each in meanings
         ]
         self.recipe.finish(self.model, (sense for each in done for run in each.runs for sense in run.senses.values()))
@@ -89,6 +92,19 @@ class Engine:
                 if not isinstance(senses[node], Sparse):
                     raise UsageError("A recipe's restrict must return a vector, such as `step.sense * preference`.")
             latest_dependents[link.head, dependent.space] = link.dependent
+        return Run(links, senses)
+
+    def _walk_at_once(self, bulk: Bulk, meaning: Meaning, links: list[Link]) -> Run:
+        phrase, starts = meaning.phrase, meaning.starts
+        if len(phrase.entries) == 1:
+            return self._walk(meaning, links)
+        slots: dict[int, list[int]] = {node: [] for node in phrase.nodes}
+        for link in links:
+            if link.relation >= 0:
+                head, dependent = phrase.entry(link.head), phrase.entry(link.dependent)
+                slots[link.head].append(context_id(dependent.id, link.relation, DOWN, head.space))
+                slots[link.dependent].append(context_id(head.id, link.relation, UP, dependent.space))
+        senses = {node: bulk.sense(self.model, phrase, node, starts.get(node), own) for node, own in slots.items()}
         return Run(links, senses)
 
     def start_of(self, meaning: Meaning, node: int) -> Sparse:

@@ -1,13 +1,13 @@
 """Senses that note what restricts them as the engine walks a phrase, and are then worked out many at once."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from depstore._arrays import Array, bounds_of
-from depstore.compose._model import Model, Slot
+from depstore.compose._model import Model
 from depstore.compose._restriction import Numbers, Restrictions, Uses, restricted
 from depstore.compose._sparse import Sparse
 from depstore.phrases._phrase import Phrase
@@ -19,8 +19,9 @@ class Sense(Sparse):
     __slots__ = ("_found", "_model", "_numbers", "node", "phrase", "slots", "start")
 
     def __init__(
-        self, model: Model, numbers: Numbers, phrase: Phrase, node: int, start: Sparse, slots: tuple[Slot, ...] = ()
+        self, model: Model, numbers: Numbers, phrase: Phrase, node: int, start: Sparse | None, slots: Sequence[int] = ()
     ) -> None:
+        """`start` is None for the word's own vector. `slots` are the ids of the contexts that restrict it, in order."""
         self._model: Model | None = model
         self._numbers, self.phrase, self.node, self.start, self.slots = numbers, phrase, node, start, slots
         self._table, self._norm = None, -1.0
@@ -51,6 +52,18 @@ class Sense(Sparse):
         return bool(batch.is_audible[first + node])
 
 
+class AtOnce(NamedTuple):
+    """The default recipe's `Bulk`."""
+
+    numbers: Numbers
+
+    def sense(self, model: Model, phrase: Phrase, node: int, start: Sparse | None, slots: Sequence[int]) -> Sparse:
+        return Sense(model, self.numbers, phrase, node, start, slots)
+
+    def senses(self, model: Model, uses: Uses) -> Restrictions:
+        return restricted(model, self.numbers, uses)
+
+
 def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
     """Give their weights to those of the vectors that are senses and have none yet."""
     by_phrase: dict[int, list[Sense]] = {}
@@ -68,13 +81,10 @@ def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
         words += [entry.id if entry else -1 for entry in entries]
         spaces += [entry.space if entry else 0 for entry in entries]
         bounds.append(len(words))
-    slots = np.array([slot.id for slot in chain.from_iterable(sense.slots for sense in senses)], np.int64)
+    slots = np.fromiter(chain.from_iterable([sense.slots for sense in senses]), np.int64)
     slot_bounds = bounds_of([len(sense.slots) for sense in senses])
     uses = Uses(np.array(words), np.array(spaces), np.array(bounds), np.array(targets), slot_bounds, slots)
-    directs = model.directs([words[target] for target in targets])
-    starts = {
-        place: sense.start for place, sense in enumerate(senses) if not is_same(sense.start, directs[place].vector)
-    }
+    starts = {place: sense.start for place, sense in enumerate(senses) if sense.start is not None}
     found = restricted(model, senses[0]._numbers, uses, starts)
 
     ends, firsts = found.bounds.tolist(), slot_bounds.tolist()
@@ -83,7 +93,8 @@ def work_out(model: Model, vectors: Iterable[Sparse]) -> None:
         if start < end:
             sense.ids, sense.weights, sense._norm = found.ids[start:end], found.weights[start:end], 1.0
         else:
-            sense.ids, sense.weights = sense.start.ids, sense.start.weights
+            unchanged = starts[place] if place in starts else model.vector(words[targets[place]])
+            sense.ids, sense.weights = unchanged.ids, unchanged.weights
         sense._found, sense._model = (found, place, firsts[place], targets[place] - sense.node), None
 
 

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self, dataclass_transform
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, dataclass_transform
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from depstore.phrases._phrase import Entry, Link, Phrase
 
 Operator = Callable[[Sparse, Sparse], Sparse]
 Measure = Callable[[Array, Array, Array, Array], Array]
-Bulk = Callable[[Model, Uses], Restrictions]
 NAMED: dict[str, "Recipe"] = {}
 """The recipes that have a name. Each one's file adds it."""
 _OPERATORS: dict[str, Operator] = {"multiply": operator.mul, "add": operator.add}
@@ -47,6 +46,16 @@ class Step(NamedTuple):
     @property
     def word(self) -> Entry:
         return self.phrase.entry(self.node)
+
+
+class Bulk(Protocol):
+    """The senses that a recipe's steps would give, from all of a word's slots at once. Slots are context ids."""
+
+    def sense(self, model: Model, phrase: Phrase, node: int, start: Sparse | None, slots: Sequence[int]) -> Sparse:
+        """Of a word in a phrase of several. `start` is None for the word's own vector."""
+
+    def senses(self, model: Model, uses: Uses) -> Restrictions:
+        """Of the words of running text, from arrays."""
 
 
 class Composed(NamedTuple):
@@ -170,7 +179,7 @@ class Recipe(_Options):
         """Called with the senses of many phrases, for a recipe that works them out together."""
 
     def bulk(self) -> Bulk | None:
-        """A quicker way to the same senses, for running text: from arrays of many sentences, with no `Step`."""
+        """A quicker way to the same senses, with no `Step`."""
         return None
 
     def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:

@@ -5,30 +5,29 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, bounds_of, inlined, kernel
-from depstore._ids import DIMENSIONS, UP
-from depstore._words import SPACES
-from depstore.compose._loops import index, length, slot_in
+from depstore._arrays import Array, Ragged, inlined, kernel, summing
+from depstore._ids import DIMENSIONS, RELATION_AND_DIRECTION, UP
+from depstore.compose._cells import Classes, cells_of, classes_of
+from depstore.compose._loops import length
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
 
 _STORED, _FINE = 127, 2048
 """The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
-_POSITION = 0xFFFFFFFC
-"""The bits of a context's id that hold its relation and direction."""
+_LEAST_SHARE = 1e-7
+"""Stands for the share of a word that is too rare to have factors."""
 
 
 class Numbers(NamedTuple):
     """Those of the recipe's options that senses depend on. `Default` explains each."""
 
-    own_contexts: int
     class_size: int
     damping: float
     class_topics: float
-    same_relation: float
+    like_words: float
+    like_classes: float
     narrowing: float
     later: float
-    class_share: float
     kept: float
     borrowing: float
     most_heard: int
@@ -62,30 +61,6 @@ class Restrictions(NamedTuple):
     """For each target, what the rest of its sentence is about: a topic factor at length 1, or zeros."""
 
 
-class _Vectors(NamedTuple):
-    """Vectors end to end. The other word of each context has a space, and a row among the factors."""
-
-    bounds: Array
-    ids: Array
-    weights: Array
-    spaces: Array
-    rows: Array
-
-
-class _Typical(NamedTuple):
-    """The typical contexts of the four spaces, end to end, with their other words' topics and their class factors."""
-
-    bounds: Array
-    ids: Array
-    table: Array
-    topics: Array
-    classes: Array
-
-    @property
-    def nbytes(self) -> int:
-        return 3 * self.topics.nbytes
-
-
 class _Factors(NamedTuple):
     topics: Array
     words: Array
@@ -99,45 +74,22 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
     words, places = np.unique(np.concatenate([uses.words[uses.targets], uses.slots >> 32]), return_inverse=True)
     own, others = places[: len(uses.targets)], places[len(uses.targets) :]
     own[list(starts)] = len(words) + np.arange(len(starts))
-    vectors = _read_vectors(model, words.tolist(), list(starts.values()))
-    sizes = np.diff(vectors.bounds)
-    sizes[: len(words)] = sizes[: len(words)].clip(max=numbers.own_contexts)
+    vectors = cells_of(model, words.tolist(), list(starts.values()))
     rows, other_rows = factors.rows(uses.words), factors.rows(uses.slots >> 32)
-    typical = model.remembered("typical contexts", None, lambda _: [_read_typical(model)])
     tables = _Factors(factors.topics, factors.words, factors.topicality, factors.shares)
-    found = _senses(numbers, tables, typical, vectors, uses, rows, own, sizes[own], others, other_rows)
+    found = _senses(numbers, tables, classes_of(model), vectors, uses, rows, own, others, other_rows)
     return Restrictions(found[0], found[1], found[2], rows > 0, found[3], found[4])
 
 
 def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
     """The members of a slot's class, as a word hears it, and how far each one's topic speaks for each context."""
-    factors, vectors = model.counts.factors(), _read_vectors(model, [slot >> 32], [])
-    cells, weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
+    factors, cells = model.counts.factors(), cells_of(model, [slot >> 32]).values
+    places, weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
     own = factors.words[factors.rows(np.array([word]))[0]].astype(np.int16)
-    size = _members(numbers, factors.words, vectors, 0, slot, word, own, cells, weights)
-    topics = factors.topics[vectors.rows[cells[:size]]].astype(np.float32)
-    return vectors.ids[cells[:size]] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
-
-
-def _read_vectors(model: Model, words: list[int], extras: list[Sparse]) -> _Vectors:
-    """The words' vectors and then the others. Only the former can give a class its members."""
-    directs = model.directs(words)
-    parts = [*(each.vector for each in directs), *extras]
-    ids, spaces = np.concatenate([each.ids for each in parts]), np.concatenate([each.spaces for each in directs])
-    if model.min_contexts:
-        others, places = np.unique(ids[: len(spaces)] >> 32, return_inverse=True)
-        spaces[model.counts.distinct_contexts(others)[places] < model.min_contexts] = len(SPACES)
-    bounds, weights = bounds_of([len(each.ids) for each in parts]), np.concatenate([each.weights for each in parts])
-    return _Vectors(bounds, ids, weights, spaces, model.counts.factors().rows(ids >> 32))
-
-
-def _read_typical(model: Model) -> _Typical:
-    factors = model.counts.factors()
-    ids, classes = zip(*map(factors.typical, range(len(SPACES))), strict=True)
-    joined = np.concatenate(ids)
-    stored_classes = np.rint(np.concatenate(classes) * _STORED).astype(np.int8)
-    topics = factors.topics[factors.rows(joined >> 32)]
-    return _Typical(bounds_of([len(each) for each in ids]), joined, index(joined), topics, stored_classes)
+    size = _members(numbers, factors.words, cells, slot, word, own, places, weights)
+    members = cells[places[:size]]
+    topics = factors.topics[members["other"]].astype(np.float32)
+    return members["context"] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
 
 
 @inlined
@@ -146,6 +98,17 @@ def _dot(factors: Array, row: int, query: Array) -> np.int32:
     for dimension in range(DIMENSIONS):
         total = np.int32(total + np.int32(factors[np.uint64(row), dimension]) * np.int32(query[dimension]))
     return total
+
+
+@inlined
+def _score(topics: Array, row: int, topic: Array, classes: Array, class_row: int, expected: Array) -> np.float32:
+    """How well a context suits a use: its other word's topic with the sentence's, and its class with the slots'."""
+    total = np.int32(0)
+    for dimension in range(DIMENSIONS):
+        total = np.int32(total + np.int32(topics[np.uint64(row), dimension]) * np.int32(topic[dimension]))
+    for dimension in range(DIMENSIONS):
+        total = np.int32(total + np.int32(classes[np.uint64(class_row), dimension]) * np.int32(expected[dimension]))
+    return np.float32(total) * np.float32(1 / (_STORED * _FINE))
 
 
 @inlined
@@ -177,24 +140,24 @@ def _query(values: Array, scale: float) -> Array:
 def _members(
     numbers: Numbers,
     word_factors: Array,
-    vectors: _Vectors,
-    other: int,
+    cells: Array,
     slot: int,
     word: int,
     like: Array,
-    cells: Array,
+    places: Array,
     weights: Array,
 ) -> int:
-    """A slot's best members, as cells of its other word's vector. For a dependent, those like it count more."""
-    ids, spaces, rows, stored, size = vectors.ids, vectors.spaces, vectors.rows, vectors.weights, 0
-    mirrored = (slot & _POSITION) ^ 4
-    for cell in range(np.uint64(vectors.bounds[other]), np.uint64(vectors.bounds[other + 1])):
-        if ids[cell] & _POSITION == mirrored and spaces[cell] == slot & 3 and rows[cell] and ids[cell] >> 32 != word:
-            cells[size], weights[size] = cell, stored[cell]
+    """A slot's best members, as places in its other word's vector. For a dependent, those like it count more."""
+    mirrored, size = (slot ^ 4) & RELATION_AND_DIRECTION, 0
+    for place in range(len(cells)):
+        cell = cells[place]
+        is_member = cell.context & RELATION_AND_DIRECTION == mirrored and cell.space == slot & 3
+        if is_member and cell.other and cell.context >> 32 != word:
+            places[size], weights[size] = place, cell.weight
             if slot >> 2 & 1 == UP:
-                weights[size] *= np.exp(numbers.narrowing * _dot(word_factors, rows[cell], like) / _STORED**2)
+                weights[size] *= np.exp(numbers.narrowing * _dot(word_factors, cell.other, like) / _STORED**2)
             size += 1
-            if size == len(cells):
+            if size == len(places):
                 break
     return size
 
@@ -226,45 +189,51 @@ def _sentence_topics(numbers: Numbers, factors: _Factors, uses: Uses, rows: Arra
 
 
 @kernel
-def _class_factor(table: Array, rows: Array, cells: Array, weights: Array) -> Array:
+def _class_factor(table: Array, cells: Array, places: Array, weights: Array) -> Array:
     """The weighted sum of some members' factors, at length 1."""
     total = np.zeros(DIMENSIONS, np.float32)
-    for member in range(len(cells)):
-        _add(total, weights[member], table, rows[cells[member]])
+    for member in range(len(places)):
+        _add(total, weights[member], table, cells[places[member]].other)
     total *= np.float32(1 / (length(total) or 1.0))
     return total
 
 
 @kernel
-def _score_alike(
-    numbers: Numbers, word_factors: Array, ids: Array, rows: Array, slot: int, row: int, share: float, scores: Array
-) -> None:
-    """Raise the word's contexts in the slot's relation, as far as their other word is like the one in `row`."""
-    query = word_factors[row].astype(np.int16)
-    for cell in range(len(scores)):
-        if ids[cell] & _POSITION == slot & _POSITION:
-            scores[cell] += share * (numbers.same_relation + _dot(word_factors, rows[cell], query) / _STORED**2)
+def _score_alike(word_factors: Array, cells: Array, slot: int, row: int, share: float, scores: Array) -> float:
+    """Raise the word's contexts in the slot's relation, as far as their other word is like the one in `row`.
+
+    Gives the weight of the slot's own context.
+    """
+    query, seen = word_factors[row].astype(np.int16), 0.0
+    for place in range(len(cells)):
+        cell = cells[place]
+        if cell.context & RELATION_AND_DIRECTION == slot & RELATION_AND_DIRECTION:
+            scores[place] += share * _dot(word_factors, cell.other, query) * (1 / _STORED**2)
+            if cell.context == slot:
+                seen = cell.weight
+    return seen
 
 
 @kernel
 def _senses(
     numbers: Numbers,
     factors: _Factors,
-    typical: _Typical,
-    vectors: _Vectors,
+    classes: Classes,
+    vectors: Ragged,
     uses: Uses,
     rows: Array,
     starts: Array,
-    sizes: Array,
     others: Array,
     other_rows: Array,
 ) -> tuple[Array, Array, Array, Array, Array]:
     """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
-    topic_factors, word_factors, widest = factors.topics, factors.words, np.diff(typical.bounds).max()
+    topic_factors, word_factors, class_factors = factors.topics, factors.words, classes.factors
+    sizes, widest = np.diff(vectors.bounds)[starts], np.diff(classes.typical_bounds).max()
     room = sizes.sum() + widest * len(starts) + 1
     bounds, ids, weights = np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
-    fits, scores, borrowed = np.zeros((len(uses.slots), 2)), np.empty(sizes.max()), np.empty(widest)
-    cells, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
+    all_scores, all_lent = np.empty(sizes.max(), np.float32), np.empty(widest + 1, np.float32)
+    places, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
+    fits = np.zeros((len(uses.slots), 2))
     topics, voices = _sentence_topics(numbers, factors, uses, rows)
 
     for use, target in enumerate(uses.targets):
@@ -272,10 +241,9 @@ def _senses(
         bounds[use + 1] = bounds[use]
         if not sizes[use] or not (voices[use] or first_slot < last_slot):
             continue
-        start, end = vectors.bounds[starts[use]], vectors.bounds[starts[use] + 1]
-        own_ids, own_rows, own = vectors.ids[start:end], vectors.rows[start:end], scores[: sizes[use]]
-        own[:] = 0
-        asked, classes = topics[use].copy(), np.zeros(DIMENSIONS, np.float32)
+        own, scores = vectors.values[vectors.bounds[starts[use]] :][: sizes[use]], all_scores[: sizes[use]]
+        scores[:] = 0
+        topic, expected = topics[use].copy(), np.zeros(DIMENSIONS, np.float32)
         word, own_factor = uses.words[target], word_factors[rows[target]].astype(np.int16)
 
         # Dependency by dependency. Each counts less than the one before, and their shares have length 1.
@@ -283,97 +251,102 @@ def _senses(
         for earlier in range(last_slot - first_slot):
             squares += numbers.later ** (2 * earlier)
         share = 1 / np.sqrt(squares or 1.0)
-        for place in range(first_slot, last_slot):
-            slot = uses.slots[place]
-            size = _members(
-                numbers, word_factors, vectors, others[place], slot, word, own_factor, cells, member_weights
-            )
+        for step in range(first_slot, last_slot):
+            slot = uses.slots[step]
+            other = vectors.values[vectors.bounds[others[step]] : vectors.bounds[others[step] + 1]]
+            size = _members(numbers, word_factors, other, slot, word, own_factor, places, member_weights)
             trust = size / (size + 2)
-            class_factor = _class_factor(word_factors, vectors.rows, cells[:size], member_weights)
-            class_topic = _class_factor(topic_factors, vectors.rows, cells[:size], member_weights)
+            class_factor = _class_factor(word_factors, other, places[:size], member_weights)
+            class_topic = _class_factor(topic_factors, other, places[:size], member_weights)
             for dimension in range(DIMENSIONS):
-                classes[dimension] += share * trust * class_factor[dimension]
-                asked[dimension] += share * trust * numbers.class_topics * class_topic[dimension]
-            _score_alike(numbers, word_factors, own_ids, own_rows, slot, other_rows[place], share, own)
-            fits[place, 0] = trust * _dot(word_factors, rows[target], _query(class_factor, 1.0)) / (_STORED * _FINE)
-            for cell in range(len(own_ids)):
-                if own_ids[cell] == slot:
-                    fits[place, 1] = vectors.weights[start + cell]
-                    break
+                expected[dimension] += share * trust * class_factor[dimension]
+                topic[dimension] += share * trust * numbers.class_topics * class_topic[dimension]
+            fits[step, 0] = trust * _dot(word_factors, rows[target], _query(class_factor, 1.0)) / (_STORED * _FINE)
+            fits[step, 1] = _score_alike(word_factors, own, slot, other_rows[step], share * numbers.like_words, scores)
             share *= numbers.later
 
-        query = _query(asked, 1.0)
-        for cell in range(len(own)):
-            own[cell] += _dot(topic_factors, own_rows[cell], query) * (1 / (_STORED * _FINE))
-        _weigh_own(numbers, vectors, start, uses.slots[first_slot:last_slot], own)
-        first, last = typical.bounds[uses.spaces[target]], typical.bounds[uses.spaces[target] + 1]
-        lent, lent_share = borrowed[: last - first], numbers.borrowing * min(voices[use], numbers.most_heard)
-        _score_typical(typical, first, _query(topics[use], 1.0), _query(classes, numbers.class_share), lent)
-        bounds[use + 1] += _write(
-            typical, first, own_ids, own, lent, lent_share, ids[bounds[use] :], weights[bounds[use] :]
-        )
+        asked_topic, asked_class = _query(topic, 1.0), _query(expected, numbers.like_classes)
+        for place in range(len(own)):
+            cell = own[place]
+            scores[place] += _score(topic_factors, cell.other, asked_topic, class_factors, cell.class_row, asked_class)
+        kept = numbers.kept / max(factors.shares[rows[target]], _LEAST_SHARE) ** (1 / 3)
+        _weigh_own(own, uses.slots[first_slot:last_slot], kept, scores)
+
+        first, last = classes.typical_bounds[uses.spaces[target]], classes.typical_bounds[uses.spaces[target] + 1]
+        lent, share = all_lent[: last - first + 1], numbers.borrowing * np.sqrt(min(voices[use], numbers.most_heard))
+        _weigh_typical(classes, first, asked_topic, asked_class, share, lent)
+        typical = classes.contexts[first:last]
+        bounds[use + 1] += _write(own, scores, first, typical, lent, ids[bounds[use] :], weights[bounds[use] :])
     return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits, topics
 
 
+@summing
+def _mean(values: Array) -> np.float32:
+    total = np.float32(0)
+    for place in range(len(values)):
+        total += values[place]
+    return total / np.float32(max(len(values), 1))
+
+
+@summing
+def _scale(values: Array, wanted: float) -> None:
+    """Bring the values to the length `wanted`."""
+    squares = np.float32(0)
+    for place in range(len(values)):
+        squares += values[place] * values[place]
+    factor = np.float32(wanted / (np.sqrt(squares) or 1.0))
+    for place in range(len(values)):
+        values[place] *= factor
+
+
 @kernel
-def _weigh_own(numbers: Numbers, vectors: _Vectors, start: int, slots: Array, scores: Array) -> None:
-    """Turn the scores of a word's own contexts into their new weights."""
-    ids, before, mean = (
-        vectors.ids[start : start + len(scores)],
-        vectors.weights[start : start + len(scores)],
-        scores.mean(),
-    )
+def _weigh_own(cells: Array, slots: Array, kept: float, scores: Array) -> None:
+    """Turn the scores of a word's own contexts into their new weights, at length 1."""
+    mean, left_out = _mean(scores), np.float32(-np.inf)
     # A head is ambiguous itself, so the contexts that name it say less than their scores do.
     for slot in slots:
         if slot >> 2 & 1 == UP:
-            for cell in range(len(scores)):
-                if ids[cell] >> 32 == slot >> 32:
-                    scores[cell] = -np.inf
-    middling = (mean + max(scores.max(), mean)) / 2
-    for cell in range(len(scores)):
-        score = middling if scores[cell] == -np.inf else scores[cell]
-        scores[cell] = before[cell] * max(score - mean - 1e-9, 0.0)
-    restricted_scale, kept_scale = 1 / (length(scores) or 1.0), numbers.kept / (length(before) or 1.0)
-    for cell in range(len(scores)):
-        scores[cell] = restricted_scale * scores[cell] + kept_scale * before[cell]
+            for place in range(len(cells)):
+                if cells[place].context >> 32 == slot >> 32:
+                    scores[place] = left_out
+    best = mean
+    for place in range(len(cells)):
+        best = max(best, scores[place])
+    middling, floor = (mean + best) / np.float32(2), mean + np.float32(1e-6)
+    for place in range(len(cells)):
+        score = middling if scores[place] == left_out else scores[place]
+        scores[place] = cells[place].weight * max(score - floor, np.float32(0))
+    _scale(scores, 1.0)
+    for place in range(len(cells)):
+        scores[place] += np.float32(kept) * cells[place].weight
+    _scale(scores, 1.0)
 
 
 @kernel
-def _score_typical(typical: _Typical, first: int, heard: Array, classes: Array, scores: Array) -> None:
-    """How far each typical context of a space suits the sentence more than most."""
-    topics, class_factors, total = typical.topics, typical.classes, 0.0
+def _weigh_typical(classes: Classes, first: int, topic: Array, expected: Array, share: float, lent: Array) -> None:
+    """How far each typical context of a space suits the use more than most, at the length `share`. The last is 0."""
+    topics, class_factors, scores = classes.topics, classes.factors, lent[:-1]
     for place in range(len(scores)):
-        scores[place] = _dot(topics, first + place, heard) + _dot(class_factors, first + place, classes)
-        total += scores[place]
-    mean = total / max(len(scores), 1)
+        scores[place] = _score(topics, first + place, topic, class_factors, first + place, expected)
+    floor = _mean(scores) + np.float32(1e-6)
     for place in range(len(scores)):
-        scores[place] = max(scores[place] - mean, 0.0)
+        scores[place] = max(scores[place] - floor, np.float32(0))
+    _scale(scores, share)
+    lent[-1] = 0
 
 
 @kernel
-def _write(
-    typical: _Typical,
-    first: int,
-    own_ids: Array,
-    own: Array,
-    lent: Array,
-    lent_share: float,
-    ids: Array,
-    weights: Array,
-) -> int:
+def _write(cells: Array, own: Array, first: int, typical: Array, lent: Array, ids: Array, weights: Array) -> int:
     """Write a sense at length 1, from the weights of its own and of the typical contexts. Gives its size."""
-    table, typical_ids, size = typical.table, typical.ids, np.uint64(0)
-    own_scale, lent_scale = 1 / (length(own) or 1.0), lent_share / (length(lent) or 1.0)
-    for cell in range(len(own)):
-        ids[size], weights[size] = own_ids[cell], own_scale * own[cell]
-        place = np.int64(table[slot_in(table, typical_ids, own_ids[cell])]) - 1 - first
-        if 0 <= place < len(lent):
-            weights[size] += lent_scale * lent[place]
-            lent[place] = 0
-        size += np.uint64(weights[size] > 0)
-    for cell in range(len(lent)):
-        ids[size], weights[size] = typical_ids[np.uint64(first + cell)], lent_scale * lent[cell]
-        size += np.uint64(weights[size] > 0)
+    size = np.uint64(0)
+    for place in range(len(cells)):
+        shared = min(np.uint64(np.int64(cells[place].class_row) - first), np.uint64(len(typical)))  # the 0, if none
+        weight = own[place] + lent[shared]
+        ids[size], weights[size], lent[shared] = cells[place].context, weight, 0
+        size += np.uint64(weight > 0)
+    for place in range(len(typical)):
+        ids[size], weights[size] = typical[place], lent[place]
+        size += np.uint64(lent[place] > 0)
     sense = weights[: np.int64(size)]
     sense *= 1 / (length(sense) or 1.0)
     return len(sense)

@@ -1,5 +1,6 @@
 """A generation's low-rank factors: their bytes in `stored_factors`, and reading them as they are needed."""
 
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -12,12 +13,13 @@ from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
 
 WORD = np.dtype([("topic", "i1", DIMENSIONS), ("word", "i1", DIMENSIONS), ("topicality", ">f4"), ("share", ">f4")])
-_TYPICAL = np.dtype([("context", ">i8"), ("class", ">f4", DIMENSIONS)])
+_CLASS = np.dtype([("context", ">i8"), ("class", "i1", DIMENSIONS)])
 _ID = np.dtype(">i4")
-_IDS, _WORDS, _CONTEXTS = range(3)
+_IDS, _WORDS, _TYPICAL, _COMMON = range(4)
 """The kinds of rows."""
 _CHUNK = 15
 """So many words share a row, and two such rows fill a page."""
+_COPY_NUMBERS = count()
 
 
 class Fitted(NamedTuple):
@@ -26,17 +28,19 @@ class Fitted(NamedTuple):
     words: Array
     """A `WORD` for each."""
     typical: list[tuple[Array, Array]]
-    """For each space, the ids of its typical contexts and their class factors."""
+    common: list[tuple[Array, Array]]
+    """For each space, the ids of its typical contexts and their class factors; and those of its commonest others."""
 
     def copy_rows(self) -> Array:
         """For `stored_factors`."""
         cells = {(_IDS, 0): self.ids.astype(_ID).tobytes()}
         for number, start in enumerate(range(0, len(self.words), _CHUNK)):
             cells[_WORDS, number] = self.words[start : start + _CHUNK].tobytes()
-        for space, (contexts, classes) in enumerate(self.typical):
-            records = np.empty(len(contexts), _TYPICAL)
-            records["context"], records["class"] = contexts, classes
-            cells[_CONTEXTS, space] = records.tobytes()
+        for kind, spaces in ((_TYPICAL, self.typical), (_COMMON, self.common)):
+            for space, (contexts, classes) in enumerate(spaces):
+                records = np.empty(len(contexts), _CLASS)
+                records["context"], records["class"] = contexts, classes
+                cells[kind, space] = records.tobytes()
         data = Ragged(bounds_of(list(map(len, cells.values()))), np.frombuffer(b"".join(cells.values()), np.uint8))
         return copy_rows(list(np.array(list(cells), np.int16).T), [data])
 
@@ -52,7 +56,7 @@ class _Fetched:
     """What a generation's snapshots share. It needs no lock: a row is filled before it is marked, always alike."""
 
     def __init__(self, ids: Array) -> None:
-        self.ids = ids
+        self.ids, self.number = ids, next(_COPY_NUMBERS)
         self.topics, self.words = np.zeros((2, len(ids) + 1, DIMENSIONS), np.int8)
         self.topicality, self.shares = np.zeros((2, len(ids) + 1), np.float32)
         self.rows = np.zeros(ids.max(initial=0) + 3, np.intp)
@@ -74,6 +78,7 @@ class Factors:
         """Topic factors and word factors, at length 127 or else 0."""
         self.topicality, self.shares = fetched.topicality, fetched.shares
         """How topical a word is, where 1 is usual; and its share of the tokens of all content words."""
+        self.copy_number = fetched.number
 
     def rows(self, word_ids: Array) -> Array:
         """Each word's row, or 0 if it has no factors or its id is negative."""
@@ -83,13 +88,16 @@ class Factors:
         return np.abs(rows, out=rows)
 
     def typical(self, space: int) -> tuple[Array, Array]:
-        """The ids of the space's typical contexts, best first, and their class factors at length 1."""
+        """The ids of the space's typical contexts, best first, and their class factors."""
+        return self._classes(_TYPICAL, space)
 
-        def fetch() -> tuple[Array, Array]:
-            records = np.frombuffer(self._data(_CONTEXTS, np.array([space])), _TYPICAL)
-            return records["context"].astype(np.int64), records["class"].astype(np.float32)
+    def common(self, space: int) -> tuple[Array, Array]:
+        """The same for those of its other contexts that have the largest classes."""
+        return self._classes(_COMMON, space)
 
-        return self._snapshot.cache.get(("typical contexts", space), fetch)
+    def _classes(self, kind: int, space: int) -> tuple[Array, Array]:
+        records = np.frombuffer(self._data(kind, np.array([space])), _CLASS)
+        return records["context"].astype(np.int64), records["class"]
 
     def _start(self) -> _Fetched:
         return _Fetched(np.frombuffer(self._data(_IDS, np.array([0])), _ID).astype(np.intp))

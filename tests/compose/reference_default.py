@@ -42,14 +42,16 @@ class Default:
             word: unit({context: math.log1p(weight / 4) for context, weight in vector.items()})
             for word, vector in self.stored.items()
         }
-        self.topic, self.factor, self.topicality, self.token_share, self.typical = {}, {}, {}, {}, defaultdict(dict)
+        self.topic, self.factor, self.topicality, self.token_share = {}, {}, {}, {}
+        self.typical, self.common = defaultdict(dict), defaultdict(dict)
         with psycopg.connect(store.url) as connection:
-            words, typical = read_factors(connection, corpus)
+            words, typical, common = read_factors(connection, corpus)
         for word, topic, factor, topicality, share in words:
             self.topic[word], self.factor[word] = (np.frombuffer(each, np.int8) / 127 for each in (topic, factor))
             self.topicality[word], self.token_share[word] = topicality, share
-        for space, (relation, direction, *other), factor in typical:
-            self.typical[SPACES[space]][Context(relation, direction, Word(*other))] = np.frombuffer(factor, ">f4")
+        for classes, rows in ((self.typical, typical), (self.common, common)):
+            for space, (relation, direction, *other), factor in rows:
+                classes[SPACES[space]][Context(relation, direction, Word(*other))] = np.frombuffer(factor, "i1") / 127
         self.totals = defaultdict(Counter)
         columns = "lemma, pos, relation, direction, other, other_pos, count"
         for lemma, pos, relation, direction, other, other_pos, count in store.sql(
@@ -107,27 +109,31 @@ class Default:
         """`contexts` are those that the word's dependencies give it, in the order of composition."""
         own, about = self.words[word], self.sentence_topic(word, sentence)
         shares = normalized(0.8 ** np.arange(len(contexts)))
-        scores, classes = {c: self.topic[c.other] @ about for c in own}, np.zeros(128)
+        classes, class_of = np.zeros(128), self.typical[word.space] | self.common[word.space]
         for share, context in zip(shares, contexts, strict=True):
             factor, topic, trust = self.heard_class(word, context)
-            classes += share * trust * factor
+            classes, about = classes + share * trust * factor, about + share * trust * 0.2 * topic
+
+        def score(c):
+            return self.topic[c.other] @ about + 0.5 * class_of.get(c, np.zeros(128)) @ classes
+
+        scores = {c: score(c) for c in own}
+        for share, context in zip(shares, contexts, strict=True):
             for c in own:
-                scores[c] += share * trust * 0.3 * self.topic[c.other] @ topic
                 if c[:2] == context[:2]:
-                    scores[c] += share * (0.1 + self.factor[c.other] @ self.factor[context.other])
+                    scores[c] += share * 1.3 * self.factor[c.other] @ self.factor[context.other]
         mean, heads = fmean(scores.values()), {c.other for c in contexts if c.direction == "up"}
         best = max([mean, *(score for c, score in scores.items() if c.other not in heads)])
         scores |= {c: (mean + best) / 2 for c in own if c.other in heads}
         restricted = {c: weight * (scores[c] - mean) for c, weight in own.items() if scores[c] > mean + 1e-9}
 
-        typical = {
-            c: self.topic[c.other] @ about + 0.5 * factor @ classes for c, factor in self.typical[word.space].items()
-        }
+        typical = {c: score(c) for c in self.typical[word.space]}
         borrowed = {
             c: score - fmean(typical.values()) for c, score in typical.items() if score > fmean(typical.values())
         }
         voices = sum(each != word for each in sentence)
-        return unit(mix((1, unit(mix((1, unit(restricted)), (0.15, own)))), (0.2 * min(voices, 8), unit(borrowed))))
+        own = unit(mix((1, unit(restricted)), (0.007 / self.token_share[word] ** (1 / 3), own)))
+        return unit(mix((1, own), (0.26 * math.sqrt(min(voices, 32)), unit(borrowed))))
 
     def compose(self, dependencies):
         """`dependencies` are in the order of composition."""

@@ -118,7 +118,7 @@ def test_word_and_class_factors_follow_their_formulas(store, converged):
     cells = "SELECT lemma, pos, relation, direction, other, other_pos, weight FROM depstore.top_contexts"
     for *names, weight in rows(store.url, cells):
         weights[tuple(names[:2])][tuple(names[2:])] = weight
-    records, typical = stored(store)
+    records, typical, common = stored(store)
     for space in range(3):
         members = [record for record in records if SPACE_NUMBER[record[0][1]] == space and weights[record[0]]]
         contexts = sorted({context for word, *_ in members for context in weights[word]})
@@ -133,11 +133,14 @@ def test_word_and_class_factors_follow_their_formulas(store, converged):
         best = {}
         for context in sorted(contexts, key=scores.get):
             best[context[2:]] = scores[context]
-        found = {context: np.frombuffer(factor, ">f4") for number, context, factor in typical if number == space}
+        found = {context: factor for number, context, factor in typical if number == space}
         assert sorted(context[2:] for context in found) == sorted(best)
         assert [scores[context] for context in found] == pytest.approx(sorted(best.values())[::-1], rel=0.03)
-        for context, factor in found.items():
-            assert factor == pytest.approx(unit(sums[context]), abs=0.02)
+        others = {context: factor for number, context, factor in common if number == space}
+        assert sorted([*found, *others]) == contexts
+        assert [totals[each] for each in others] == pytest.approx(sorted(map(totals.get, others), reverse=True))
+        for context, factor in (found | others).items():
+            assert np.frombuffer(factor, "i1") / 127 == pytest.approx(unit(sums[context]), abs=0.02)
 
 
 @pytest.mark.parametrize("examples", [True, False], ids=["sentences", "dependencies"])
@@ -145,7 +148,7 @@ def test_a_sample_finds_the_themes_and_is_the_same_however_it_is_loaded(
     store, files, as_if_huge, monkeypatch, examples
 ):
     store.load(files, "c", examples=examples)
-    records, typical = stored(store)
+    records, typical, common = stored(store)
     assert len(records) == 550
     assert 20 <= len(typical) < 50  # of the 100 allowed, since a theme's classes are alike and two of a kind are kept
     for place in (1, 2):
@@ -160,7 +163,7 @@ def test_a_sample_finds_the_themes_and_is_the_same_however_it_is_loaded(
         with threadpool_limits(threads):
             for path in files[::-1]:
                 store.load(path, str(threads), examples=examples)
-        assert stored(store, str(threads)) == (records, typical)
+        assert stored(store, str(threads)) == (records, typical, common)
 
 
 def test_one_source_without_sentences_makes_topics_come_from_dependencies(store, files):
@@ -174,11 +177,11 @@ def test_one_source_without_sentences_makes_topics_come_from_dependencies(store,
 
 
 def test_reweighing_changes_word_factors_but_no_topics(loaded):
-    before, _ = stored(loaded)
+    before, *_ = stored(loaded)
     loaded["c"].reweigh(top=2)
     assert stored(loaded)[0] == before
     loaded["c"].reweigh("ppmi")
-    after, _ = stored(loaded)
+    after, *_ = stored(loaded)
     assert np.array_equal(column(after, 1), column(before, 1))
     assert not np.array_equal(column(after, 2), column(before, 2))
 
@@ -200,14 +203,14 @@ def test_a_factor_has_length_one_or_is_zero(store, tmp_path, text):
     with store["c"]._open() as session:
         factors = StoredCounts(session.snapshot).factors()
         assert sorted(factors.rows(np.arange(len(factors.words) - 1))) == list(range(1, len(factors.words)))
-        for vectors in (factors.topics / 127, factors.words / 127, *(factors.typical(space)[1] for space in range(4))):
-            assert set(np.linalg.norm(vectors, axis=1).round(1)) <= {0, 1}
+        for vectors in (factors.topics, factors.words, *(factors.typical(space)[1] for space in range(4))):
+            assert set(np.linalg.norm(vectors / 127, axis=1).round(1)) <= {0, 1}
         assert np.array_equal(factors.topicality > 0, factors.topics.any(axis=1))
 
 
 def test_threads_read_the_rows_that_they_ask_for(store, files, as_if_huge):
     store.load(files, "c")
-    records, typical = stored(store)
+    records, typical, _ = stored(store)
     places = {word: place for place, (word, *_) in enumerate(records, 1)}
     table = rows(store.url, "SELECT id, lemma, pos FROM depstore.stored_words")
     wanted = {row[0]: places.get(row[1:], 0) for row in table} | {-1: 0, -9: 0, 1 << 40: 0}
@@ -222,7 +225,7 @@ def test_threads_read_the_rows_that_they_ask_for(store, files, as_if_huge):
                 assert (*bytes_, factors.topicality[row], factors.shares[row]) == records[row - 1][1:]
             contexts, classes = factors.typical(1)
             assert set(contexts & 3) == {1}
-            assert [row.astype(">f4").tobytes() for row in classes] == [row[2] for row in typical if row[0] == 1]
+            assert [row.tobytes() for row in classes] == [row[2] for row in typical if row[0] == 1]
             return factors
 
     first = read(np.array([0]))

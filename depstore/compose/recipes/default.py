@@ -10,14 +10,14 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._checks import whole_number
-from depstore._ids import STORED_TOP
+from depstore._ids import STORED_TOP, context_parts
 from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
 from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
-from depstore.compose._pending import Sense, is_same, work_out
+from depstore.compose._pending import AtOnce, Sense, is_same, work_out
 from depstore.compose._recipe import NAMED, Bulk, Comparison, Composed, Match, Operator, Step
-from depstore.compose._restriction import Numbers, restricted, support
+from depstore.compose._restriction import Numbers, support
 from depstore.compose._sparse import Sparse, summed
 from depstore.compose.recipes.paper import Paper
 from depstore.errors import UsageError
@@ -52,22 +52,22 @@ class Default(Paper):
     # Senses
     damping: float = 0.0003
     """A word with this share of the corpus's content words counts half in what its sentence is about."""
-    class_topics: float = 0.3
+    class_topics: float = 0.2
     """The weight of what a class's members are about, beside the sentence's 1."""
-    same_relation: float = 0.1
-    """What a context gains for being in the relation that the word is used in."""
+    like_classes: float = 0.5
+    """What a context gains for having a class like those that the word is put in."""
+    like_words: float = 1.3
+    """What it gains for being one of the word's dependencies, or that with a like word."""
     narrowing: float = 5
     """How much more a class member counts for being like the dependent that it restricts."""
     later: float = 0.8
     """The weight of each dependency, against the one before it."""
-    borrowing: float = 0.2
-    """The weight of typical contexts for each word that is heard, beside the 1 of the word's own contexts."""
-    most_heard: int = 8
+    kept: float = 0.007
+    """Over the cube root of a word's share of the tokens, the weight of its own vector: rare words have few senses."""
+    borrowing: float = 0.26
+    """Times the root of how many words are heard, the weight of typical contexts beside the 1 of the word's own."""
+    most_heard: int = 32
     """More words than this add no more to that weight."""
-    class_share: float = 0.5
-    """The weight of the classes in choosing those contexts, beside the sentence's 1."""
-    kept: float = 0.15
-    """The weight of the word's own vector, which keeps the contexts that the sentence says nothing of."""
 
     # Similarity
     head_weight: float = 0.75
@@ -88,7 +88,6 @@ class Default(Paper):
     """The weight of a word's associates in a preference, beside the class's 1. They fill in where a class is small."""
 
     # These bound time and memory. Larger ones change little.
-    own_contexts: int = 500
     class_size: int = 50
     lent_contexts: int = 300
     preference_size: int = 3000
@@ -107,7 +106,8 @@ class Default(Paper):
     def begin(self, model: Model, phrase: Phrase, node: int, vector: Sparse) -> Sparse:
         if self.operator != "blend" or len(phrase.entries) == 1:
             return vector
-        return Sense(model, self.numbers, phrase, node, vector)
+        is_own = is_same(vector, model.vector(phrase.entry(node).id))
+        return Sense(model, self.numbers, phrase, node, None if is_own else vector)
 
     def restrict(self, model: Model, step: Step) -> Sparse:
         if self.operator != "blend":
@@ -115,7 +115,7 @@ class Default(Paper):
         before = step.sense
         start, slots = (before.start, before.slots) if type(before) is Sense else (before, ())
         if step.slot.relation >= 0:
-            slots = (*slots, step.slot)
+            slots = (*slots, step.slot.id)
         return self.in_position(step, Sense(model, self.numbers, step.phrase, step.node, start, slots))
 
     def compare(self, model: Model, a: Composed, b: Composed) -> Comparison | float:
@@ -161,12 +161,12 @@ class Default(Paper):
         is_as_written = all(getattr(type(self), step) is getattr(Default, step) for step in steps)
         if not is_as_written or self.operator != "blend" or self.objects != "lemma":
             return None
-        return lambda model, uses: restricted(model, self.numbers, uses)
+        return AtOnce(self.numbers)
 
     def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
         if type(sense) is not Sense:
             return super().heard(phrase, node, sense)
-        linked = {slot.other for slot in sense.slots}
+        linked = {slot >> 32 for slot in sense.slots}
         others = (other for other in phrase.nodes if other != node)
         return sorted(
             other
@@ -261,8 +261,9 @@ class Default(Paper):
             if type(sense) is not Sense:
                 continue
             for slot, (likeness, seen) in zip(sense.slots, sense.fits, strict=True):
-                if node == side.root or slot.other == head_id:
-                    importance = self.subject_weight if slot.relation in subjects else 1.0
+                other, relation, _, _ = context_parts(slot)
+                if node == side.root or other == head_id:
+                    importance = self.subject_weight if relation in subjects else 1.0
                     total, room = total + importance * (likeness + self.seen_weight * seen), room + importance
         return self.fit_weight * total / room if room else math.inf
 

@@ -107,7 +107,7 @@ def _uses(composer: Composer, stretch: Stretch, match: Matched, links: _Links, t
 
 
 def _at_once(composer: Composer, bulk: Bulk, uses: Uses) -> SenseRows:
-    found = bulk(composer.model, uses)
+    found = bulk.senses(composer.model, uses)
     starts, ends = found.bounds[:-1].copy(), found.bounds[1:].copy()
     has_heard = ends > starts
     if has_heard.all():

@@ -55,7 +55,7 @@ class Fitter:
         self._vectors.put(ranks[rows], gather(cells, starts, np.minimum(bounds[rows + 1], starts + CONTEXTS_A_WORD)))
 
     def fit(self) -> Fitted:
-        ranked, typical = self._ranked, []
+        ranked, typical, common = self._ranked, [], []
         rows = np.zeros(len(ranked), WORD)
         if len(ranked):
             rows["share"] = ranked.counts / ranked.total
@@ -66,8 +66,9 @@ class Fitter:
                 ranked, ranks, self._vectors, self._relation_ranks, rows["topicality"], self._threads
             )
             rows["word"][ranks] = factors.words
-            typical.append((factors.contexts, factors.classes))
-        return Fitted(ranked.ids, rows, typical)
+            typical.append(factors.typical)
+            common.append(factors.common)
+        return Fitted(ranked.ids, rows, typical, common)
 
     def _company(self) -> SentenceCompany | DependencyCompany:
         if not self._dependencies:

@@ -1,4 +1,4 @@
-"""A space's word factors, from its words' vectors, and its typical contexts with their class factors."""
+"""A space's word factors, from its words' vectors, and the class factors of its typical and common contexts."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ CONTEXTS_A_WORD = 1000
 _FITTED = 8000
 _COLUMNS = 50_000
 """A column must fit 16 bits."""
-_TYPICAL = 1000
+_TYPICAL, _LARGEST_CLASSES = 1000, 10_000
+"""Those of all four spaces must fit 16 bits."""
 _COMMON = 5000
 _OF_A_KIND, _ALIKE = 2, 0.85
 _HEAVY = 20
@@ -29,9 +30,9 @@ _TABLE_BITS = 18
 
 class SpaceFactors(NamedTuple):
     words: Array
-    """As they are stored."""
-    contexts: Array
-    classes: Array
+    typical: tuple[Array, Array]
+    common: tuple[Array, Array]
+    """Contexts, and their class factors. All factors are as they are stored."""
 
 
 def space_factors(
@@ -62,7 +63,10 @@ def space_factors(
         memberships.add_transposed_times(factors, sums)
         weights += np.bincount(memberships.columns, memberships.values, len(contexts))
     typical = _typical(contexts, sums, weights, ranked.rank_of[contexts >> 32], topicality)
-    return SpaceFactors(np.concatenate(words), contexts[typical], at_unit_length(sums[typical]))
+    weights[typical] = 0
+    common = np.argsort(-weights, kind="stable")[: min(_LARGEST_CLASSES, np.count_nonzero(weights))]
+    classes = ((contexts[places], quantized(at_unit_length(sums[places]))) for places in (typical, common))
+    return SpaceFactors(np.concatenate(words), *classes)
 
 
 def _shared_contexts(contexts: Array, ranked: Ranked, relation_ranks: Array) -> Array:
