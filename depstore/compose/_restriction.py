@@ -14,8 +14,8 @@ from depstore.compose._sparse import Sparse
 
 _STORED, _FINE = 127, 2048
 """The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
-_LEAST_SHARE = 1e-7
-"""Stands for the share of a word that is too rare to have factors."""
+_LEAST_SHARE, _MOST_SHARE = 1e-7, 1e-3
+"""A word that has no factors has the least. In a small corpus every word has a large share, but few senses."""
 
 
 class Numbers(NamedTuple):
@@ -269,7 +269,7 @@ def _senses(
         for place in range(len(own)):
             cell = own[place]
             scores[place] += _score(topic_factors, cell.other, asked_topic, class_factors, cell.class_row, asked_class)
-        kept = numbers.kept / max(factors.shares[rows[target]], _LEAST_SHARE) ** (1 / 3)
+        kept = numbers.kept / min(max(factors.shares[rows[target]], _LEAST_SHARE), _MOST_SHARE) ** (1 / 3)
         _weigh_own(own, uses.slots[first_slot:last_slot], kept, scores)
 
         first, last = classes.typical_bounds[uses.spaces[target]], classes.typical_bounds[uses.spaces[target] + 1]

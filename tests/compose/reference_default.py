@@ -132,7 +132,7 @@ class Default:
             c: score - fmean(typical.values()) for c, score in typical.items() if score > fmean(typical.values())
         }
         voices = sum(each != word for each in sentence)
-        own = unit(mix((1, unit(restricted)), (0.007 / self.token_share[word] ** (1 / 3), own)))
+        own = unit(mix((1, unit(restricted)), (0.007 / min(self.token_share[word], 0.001) ** (1 / 3), own)))
         return unit(mix((1, own), (0.26 * math.sqrt(min(voices, 32)), unit(borrowed))))
 
     def compose(self, dependencies):

@@ -122,10 +122,13 @@ def test_plausibility_ranks_pairs_that_the_corpus_never_saw(sample):
 
 def test_a_sense_can_start_a_word_of_the_next_phrase(sample):
     hunter = sample.compose("nsubj(chase, cat) obj(chase, mouse)")["cat"]
-    sense = sample.compose("nsubj(drink, it) obj(drink, milk)", start={"it": hunter})["it"]
-    fresh = sample.compose("nsubj(drink, cat) obj(drink, milk)")["cat"]
-    assert sense.word == Word("cat", "NOUN")
-    assert sample.similarity(sense, hunter) > sample.similarity(fresh, hunter)
+    pet = sample.compose("amod(cat, black)")["cat"]
+    after_hunter, after_pet = (
+        sample.compose("nsubj(drink, it) obj(drink, milk)", start={"it": start})["it"] for start in (hunter, pet)
+    )
+    assert after_hunter.word == Word("cat", "NOUN")
+    assert sample.similarity(after_hunter, hunter) > sample.similarity(after_pet, hunter)
+    assert sample.similarity(after_pet, pet) > sample.similarity(after_hunter, pet)
 
 
 def test_explanations_name_changes_members_and_shared_contexts(sample):

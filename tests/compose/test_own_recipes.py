@@ -115,7 +115,7 @@ def test_a_changed_number_gives_no_stale_answer(sample):
     for option, value in {
         "noise": 1,
         "damping": 1,
-        "own_contexts": 2,
+        "like_classes": 2,
         "borrowing": 3,
         "head_weight": 1,
     }.items():

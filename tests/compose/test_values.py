@@ -72,7 +72,9 @@ def test_the_neighbours_of_a_sum_are_its_highest_cosines_less_its_own_words(samp
 def test_a_sum_can_start_a_word_of_a_phrase(sample):
     pet = sample.vector("cat", recipe="default") + sample.vector("dog", recipe="default")
     sense = sample.compose("nsubj(drink, cat)", start={"cat": pet})["cat"]
-    assert sense.cosine(pet) > sample.compose("nsubj(drink, cat)")["cat"].cosine(pet)
+    fresh = sample.compose("nsubj(drink, cat)")["cat"]
+    of_dogs = [context for context, _ in sample.vector("dog").top(None) if not sample.vector("cat")[context]]
+    assert sum(sense[context] for context in of_dogs) > sum(fresh[context] for context in of_dogs)
     with pytest.raises(depstore.UsageError, match="its own space"):
         sample.compose("nsubj(drink, cat)", start={"drink": pet})
 

@@ -105,7 +105,7 @@ def test_topic_factors_follow_their_formula(store, tmp_path, converged, examples
     wanted /= np.sqrt(wanted.std(axis=0))
     lengths = np.linalg.norm(wanted, axis=1)
 
-    records, _ = stored(store)
+    records, *_ = stored(store)
     assert [lemma for (lemma, _), *_ in records] == order
     assert_same_cosines(column(records, 1), wanted)
     assert [record[3] for record in records] == pytest.approx(lengths / np.median(lengths), abs=0.02)
