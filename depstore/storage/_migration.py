@@ -12,6 +12,7 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 from depstore.errors import StoreError
+from depstore.storage._catalog import REVISION
 from depstore.storage._database import Connection, Database
 from depstore.storage._locks import MIGRATION_LOCK
 from depstore.storage._resources import ROOT, query
@@ -68,6 +69,8 @@ def run_migrations(connection: sqlalchemy.Connection, fill: Callable[[Connection
     before = context.get_context().get_current_revision()
     if before is not None:
         _run(connection, query("become_owner").decode())
+    if before not in (None, REVISION):
+        _run(connection, connection.exec_driver_sql(query("lock_out_readers").decode()).scalar_one())
     old_relations = connection.exec_driver_sql(query("relation_ids").decode()).scalar_one()
     context.run_migrations()
     if context.get_context().get_current_revision() not in (before, None):

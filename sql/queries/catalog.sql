@@ -94,6 +94,11 @@ SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = 'depstore.stored_corp
 SELECT set_config('role', pg_get_userbyid(relowner), true)
 FROM pg_class WHERE oid = 'depstore.stored_corpora'::regclass AND pg_has_role(relowner, 'USAGE');
 
+-- name: lock_out_readers
+-- A statement that waits for readers before an upgrade starts. To wait half way through would deadlock with them.
+SELECT 'LOCK TABLE depstore.stored_corpora' || coalesce(string_agg(', ' || oid::regclass, ''), '')
+FROM pg_class WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'v';
+
 -- name: relation_ids
 SELECT ARRAY(SELECT oid::bigint FROM pg_class WHERE relnamespace = 'depstore'::regnamespace);
 
