@@ -96,7 +96,8 @@ FROM pg_class WHERE oid = 'depstore.stored_corpora'::regclass AND pg_has_role(re
 
 -- name: lock_out_readers
 -- A statement that waits for readers before an upgrade starts. To wait half way through would deadlock with them.
-SELECT 'LOCK TABLE depstore.stored_corpora' || coalesce(string_agg(', ' || oid::regclass, ''), '')
+-- The tables are in the order in which a snapshot takes them.
+SELECT 'LOCK TABLE depstore.stored_words, depstore.stored_corpora' || coalesce(string_agg(', ' || oid::regclass, ''), '')
 FROM pg_class WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'v';
 
 -- name: relation_ids
