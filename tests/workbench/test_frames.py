@@ -43,9 +43,9 @@ def test_frames_count_pronouns_and_clauses_and_tell_the_passive(store, tmp_path)
         "obj",
     }
     rows = store["c"].frames("tell", 1, having="obj")
-    assert rows == [("obj", 1, 1 / 3, "[tell] me")]
+    assert rows == [("nsubj obj ccomp", 1, 1 / 3, "she [told] me it rains")]
     assert rows.title == "tell/VERB, frequency 3, 2 with obj; see also tell/NOUN"
-    assert "0 with dobj; its slots include iobj" in store["c"].frames("tell", having="dobj").title
+    assert "0 with dobj; its slots include nsubj, obj" in store["c"].frames("tell", having="dobj").title
 
 
 def treebank(shared, store, pattern):
