@@ -1,59 +1,52 @@
-"""Laying a phrase out as a row of words under its dependency arcs, in pixels."""
+"""Laying out a phrase's dependency arcs, in pixels: over a row of words, and for narrow screens beside a column."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from depstore.phrases import is_notation, word_order
-from depstore.web._captions import whole_word
-
-Dependency = tuple[str, str, str]
-_LETTER, _LEAST_ROOM, _GAP = 12, 120, 28
-_LEVEL, _TOP, _FEET = 30, 14, 14
-"""The height of one arc above another, the room above the highest, and how far from a word's middle its arcs start."""
+_LETTER, _LABEL_LETTER, _LEAST_ROOM, _GAP = 12, 8, 84, 20
+_WIDEST_LETTERS = 0x2E80
+"""From here on, scripts have letters of double width."""
 
 
 class Arc(NamedTuple):
     relation: str
-    start: float
-    end: float
-    top: int
+    head: str
+    dependent: str
+    level: int
+    """From 1. An arc lies higher than every shorter one that it would cross or cover."""
 
 
 class Diagram(NamedTuple):
-    words: dict[str, float]
-    """The middle of each word, from left to right."""
+    middles: dict[str, float]
+    """Of each word in the row."""
     arcs: list[Arc]
     width: float
-    base: int
-    """Where the arcs start and end."""
+    levels: int
+
+    @property
+    def mirrored(self) -> dict[str, float]:
+        """The middles for a script that runs from right to left."""
+        return {key: self.width - middle for key, middle in self.middles.items()}
 
 
-def diagram(text: str, dependencies: Sequence[Dependency]) -> Diagram:
+def diagram(labels: Mapping[str, str], dependencies: Sequence[tuple[str, str, str]]) -> Diagram:
+    """`labels` has the text of each word under its key, in order."""
+    places = {key: place for place, key in enumerate(labels)}
+    spans = [
+        (sorted((places[head], places[dependent])), name, head, dependent) for name, head, dependent in dependencies
+    ]
+    arcs: list[Arc] = []
+    drawn: list[tuple[int, int, int]] = []
+    for (start, end), name, head, dependent in sorted(spans, key=lambda span: span[0][1] - span[0][0]):
+        level = 1 + max((level for first, last, level in drawn if first < end and start < last), default=0)
+        drawn.append((start, end, level))
+        arcs.append(Arc(name, head, dependent, level))
+
     middles: dict[str, float] = {}
     width = 0
-    longest_label = max(len(relation) for relation, _, _ in dependencies)
-    for word in _as_typed(text, dependencies):
-        room = max(_LEAST_ROOM, _LETTER * max(len(word), longest_label) + _GAP)
-        middles[word], width = width + room / 2, width + room
-
-    spans = [(relation, middles[head], middles[dependent]) for relation, head, dependent in dependencies]
-    placed: list[tuple[str, float, float, int]] = []
-    for relation, start, end in sorted(spans, key=lambda span: abs(span[1] - span[2])):
-        below = (level for _, *ends, level in placed if min(ends) < max(start, end) and min(start, end) < max(ends))
-        placed.append((relation, start, end, 1 + max(below, default=0)))
-
-    base = _TOP + _LEVEL * max(level for *_, level in placed)
-    arcs = [
-        Arc(relation, start + (_FEET if end > start else -_FEET) / level, end, base - _LEVEL * level)
-        for relation, start, end, level in placed
-    ]
-    return Diagram(middles, arcs, width, base)
-
-
-def _as_typed(text: str, dependencies: Sequence[Dependency]) -> list[str]:
-    """As typed, if the text has every word. Notation has no order, so there each relation's usual one holds."""
-    words = list(dict.fromkeys(word for _, *pair in dependencies for word in pair))
-    found = {word: match.start() for word in words if (match := whole_word(word).search(text))}
-    if len(found) == len(words) and not is_notation(text):
-        return sorted(words, key=found.__getitem__)
-    return list(word_order(dependencies))
+    for key, label in labels.items():
+        letters = sum(2 if ord(letter) >= _WIDEST_LETTERS else 1 for letter in label)
+        longest = max((len(arc.relation) for arc in arcs if key in (arc.head, arc.dependent)), default=0)
+        room = max(_LEAST_ROOM, _LETTER * letters + _GAP, _LABEL_LETTER * longest + _GAP)
+        middles[key], width = width + room / 2, width + room
+    return Diagram(middles, arcs, width, max((arc.level for arc in arcs), default=0))

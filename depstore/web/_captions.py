@@ -1,17 +1,39 @@
 """Relations, contexts and sentences as a dictionary shows them, with a tilde for the headword."""
 
 import re
-from collections.abc import Iterator
+import unicodedata
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from depstore import Context
+from markupsafe import Markup
+
+from depstore import Context, Example, Hit, Table
 from depstore.phrases import DEPENDENT_FIRST
 
 MEASURES = {"log_dice": "logDice", "llr": "LLR", "count": "count"}
+TABS = {
+    "sketch": "Word",
+    "phrase": "Phrase",
+    "examples": "Examples",
+    "concordance": "Concordance",
+    "frequencies": "Frequency",
+    "compare": "Compare",
+    "keywords": "Keywords",
+}
+ORDERS = {
+    "": "8–25 words first",
+    "left": "by the left",
+    "right": "by the right",
+    "keyword": "by the keyword",
+    "random": "random",
+}
 TAGS = {"NOUN": "noun", "PROPN": "name", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
+SHORT_TAGS = {"NOUN": "n.", "PROPN": "name", "VERB": "v.", "ADJ": "adj.", "ADV": "adv."}
+_OTHER_MEANINGS = re.compile(r"; (see also |[^;]+ may also be )[^;]*")
 _JOINTS = {"conj": " and/or ", "nmod:poss": "’s ", "appos": ", "}
 _HEADINGS = {  # of a word's dependents, and of its heads
     "nsubj": ("its subjects", "as subject of"),
+    "csubj": ("its clausal subjects", "as clausal subject of"),
     "obj": ("its objects", "as object of"),
     "iobj": ("its indirect objects", "as indirect object of"),
     "obl": ("its bare obliques", "as bare oblique of"),
@@ -33,16 +55,26 @@ def heading(relation: str, direction: str, headword: str) -> str:
     return _framed("…", relation, direction, headword)
 
 
-def short(context: Context) -> str:
+def short(context: Context) -> Markup:
     """Such as "drop ~" or "~ of treason"."""
     return _framed(context.other.lemma, context.relation, context.direction, "~")
 
 
-def _framed(collocate: str, relation: str, direction: str, headword: str) -> str:
+def _framed(collocate: str, relation: str, direction: str, headword: str) -> Markup:
+    """Each word keeps its own direction. The whole runs as its preposition does, and otherwise from left to right."""
     is_marked = relation.startswith("prep_")
     joint = f" {relation.removeprefix('prep_').replace('_', ' ')} " if is_marked else _JOINTS.get(relation, " ")
     is_first = (direction == "down") == (relation in DEPENDENT_FIRST)
-    return joint.join((collocate, headword) if is_first else (headword, collocate))
+    first, second = (collocate, headword) if is_first else (headword, collocate)
+    return Markup('<span dir="{}"><bdi>{}</bdi>{}<bdi>{}</bdi></span>').format(
+        direction_of(joint), first, joint, second
+    )
+
+
+def direction_of(text: str) -> str:
+    """ "rtl" if most of its letters are written from right to left, or else "ltr"."""
+    kinds = [unicodedata.bidirectional(letter) for letter in text]
+    return "rtl" if kinds.count("R") + kinds.count("AL") > kinds.count("L") else "ltr"
 
 
 def whole_word(spelling: str) -> re.Pattern[str]:
@@ -50,16 +82,43 @@ def whole_word(spelling: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(spelling)}(?!\w)", re.IGNORECASE)
 
 
-def marked(example: Any) -> Iterator[tuple[str, str]]:
-    """An example's sentence in pieces, each with "head", "dependent" or no role. Two words may share one token."""
-    spans = (
-        (example.head_start, example.head_end, "head"),
-        (example.dependent_start, example.dependent_end, "dependent"),
-    )
+def pieces(text: str, spans: Iterable[tuple[int, int, str]]) -> Iterator[tuple[str, str]]:
+    """A text in pieces, each with the name of its span or with none. Two spans may share one token."""
     position = 0
-    for start, end, role in sorted(spans):
+    for start, end, name in sorted(spans):
         if end > (start := max(start, position)):
-            yield example.sentence[position:start], ""
-            yield example.sentence[start:end], role
+            yield text[position:start], ""
+            yield text[start:end], name
             position = end
-    yield example.sentence[position:], ""
+    yield text[position:], ""
+
+
+def marked(row: Example | Hit) -> Iterator[tuple[str, str]]:
+    """A sentence in pieces, each with "head", "dependent" or no role."""
+    if isinstance(row, Hit):
+        spans = [(start, end, "dependent" if place else "head") for place, (start, end) in enumerate(row.marks)]
+    else:
+        spans = [(row.head_start, row.head_end, "head")]
+        if row.dependent_start != row.head_start:
+            spans.append((row.dependent_start, row.dependent_end, "dependent"))
+    return pieces(row.sentence, spans)
+
+
+def around(hit: Hit) -> tuple[str, str, str]:
+    """A hit's sentence before, from and after its words, with the spaces between the three."""
+    start, end = min(start for start, _ in hit.marks), max(end for _, end in hit.marks)
+    return hit.sentence[:start], hit.sentence[start:end], hit.sentence[end:]
+
+
+def title(table: Table[Any]) -> str:
+    """Without the other things that its words may mean, which a page offers as links."""
+    return _OTHER_MEANINGS.sub("", table.title)
+
+
+def value(key: str, text: str) -> str:
+    """A value of the metadata, in brief."""
+    return file_name(text) if key == "source" else text
+
+
+def file_name(source: str) -> str:
+    return source.rstrip("/").rpartition("/")[2]

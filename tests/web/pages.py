@@ -7,7 +7,7 @@ ODD_LEMMAS = [
     '"><img src=x onerror=alert(1)>',
     "o'clock",
     "km/h",
-    "../..",
+    "../../a",
     "c#2",
     "why?&a=%41+",
     "f(x, y)",
@@ -45,6 +45,10 @@ class Page(HTMLParser):
     def links(self, text=None):
         anchors = (element for element in self.elements if element["tag"] == "a")
         return [each["href"] for each in anchors if text in (None, " ".join(each["text"].split()))]
+
+    def links_in_main(self):
+        start = [element["tag"] for element in self.elements].index("main")
+        return [each["href"] for each in self.elements[start:] if each["tag"] == "a"]
 
     def __contains__(self, text):
         return text in self.texts("main")[0]

@@ -1,10 +1,13 @@
-"""Running `depstore serve`."""
+"""Serving the page."""
 
 import os
 import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from threading import Thread
+
+from werkzeug.serving import make_server
 
 
 @contextmanager
@@ -24,3 +27,16 @@ def served(store, state_folder, *arguments):
             assert (*server.communicate(timeout=60), server.returncode) == ("", "", 0)
         finally:
             server.kill()
+
+
+@contextmanager
+def in_thread(app):
+    """The address of an application, which starts sooner than a command."""
+    server = make_server("127.0.0.1", 0, app, threaded=True)
+    thread = Thread(target=server.serve_forever, args=[0.02])
+    thread.start()
+    try:
+        yield f"http://127.0.0.1:{server.port}/"
+    finally:
+        server.shutdown()
+        thread.join()

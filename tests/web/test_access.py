@@ -16,12 +16,12 @@ BROWSER = {"Accept": "text/html,*/*;q=0.8"}
 
 
 @pytest.fixture
-def stranger(two_corpora):
-    return Client(create_app(two_corpora, token=TOKEN))
+def stranger(corpora):
+    return Client(create_app(corpora, token=TOKEN))
 
 
-def test_by_default_no_route_tells_a_stranger_anything(two_corpora):
-    app = create_app(two_corpora)
+def test_by_default_no_route_tells_a_stranger_anything(corpora):
+    app = create_app(corpora)
     paths = [
         rule.rule.replace("<format>", "json").replace("<name>", "sketch")
         for rule in app.url_map.iter_rules()
@@ -57,32 +57,32 @@ def test_a_program_gives_the_token_each_time_and_no_page_repeats_it(stranger):
     assert stranger.get("/", headers={"Authorization": f"Bearer {TOKEN}"}).status_code == 200
 
 
-def test_a_token_that_could_be_guessed_is_refused(two_corpora):
+def test_a_token_that_could_be_guessed_is_refused(corpora):
     with pytest.raises(UsageError, match="from 16 to 200"):
-        create_app(two_corpora, token="")
+        create_app(corpora, token="")
 
 
-def test_the_printed_token_is_kept_for_its_owner_alone(printed, two_corpora, state_folder, monkeypatch):
+def test_the_printed_token_is_kept_for_its_owner_alone(printed, corpora, state_folder, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(state_folder))
-    assert printed.endswith(f"/?token={kept_token(two_corpora)}")
+    assert printed.endswith(f"/?token={kept_token(corpora)}")
     (file,) = (state_folder / "depstore" / "tokens").iterdir()
     assert [stat.S_IMODE(path.stat().st_mode) for path in (file, file.parent)] == [0o600, 0o700]
 
 
-def test_each_store_has_its_token_until_it_is_renewed(two_corpora, store, tmp_path, monkeypatch):
+def test_each_store_has_its_token_until_it_is_renewed(corpora, store, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    first, other, renewed = kept_token(store), kept_token(two_corpora), kept_token(store, renew=True)
+    first, other, renewed = kept_token(store), kept_token(corpora), kept_token(store, renew=True)
     assert len({first, other, renewed}) == 3
     assert kept_token(store) == renewed
 
 
-def test_a_user_with_nowhere_to_keep_a_token_still_gets_one(two_corpora, tmp_path, monkeypatch):
+def test_a_user_with_nowhere_to_keep_a_token_still_gets_one(corpora, tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
-    assert kept_token(two_corpora) != kept_token(two_corpora)
+    assert kept_token(corpora) != kept_token(corpora)
 
 
-def test_a_shared_page_needs_no_token(two_corpora, tmp_path):
-    with served(two_corpora, tmp_path, "--share") as printed, urlopen(printed) as response:
+def test_a_shared_page_needs_no_token(corpora, tmp_path):
+    with served(corpora, tmp_path, "--share") as printed, urlopen(printed) as response:
         assert printed.endswith("/")
         assert b"sample" in response.read()

@@ -5,19 +5,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from depstore.web._arcs import diagram
+from depstore.web._layout import lay_out
 
 
 @pytest.mark.parametrize(
     ("text", "order"),
     [
-        ("obj(catch, cat) amod(cat, old) nsubj(catch, dog)", "dog catch old cat"),
-        ("Catch cat old, dog!", "catch cat old dog"),
-        ("dogs caught old cats", "dog catch old cat"),
+        ("", "dog chase old cat"),
+        ("Chase cat old, dog!", "Chase cat old dog"),
+        ("old cats were chased by dogs", "old cats chased dogs"),
+        ("cats were chased", "dog chased old cats"),
     ],
 )
-def test_words_stand_as_typed_or_else_in_their_relations_order(text, order):
-    dependencies = [("obj", "catch", "cat"), ("amod", "cat", "old"), ("nsubj", "catch", "dog")]
-    assert list(diagram(text, dependencies).words) == order.split()
+def test_words_stand_as_typed_or_else_in_their_relations_order(corpora, text, order):
+    corpus = corpora["sample"]
+    placed = lay_out(corpus, text, corpus.analysis("obj(chase, cat) amod(cat, old) nsubj(chase, dog)"))
+    assert [word.label for word in placed.values()] == order.split()
 
 
 PAIRS = st.lists(st.sampled_from("abcdef"), min_size=2, max_size=2, unique=True)
@@ -26,10 +29,9 @@ PAIRS = st.lists(st.sampled_from("abcdef"), min_size=2, max_size=2, unique=True)
 @given(st.lists(st.tuples(st.sampled_from(["obj", "amod"]), PAIRS), min_size=1, max_size=10))
 def test_any_graph_is_drawn_whole_with_no_arc_on_another(links):
     dependencies = [(relation, *pair) for relation, pair in links]
-    drawn = diagram("", dependencies)
-    assert set(drawn.words) == {word for _, pair in links for word in pair}
-    assert len(drawn.arcs) == len(links)
-    assert all(0 < arc.top < drawn.base and 0 < arc.end < drawn.width for arc in drawn.arcs)
+    drawn = diagram({word: word for word in "abcdef"}, dependencies)
+    assert sorted(arc[:3] for arc in drawn.arcs) == sorted(dependencies)
+    assert all(0 < middle < drawn.width for middle in drawn.middles.values())
     for a, b in combinations(drawn.arcs, 2):
-        (_, end), (start, _) = sorted(sorted((arc.start, arc.end)) for arc in (a, b))
-        assert a.top != b.top or end <= start
+        (_, end), (start, _) = sorted(sorted((arc.head, arc.dependent)) for arc in (a, b))
+        assert a.level != b.level or end <= start

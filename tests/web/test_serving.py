@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import depstore
 from depstore.cli import depstore as command
+from depstore.web import serve
 
 
 def test_it_listens_on_loopback_only(address):
@@ -53,17 +54,22 @@ def refusal(url, *arguments):
     return result.stderr
 
 
-def test_a_taken_port_is_explained(two_corpora):
+def test_a_taken_port_is_explained(corpora):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        message = refusal(two_corpora.url, "--port", str(port))
+        message = refusal(corpora.url, "--port", str(port))
     assert f"port {port}: address already in use" in message
     assert "--port 0" in message
 
 
-def test_a_missing_corpus_is_refused_at_the_start(two_corpora, url):
-    assert "odd, sample" in refusal(two_corpora.url, "--corpus", "nowhere")
+def test_a_missing_corpus_is_refused_at_the_start(corpora, url):
+    assert "odd, sample" in refusal(corpora.url, "--corpus", "nowhere")
     assert "depstore load" in refusal(url)
+
+
+def test_a_parser_that_cannot_be_loaded_is_refused_at_the_start(corpora):
+    with pytest.raises(depstore.UsageError, match="A parser is"):
+        serve(corpora, port=0, parser=7)
 
 
 def test_a_missing_extra_is_named(monkeypatch, url):

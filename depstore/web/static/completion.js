@@ -51,19 +51,19 @@ function complete(input) {
   }
 
   async function suggest() {
-    if (!input.value.trim()) return show([]);
-    pending?.abort();
-    pending = new AbortController();
-    activate(-1);
+    show([]); // the old list must not be there to choose from while the new one is on its way
+    if (!input.value.trim()) return;
+    const { signal } = (pending = new AbortController());
     const url = new URL(input.dataset.completions, location);
     url.searchParams.set("prefix", input.value);
     const other = input.name === "b" && input.form.elements.other?.value;
     if (other) url.searchParams.set("corpus", other);
     try {
-      const response = await fetch(url, { signal: pending.signal });
-      show(await response.json());
-    } catch (error) {
-      if (error.name !== "AbortError") show([]);
+      const response = await fetch(url, { signal });
+      const words = response.ok ? await response.json() : [];
+      if (!signal.aborted) show(words);
+    } catch {
+      // A newer request has replaced this one, or the server is gone. The form works without a list.
     }
   }
 
