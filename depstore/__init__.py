@@ -39,6 +39,7 @@ from depstore.results import (
     Member,
     Neighbour,
     Node,
+    Precomputed,
     Preference,
     RankedSense,
     RankedSenses,
@@ -84,11 +85,11 @@ __all__ = [
     "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance", "Context",
     "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document", "Evaluation",
     "Example", "Frame", "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra",
-    "Neighbour", "NoStore", "Node", "Observations", "Preference", "RankedSense", "RankedSenses", "Recipe", "Result",
-    "Scored", "Scores", "SenseCollocate", "SenseHit", "SenseHits", "SenseShare", "Senses", "Shared", "SharedContexts",
-    "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus", "UnknownRelation",
-    "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "WordSense", "WordSenses", "connect",
-    "default_rules", "evaluate", "find_sources", "open_table",
+    "Neighbour", "NoStore", "Node", "Observations", "Precomputed", "Preference", "RankedSense", "RankedSenses",
+    "Recipe", "Result", "Scored", "Scores", "SenseCollocate", "SenseHit", "SenseHits", "SenseShare", "Senses", "Shared",
+    "SharedContexts", "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus",
+    "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "WordSense", "WordSenses",
+    "connect", "default_rules", "evaluate", "find_sources", "open_table",
 ]  # fmt: skip
 
 

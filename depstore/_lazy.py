@@ -23,6 +23,7 @@ MODULES = {
     "observations": "depstore.workbench._observations",
     "parsed": "depstore.load._relations.parsed",
     "plausibility": "depstore.workbench._plausibility",
+    "precomputing": "depstore.workbench._precomputing",
     "rapidfuzz": "rapidfuzz",
     "rebuilding": "depstore.load._rebuilding",
     "sense_concordances": "depstore.workbench._senses.concordances",
@@ -69,6 +70,7 @@ if TYPE_CHECKING:
     import depstore.workbench._explanations as explanations
     import depstore.workbench._observations as observations
     import depstore.workbench._plausibility as plausibility
+    import depstore.workbench._precomputing as precomputing
     import depstore.workbench._senses.concordances as sense_concordances
     import depstore.workbench._senses.entries as sense_entries
     import depstore.workbench._senses.filters as sense_filters

@@ -35,6 +35,7 @@ from depstore.results import (
     Keyword,
     Member,
     Neighbour,
+    Precomputed,
     Preference,
     RankedSenses,
     Scored,
@@ -455,16 +456,20 @@ class Corpus:
         dimensions: int | None = None,
         encoding: str = "utf-8",
         skip_bad: bool = False,
+        tag_senses: bool = False,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> Contextualized:
         """The sense of every content token of files or sentences: a table of tokens, and a matrix for each space.
 
         `word` or `space` keeps only its tokens. With no source, `word` takes its hits in the corpus: all, or `topn`.
-        The matrices are sparse, unless `dimensions` asks for dense ones.
+        The matrices are sparse, unless `dimensions` asks for dense ones. `tag_senses` gives each token the number of
+        its sense among the `word_senses`.
         """
         options["recipe"] = recipe
-        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        request = _lazy.tokens.Request(
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+        )
         with self._open() as session:
             return _lazy.tokens.whole(session, request)
 
@@ -478,12 +483,15 @@ class Corpus:
         dimensions: int | None = None,
         encoding: str = "utf-8",
         skip_bad: bool = False,
+        tag_senses: bool = False,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> Iterator[Contextualized]:
         """The same in bounded memory, a few thousand tokens at a time. All batches see one state of the corpus."""
         options["recipe"] = recipe
-        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        request = _lazy.tokens.Request(
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+        )
         with self._open() as session:
             yield from _lazy.tokens.batches(session, request)
 
@@ -499,12 +507,15 @@ class Corpus:
         neighbours: int | None = None,
         encoding: str = "utf-8",
         skip_bad: bool = False,
+        tag_senses: bool = False,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> TokenTally:
         """Stream the same to a .npz or .parquet file; or to .conllu, with each word's `neighbours` (5) in MISC."""
         options["recipe"] = recipe
-        request = _lazy.tokens.Request(source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options)
+        request = _lazy.tokens.Request(
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+        )
         with self._open() as session:
             return _lazy.token_files.export(session, request, path, neighbours)
 
@@ -668,6 +679,14 @@ class Corpus:
         """
         with self._open() as session:
             return _lazy.thesaurus.export(session, path, topn, options | {"recipe": recipe})
+
+    def precompute(self, topn: int = 10, *, words: int | None = 2000, progress: bool | None = None) -> Precomputed:
+        """Fill the SQL views `thesaurus`, `word_senses` and `sense_collocates`, until the corpus next changes.
+
+        They get `topn` neighbours and collocates each, and the senses of so many of the commonest `words`.
+        """
+        with interruptible():
+            return _lazy.precomputing.precompute(self._snapshots.database, self.name, self._open, topn, words, progress)
 
     @contextmanager
     def _open(self) -> Iterator[Session]:

@@ -296,6 +296,17 @@ class SenseHits(Table[SenseHit]):
         return self.columns[:6], [(hit.sense, *_in_context(Hit(*hit[1:]))) for hit in self]
 
 
+class Precomputed(NamedTuple):
+    thesaurus: int
+    """How many words have neighbours."""
+    words: int
+    senses: int
+    """How many words have senses, and how many senses that makes."""
+
+    def __str__(self) -> str:
+        return f"the neighbours of {self.thesaurus:,} words, and {self.senses:,} senses of {self.words:,} words"
+
+
 class Weighted(NamedTuple):
     context: Context
     weight: float

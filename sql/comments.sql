@@ -142,6 +142,40 @@ COMMENT ON COLUMN depstore.sentences.metadata IS 'Its own keys and values, its d
 COMMENT ON COLUMN depstore.sentences.tokens IS 'How many tokens it has.';
 COMMENT ON COLUMN depstore.sentences.sentence IS 'Its text.';
 
+COMMENT ON VIEW depstore.thesaurus IS
+    'One row for each word and neighbour. `depstore precompute` fills it; a change to the corpus empties it.';
+COMMENT ON COLUMN depstore.thesaurus.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.thesaurus.lemma IS 'The word''s lemma: NFC, and lower case except for PROPN.';
+COMMENT ON COLUMN depstore.thesaurus.pos IS 'The word''s part of speech: NOUN, PROPN, VERB, ADJ or ADV.';
+COMMENT ON COLUMN depstore.thesaurus.rank IS 'From 1, for the nearest.';
+COMMENT ON COLUMN depstore.thesaurus.neighbour IS 'The neighbour''s lemma.';
+COMMENT ON COLUMN depstore.thesaurus.neighbour_pos IS 'The neighbour''s part of speech.';
+COMMENT ON COLUMN depstore.thesaurus.score IS 'The cosine of the two words, under the default recipe.';
+
+COMMENT ON VIEW depstore.word_senses IS
+    'One row for each sense of a common word. `depstore precompute` fills it; a change to the corpus empties it.';
+COMMENT ON COLUMN depstore.word_senses.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.word_senses.lemma IS 'The word''s lemma: NFC, and lower case except for PROPN.';
+COMMENT ON COLUMN depstore.word_senses.pos IS 'The word''s part of speech: NOUN, PROPN, VERB, ADJ or ADV.';
+COMMENT ON COLUMN depstore.word_senses.sense IS 'The sense''s number, from 1 for the commonest.';
+COMMENT ON COLUMN depstore.word_senses.share IS 'Its share of the word''s tokens, from a sample of them.';
+COMMENT ON COLUMN depstore.word_senses.count IS 'That share of the word''s count.';
+COMMENT ON COLUMN depstore.word_senses.neighbours IS 'The words that label it, best first, as lemma/POS.';
+COMMENT ON COLUMN depstore.word_senses.frames IS 'Its valency frames, the commonest first.';
+COMMENT ON COLUMN depstore.word_senses.examples IS 'Up to three sentences, with the word in square brackets.';
+
+COMMENT ON VIEW depstore.sense_collocates IS
+    'One row for each sense and collocate. `depstore precompute` fills it; a change to the corpus empties it.';
+COMMENT ON COLUMN depstore.sense_collocates.corpus IS 'The corpus''s name.';
+COMMENT ON COLUMN depstore.sense_collocates.lemma IS 'The word''s lemma: NFC, and lower case except for PROPN.';
+COMMENT ON COLUMN depstore.sense_collocates.pos IS 'The word''s part of speech: NOUN, PROPN, VERB, ADJ or ADV.';
+COMMENT ON COLUMN depstore.sense_collocates.sense IS 'The sense''s number, from 1 for the commonest.';
+COMMENT ON COLUMN depstore.sense_collocates.rank IS 'From 1, by LLR.';
+COMMENT ON COLUMN depstore.sense_collocates.relation IS 'The relation.';
+COMMENT ON COLUMN depstore.sense_collocates.direction IS 'up if the collocate is the head, down if it is the dependent.';
+COMMENT ON COLUMN depstore.sense_collocates.other IS 'The collocate''s lemma.';
+COMMENT ON COLUMN depstore.sense_collocates.other_pos IS 'The collocate''s part of speech.';
+
 COMMENT ON FUNCTION depstore.concordance IS
     'The hits of a word (ARRAY[''run/VERB'']) or of dependencies (ARRAY[''obj'', ''run/VERB'', ''team/NOUN'']).';
 COMMENT ON FUNCTION depstore.hit_count IS

@@ -27,6 +27,7 @@ class _File(NamedTuple):
 @click.option("--space", type=click.Choice(SPACES), help="Only this space's tokens.")
 @click.option("--dimensions", type=int, help="Write dense vectors of this size. [default: sparse ones]")
 @click.option("--neighbours", type=int, help="How many nearest words CoNLL-U gets in MISC. [default: 5]")
+@click.option("--tag-senses", is_flag=True, help="Give each token the number of one of its word-senses.")
 @click.option("--skip-bad", is_flag=True, help="Pass over malformed sentences.")
 @encoding_option
 @recipe_options

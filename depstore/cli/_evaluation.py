@@ -28,7 +28,8 @@ def evaluate(parts: tuple[str, ...], unscored: bool, **options: Any) -> None:
     sentences and need --parse. For the SET "pairs", PATH is your own table with the columns a, b and rating; repeats
     of a pair are individual ratings. For "observed", PATH is CoNLL-U that the corpus lacks, and composed vectors are
     ranked against those that the composites have there. So it is for "pseudowords", which merges pairs of words and
-    asks which of the two each use there is.
+    asks which of the two each use there is. For "induction", PATH is coarsewsd, and its uses get the corpus's own
+    word senses.
     """
     with open_corpus() as corpus:
         results = _lazy.evaluation.evaluate(corpus, parts=parts or None, **options)

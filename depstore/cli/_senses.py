@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from depstore.choices import SORTS
-from depstore.cli._options import command, open_corpus, open_store, parse_option, setting, show
+from depstore.cli._options import command, open_corpus, open_store, parse_option, setting, show, tell
 from depstore.cli._sentences import where_option
 from depstore.cli._workbench import measure_option, selection_options
 
@@ -64,3 +64,15 @@ def sense_shares(other: str | None, **options: Any) -> None:
     """Compare the shares of a word's senses across the values of KEY, or between two corpora."""
     with open_store() as store:
         show(store.corpus(setting("corpus")).sense_shares(other=store[other] if other else None, **options))
+
+
+@command()
+@click.option("-n", "--topn", type=click.IntRange(min=1), default=10, show_default=True, help="How many neighbours.")
+@click.option("--words", type=_COUNT, default=2000, show_default=True, help="How many of the commonest get senses.")
+def precompute(**options: Any) -> None:
+    """Store the thesaurus and the common words' senses for SQL. Run it again after the corpus changes.
+
+    It fills the views thesaurus, word_senses and sense_collocates.
+    """
+    with open_corpus() as corpus:
+        tell(f"Stored {corpus.precompute(**options)}.")

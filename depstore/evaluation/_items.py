@@ -147,7 +147,14 @@ class AmbiguousWords(NamedTuple):
     words: list[AmbiguousWord]
 
 
-UseTask = RatedUses | SameOrNot | AmbiguousWords
+class LabelledUses(NamedTuple):
+    uses: list[Use]
+    """Word after word."""
+    senses: list[Array]
+    """For each word, its uses' senses."""
+
+
+UseTask = RatedUses | SameOrNot | AmbiguousWords | LabelledUses
 Task = Rated | Definitions | Blanks | UseTask
 
 

@@ -10,6 +10,7 @@ from depstore.choices import SETS, checked_name, checked_path
 from depstore.evaluation import (
     _ambiguous,
     _definitions,
+    _induction,
     _lexsub,
     _observed,
     _own,
@@ -22,7 +23,17 @@ from depstore.evaluation import (
     _uses,
 )
 from depstore.evaluation._encoders import Encoders
-from depstore.evaluation._items import AmbiguousWords, Blanks, Definitions, Rated, RatedUses, SameOrNot, Task, UseTask
+from depstore.evaluation._items import (
+    AmbiguousWords,
+    Blanks,
+    Definitions,
+    LabelledUses,
+    Rated,
+    RatedUses,
+    SameOrNot,
+    Task,
+    UseTask,
+)
 from depstore.evaluation._observed import Experiment, Sample
 from depstore.evaluation._pseudowords import Pseudowords
 from depstore.evaluation._report import Evaluation, names_of, setting, tabulated
@@ -43,6 +54,7 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "gamallo2021": _published.gamallo2021,
     "wic": _use_sets.wic,
     "coarsewsd": _use_sets.coarsewsd,
+    "induction": _use_sets.induction,
     "scws": _use_sets.scws,
     "sawc": _use_sets.sawc,
 }
@@ -53,6 +65,7 @@ _SCORERS = {
     RatedUses: _use_pairs,
     SameOrNot: _use_pairs,
     AmbiguousWords: _ambiguous,
+    LabelledUses: _induction,
     Sample: _observed,
     Pseudowords: _pseudowords,
 }
@@ -79,7 +92,8 @@ def evaluate(
     "pseudowords" it is CoNLL-U that the corpus lacks. There is a row for each part of the set and each system: the
     recipe (varied by `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and
     `bert`. A list of recipes is scored on one reading, each with its own baselines. `encoding` is that of your own
-    files. The sets of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`.
+    files. The sets of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`. So is
+    "induction", which scores `disambiguate` on the files of coarsewsd.
     """
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
@@ -90,7 +104,7 @@ def evaluate(
     given = list(recipe) if isinstance(recipe, Iterable) and not isinstance(recipe, str) else [recipe]
     recipes = [Recipe.named("default" if each is None else each, **options) for each in given or [None]]
     conditions = [setting(option, value) for option, value in options.items() if value is not None]
-    if name in ("observed", "pseudowords") and not encoders.is_empty:
+    if name in ("observed", "pseudowords", "induction") and not encoders.is_empty:
         raise UsageError(
             f"An encoder's vectors cannot be compared with the corpus's, as {name} needs. Leave out the model."
         )

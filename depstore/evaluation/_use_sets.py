@@ -10,7 +10,7 @@ import numpy as np
 
 from depstore import InputError, open_table
 from depstore.evaluation._files import files_of, rating, rows_of
-from depstore.evaluation._items import AmbiguousWord, AmbiguousWords, RatedUses, SameOrNot, Task, Use
+from depstore.evaluation._items import AmbiguousWord, AmbiguousWords, LabelledUses, RatedUses, SameOrNot, Task, Use
 
 USES_OF_A_SENSE, EXAMPLES, DRAWS = 100, 3, 10
 _TAGS = {"n": "NOUN", "v": "VERB", "a": "ADJ"}
@@ -46,6 +46,20 @@ def _is_true(answer: str) -> bool:
 
 
 def coarsewsd(path: Path) -> dict[str, Task]:
+    return {part: _ambiguous_words(files) for part, files in _coarsewsd_files(path).items()}
+
+
+def induction(path: Path) -> dict[str, Task]:
+    """The uses of coarsewsd, with no examples."""
+    tasks: dict[str, Task] = {}
+    for part, files in _coarsewsd_files(path).items():
+        words = [list(_by_sense(file).values()) for file in files]
+        senses = [np.repeat(np.arange(len(word)), list(map(len, word))) for word in words]
+        tasks[part] = LabelledUses([use for word in words for uses in word for _, use in uses], senses)
+    return tasks
+
+
+def _coarsewsd_files(path: Path) -> dict[str, list[Path]]:
     """The path is the set's folder, one word's folder, or a part's file in that."""
     names = {part: f"{part}.data.txt" for part in ("train", "test")}
     of_words = sorted({file.parent for name in names.values() for file in path.glob(f"*/{name}")})
@@ -53,7 +67,7 @@ def coarsewsd(path: Path) -> dict[str, Task]:
     for place in of_words or [path]:
         for part, file in files_of(place, names).items():
             files[part].append(file)
-    return {part: _ambiguous_words(each) for part, each in files.items()}
+    return files
 
 
 def _ambiguous_words(files: list[Path]) -> AmbiguousWords:

@@ -20,7 +20,8 @@ from depstore.storage._schema import SCHEMA, metadata
 
 _DEFINITIONS = (
     *("measures.sql", "sentences.sql", "views.sql", "classes.sql"),
-    *("hits.sql", "concordance.sql", "examples.sql", "frames.sql", "documents.sql", "comments.sql"),
+    *("hits.sql", "concordance.sql", "examples.sql", "frames.sql", "documents.sql"),
+    *("precomputed.sql", "comments.sql"),
 )
 _ALEMBIC = threading.Lock()
 """Alembic keeps the running migration in module globals."""

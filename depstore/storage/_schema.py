@@ -172,6 +172,33 @@ factors = _partitioned(
     Index("stored_factors_kind", "kind", "number"),  # the factors of some words
 )
 
+# What `precompute` stores. A row counts only while its generation is the corpus's.
+
+neighbours = Table(
+    "stored_neighbours",
+    metadata,
+    _corpus_key(),
+    _column("generation", Integer),
+    _column("word", Integer, primary_key=True),
+    _column("neighbours", ARRAY(Integer)),  # best first
+    _column("scores", ARRAY(Double)),
+)
+
+senses = Table(
+    "stored_senses",
+    metadata,
+    _corpus_key(),
+    _column("generation", Integer),
+    _column("word", Integer, primary_key=True),
+    _column("sense", Integer, primary_key=True),
+    _column("share", Double),
+    _column("count", BigInteger),
+    _column("neighbours", ARRAY(Text)),
+    _column("collocates", JSONB),  # each is a list: relation, direction, lemma and tag
+    _column("frames", ARRAY(Text)),
+    _column("examples", ARRAY(Text)),
+)
+
 # The sentences, which "The sentences" in docs/architecture.md describes. Tokens are numbered through the corpus.
 
 originals = _partitioned(

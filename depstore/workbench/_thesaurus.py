@@ -43,8 +43,18 @@ def export(session: Session, path: FilePath, topn: int | None, options: Options)
 
 
 def _space_rows(session: Session, model: Model, space: int, limit: int) -> Iterator[list[tuple[object, ...]]]:
+    words = {entry.id: entry.word for entry in session.lexicon.entries(_neighbours.candidates(model, space).tolist())}
+    for batch in nearest_of_all(model, space, limit):
+        yield [
+            (*words[id], rank, *words[other], round(score, 6))
+            for id, nearest in batch
+            for rank, (other, score) in enumerate(zip(nearest.ids.tolist(), nearest.weights.tolist(), strict=True), 1)
+        ]
+
+
+def nearest_of_all(model: Model, space: int, limit: int) -> Iterator[list[tuple[int, Sparse]]]:
+    """Each word that can be a neighbour, with its own nearest words: a batch at a time."""
     ids = _neighbours.candidates(model, space)
-    words = {entry.id: entry.word for entry in session.lexicon.entries(ids.tolist())}
 
     def read(start: int) -> list[tuple[int, Sparse]]:
         batch = ids[start : start + _BATCH]
@@ -52,12 +62,7 @@ def _space_rows(session: Session, model: Model, space: int, limit: int) -> Itera
         parts = map(slice, bounds[:-1], bounds[1:])
         return [(id, Sparse(contexts[part], weights[part])) for id, part in zip(batch.tolist(), parts, strict=True)]
 
-    def search(vectors: list[tuple[int, Sparse]]) -> list[tuple[object, ...]]:
-        found = ((id, _neighbours.nearest(model, vector, space, limit, [id])) for id, vector in vectors)
-        return [
-            (*words[id], rank, *words[other], round(score, 6))
-            for id, nearest in found
-            for rank, (other, score) in enumerate(zip(nearest.ids.tolist(), nearest.weights.tolist(), strict=True), 1)
-        ]
+    def search(vectors: list[tuple[int, Sparse]]) -> list[tuple[int, Sparse]]:
+        return [(id, _neighbours.nearest(model, vector, space, limit, [id])) for id, vector in vectors]
 
     return in_threads(search, map(read, range(0, len(ids), _BATCH)), cores())

@@ -106,3 +106,11 @@ SELECT depstore.value_for(%(key)s, o.source, o.document, o.metadata), h.sense, c
 FROM unnest(%(tokens)b::bigint[], %(senses)b::bigint[]) AS h (token, sense)
 CROSS JOIN LATERAL depstore.origin_of(%(id)s, %(sentence_part)s, h.token) o
 GROUP BY 1, 2;
+
+-- name: commonest_words
+SELECT id FROM depstore.stored_words WHERE part = %(generation)s AND contexts > 0
+ORDER BY count DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s;
+
+-- name: forget_precomputed
+WITH neighbours AS (DELETE FROM depstore.stored_neighbours WHERE corpus = %(id)s)
+DELETE FROM depstore.stored_senses WHERE corpus = %(id)s;

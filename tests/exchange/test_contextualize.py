@@ -104,9 +104,9 @@ def test_the_table_cites_tokens_and_shows_the_unknown_and_the_unheard(sample, tm
     (path := tmp_path / "my odd file.conllu").write_text("# sent_id = first\n" + ODD, "utf-8")
     found = sample.contextualize(str(path))
     assert found.tokens[:3] == [
-        (str(path), 2, 0, "first", 1, "Dogs", "dog", "NOUN", "noun", 0, True, False),
-        (str(path), 2, 0, "first", 2, "zorb", "zorb", "VERB", "verb", 0, False, False),
-        (str(path), 7, 2, None, 1, "Coaches", "Coach", "PROPN", "noun", 1, True, True),
+        (str(path), 2, 0, "first", 1, "Dogs", "dog", "NOUN", "noun", 0, True, False, None),
+        (str(path), 2, 0, "first", 2, "zorb", "zorb", "VERB", "verb", 0, False, False, None),
+        (str(path), 7, 2, None, 1, "Coaches", "Coach", "PROPN", "noun", 1, True, True, None),
     ]
     assert found.tally[:3] == (6, 1, 1)
     assert (row_of(found, found.tokens[0]) != sample.vector("dog", recipe="default").to_scipy()).nnz == 0

@@ -88,7 +88,7 @@ def leftovers(url):
     tables = """SELECT count(*) FROM pg_class t LEFT JOIN pg_inherits own ON inhrelid = t.oid
         WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r'
             AND (relname !~ '_0$' OR 1 < (SELECT count(*) FROM pg_inherits WHERE inhparent = own.inhparent))"""
-    wanted = "4 + 6 * count(*) + 4 * count(sentence_part) + 2 * count(excerpt_part)"
+    wanted = "6 + 6 * count(*) + 4 * count(sentence_part) + 2 * count(excerpt_part)"
     return rows(url, f"SELECT ({tables}) - ({wanted}) FROM depstore.stored_corpora")[0][0]
 
 

@@ -37,6 +37,11 @@ COLUMNS = {
     "metadata": "corpus text, key text, value text, sentences int8, tokens int8",
     "sentences": "corpus text, source text, line int8, sent_id text, document text, metadata jsonb, tokens int8, "
     "sentence text",
+    "thesaurus": "corpus text, lemma text, pos text, rank int4, neighbour text, neighbour_pos text, score float8",
+    "word_senses": "corpus text, lemma text, pos text, sense int4, share float8, count int8, neighbours _text, "
+    "frames _text, examples _text",
+    "sense_collocates": "corpus text, lemma text, pos text, sense int4, rank int4, relation text, direction text, "
+    "other text, other_pos text",
 }
 CONTEXT = "corpus text, space text, relation text, direction text, other text, other_pos text"
 DEFINITIONS = """

@@ -5,7 +5,7 @@ from collections import Counter
 import conllu as conllu_package
 import pytest
 
-from depstore import UnknownWord, UsageError, Word
+from depstore import UnknownWord, UsageError, Word, evaluate
 from depstore.workbench._senses import filters, inventory
 from tests.workbench.corpora import conllu, document, topical
 
@@ -153,6 +153,8 @@ def test_refusals(topics, zipf):
         (lambda: topics.sense_shares("bass"), "Give one"),
         (lambda: topics.sense_shares("bass", other=zipf), "needs all the sentences of the corpus 'zipf'"),
         (lambda: zipf.word_senses("boy"), "Load the same files again with --examples"),
+        (lambda: zipf.precompute(), "For the thesaurus alone"),
+        (lambda: zipf.contextualize(["nsubj(break, boy)"], tag_senses=True), "needs all the sentences"),
         (lambda: zipf.disambiguate("nsubj(break, boy)", "boy"), "needs all the sentences"),
     ]:
         with pytest.raises(UsageError, match=message):
@@ -171,3 +173,65 @@ def test_commands(topics, bench_store, cli):
     assert rows("sense-concordance", "bass") == topics.sense_concordance("bass").records()
     assert rows("sense-shares", "bass", "genre") == topics.sense_shares("bass", "genre").records()
     assert len(rows("sense-shares", "bass", "--other", "topics")) == 4
+
+
+def test_tags_are_the_senses_that_the_concordance_has(topics, bench_store, files, tmp_path, cli):
+    wanted = {(hit.line, hit.sense) for hit in topics.sense_concordance("bass", None, where={"genre": "old"})}
+    tokens = topics.contextualize(files[0], word="bass", tag_senses=True).tokens
+    assert {(token.line, token.sense) for token in tokens} == wanted
+    hits = topics.contextualize(word="bass", tag_senses=True).tokens
+    assert Counter(token.sense for token in hits) == {1: 200, 2: 100}
+    assert {token.sense for token in topics.contextualize(word="bass", topn=3).tokens} == {None}
+
+    text = conllu([topical(random.Random(0), "fish", noun) for noun in ("bass", "carp")])
+    (tmp_path / "a.conllu").write_text(text.replace("\t_\n", "\tSense=9|Own=1\n"), "utf-8")
+    arguments = "contextualize", tmp_path / "a.conllu", "-o", tmp_path / "b.conllu", "--tag-senses"
+    cli(*arguments, db=bench_store.url, corpus="topics")
+    known, unknown = (sentence[3]["misc"] for sentence in conllu_package.parse((tmp_path / "b.conllu").read_text()))
+    assert (list(known), known["Sense"], unknown) == (["Own", "Neighbours", "Sense"], "2", {"Own": "1"})
+
+
+def test_the_views_hold_what_python_computes_until_the_corpus_changes(bench_store, files, cli):
+    def view(name, columns="*"):
+        return list(
+            bench_store.sql(f"SELECT {columns} FROM depstore.{name} WHERE corpus = 'stored' AND lemma = 'bass'")
+        )
+
+    bench_store.load(files[0], "stored")
+    corpus = bench_store["stored"]
+    assert corpus.precompute(2, words=0).senses == 0
+    cli("precompute", "-n", 3, "--words", 30, db=bench_store.url, corpus="stored")
+    senses = corpus.word_senses("bass", 3)
+    assert len(senses) == 2
+    assert view("word_senses") == [
+        ("stored", "bass", "NOUN", *row[:3], list(map(str, row.neighbours)), row.frames, row.examples) for row in senses
+    ]
+    assert view("sense_collocates", "sense, rank, relation, direction, other, other_pos") == [
+        (row.sense, rank, *context[:2], *context.other)
+        for row in senses
+        for rank, context in enumerate(row.collocates, 1)
+    ]
+    assert view("thesaurus", "rank, neighbour, neighbour_pos, score") == [
+        (rank, *row.word, pytest.approx(row.score, abs=1e-5)) for rank, row in enumerate(corpus.thesaurus("bass", 3), 1)
+    ]
+    bench_store.sql("UPDATE depstore.stored_senses SET generation = generation - 1")
+    assert view("word_senses") == view("sense_collocates") == []
+    corpus.reweigh(top=50)
+    assert view("thesaurus") == []
+    assert (
+        list(
+            bench_store.sql("SELECT word FROM depstore.stored_senses UNION SELECT word FROM depstore.stored_neighbours")
+        )
+        == []
+    )
+
+
+def test_the_induction_set_is_scored_by_disambiguate(topics, tmp_path, monkeypatch):
+    uses = [parse(topic, "bass") for topic in ("music", "fish")]
+    parses = {tuple(token["form"] for token in use): use for use in uses}
+    monkeypatch.setattr(topics, "parser", "none")
+    monkeypatch.setattr("depstore.evaluation._uses.parse_tokenized", lambda _, sentences: map(parses.get, sentences))
+    (tmp_path / "test.data.txt").write_text("".join(f"3\t{' '.join(forms)}\n" * 2 for forms in parses))
+    for gold, score in (("1 1 0 0", 1), ("0 1 0 1", -0.5)):
+        (tmp_path / "test.gold.txt").write_text(gold.replace(" ", "\n"))
+        assert [row.score for row in evaluate(topics, "induction", tmp_path)] == [pytest.approx(score)]

@@ -15,18 +15,20 @@ from depstore.exchange._tokens.streaming import Batch, Stream
 from depstore.load._reader.blocks import PADDING, STANDARD_COLUMNS, Block
 from depstore.workbench._composer import Composer
 
-_KEY = b"Neighbours="
+_KEY, _SENSE = b"Neighbours=", b"Sense="
 _SPECIAL = re.compile(r"[%,|=\s\x00-\x1f\x7f]")
 """What would end a word, an attribute, a field or a line is escaped as in a URL."""
 
 
-def write_conllu(path: FilePath, stream: Stream, count: int) -> TokenTally:
+def write_conllu(path: FilePath, stream: Stream, count: int, tag_senses: bool) -> TokenTally:
+    keys = (_KEY, _SENSE) if tag_senses else (_KEY,)
+
     def finish(batch: Batch) -> tuple[Block, bytes, TokenTally]:
         assert batch.stretch.trees is not None
         block = batch.stretch.trees.block
         if "MISC" not in block.columns:
             raise InputError(block.source, None, "global.columns declares no MISC column", "Add one, or write .npz.")
-        return block, _annotated(block, _attributes(stream.composer, batch, count)), batch.tally
+        return block, _annotated(block, _attributes(stream.composer, batch, count), keys), batch.tally
 
     total, ending = TokenTally(), b"\n\n"
     first: Block | None = None
@@ -43,8 +45,8 @@ def write_conllu(path: FilePath, stream: Stream, count: int) -> TokenTally:
     return total
 
 
-def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, bytes]:
-    """By the line of the block, from 0. A token with no neighbour has an empty one."""
+def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, list[bytes]]:
+    """By the line of the block, from 0."""
     stretch, model = batch.stretch, composer.model
     assert stretch.trees is not None
     lines = stretch.trees.lines[stretch.trees.sentences[batch.tokens.sentences] + batch.tokens.numbers - 1]
@@ -54,23 +56,25 @@ def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, bytes
     ]
     entries = composer.session.lexicon.entries(list({word for words in found for word in words}))
     names = {entry.id: _SPECIAL.sub(lambda match: quote(match[0]), str(entry.word)).encode() for entry in entries}
-    return {
-        line: _KEY + b",".join(map(names.__getitem__, words)) if words else b""
-        for line, words in zip(lines.tolist(), found, strict=True)
-    }
+    attributes = {}
+    for line, words, sense in zip(lines.tolist(), found, batch.tokens.sense_numbers.tolist(), strict=True):
+        attributes[line] = [_KEY + b",".join(map(names.__getitem__, words))] if words else []
+        if sense:
+            attributes[line].append(b"%s%d" % (_SENSE, sense))
+    return attributes
 
 
-def _annotated(block: Block, attributes: dict[int, bytes]) -> bytes:
-    """An earlier run's neighbours give way."""
+def _annotated(block: Block, attributes: dict[int, list[bytes]], keys: tuple[bytes, ...]) -> bytes:
+    """The attributes that had these keys give way."""
     lines, misc = block.data[: -len(PADDING)].split(b"\n"), block.columns.index("MISC")
     if block.columns == STANDARD_COLUMNS:
         lines = list(map(_widened, lines))
-    for line, attribute in attributes.items():
-        if attribute or _KEY in lines[line]:
+    for line, new in attributes.items():
+        if new or any(key in lines[line] for key in keys):
             fields = lines[line].split(b"\t")
             had = [] if fields[misc].strip() in (b"", b"_") else fields[misc].split(b"|")
-            kept = [each for each in had if not each.startswith(_KEY)]
-            fields[misc] = b"|".join([*kept, attribute] if attribute else kept) or b"_"
+            kept = [each for each in had if not each.startswith(keys)]
+            fields[misc] = b"|".join(kept + new) or b"_"
             lines[line] = b"\t".join(fields)
     return b"\n".join(lines)
 

@@ -92,7 +92,7 @@ def _add(archive: zipfile.ZipFile, name: str, file: IO[bytes], dtype: Any = None
 def write_parquet(path: FilePath, batches: Iterable[Rows], layouts: Layouts, dimensions: int | None) -> None:
     """A row has its `vector`, or else its `columns` and `weights`. NAME.columns.parquet then names those columns."""
     arrow, parquet = libraries()
-    kinds = dict.fromkeys(("line", "sentence", "token"), arrow.int64()) | dict.fromkeys(
+    kinds = dict.fromkeys(("line", "sentence", "token", "sense"), arrow.int64()) | dict.fromkeys(
         ("known", "heard"), arrow.bool_()
     )
     fields = [(name, kinds.get(name, arrow.string())) for name in _FIELDS]

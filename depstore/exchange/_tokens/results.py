@@ -35,6 +35,8 @@ class TokenRow(NamedTuple):
     """If the corpus lacks the word, the row is all zeros."""
     heard: bool
     """If it heard no other word, the row is the word's own vector."""
+    sense: int | None
+    """With `tag_senses`, its number among the word's `word_senses`."""
 
 
 class TokenColumns(NamedTuple):
@@ -50,6 +52,8 @@ class TokenColumns(NamedTuple):
     spaces: Array
     is_known: Array
     has_heard: Array
+    sense_numbers: Array
+    """0 for none."""
 
     def rows(self, next_rows: Array) -> Iterator[TokenRow]:
         """`next_rows` has each space's first free row, and is moved on."""
@@ -64,8 +68,10 @@ class TokenColumns(NamedTuple):
         )
         columns = self.sentences, self.numbers, self.word_numbers, self.spaces, rows, self.is_known, self.has_heard
         return (
-            TokenRow._make((*sentences[at], id, form, *words[word], SPACES[space], *rest))
-            for form, at, id, word, space, *rest in zip(self.forms, *map(np.ndarray.tolist, columns), strict=True)
+            TokenRow._make((*sentences[at], id, form, *words[word], SPACES[space], *rest, sense or None))
+            for form, sense, at, id, word, space, *rest in zip(
+                self.forms, self.sense_numbers.tolist(), *map(np.ndarray.tolist, columns), strict=True
+            )
         )
 
 

@@ -21,6 +21,7 @@ from depstore.exchange._tokens.results import Contextualized, TokenColumns, Toke
 from depstore.exchange._tokens.senses import SenseRows, matched, senses_of
 from depstore.exchange._tokens.sentences import is_parse, read_sentences
 from depstore.exchange._tokens.stretches import Stretch
+from depstore.exchange._tokens.tagging import sense_numbers
 from depstore.load._reader.texts import Texts
 from depstore.load._sources.files import CONLLU_SUFFIXES, TEXT_SUFFIXES, Source, codec_name
 from depstore.load._sources.pipelines import Parser
@@ -45,6 +46,7 @@ class Request(NamedTuple):
     skip_bad: bool
     parser: Parser | None
     options: Options
+    tag_senses: bool
 
 
 class Batch(NamedTuple):
@@ -69,6 +71,8 @@ class Stream:
             raise UsageError("There is nothing to contextualize. Give files or sentences, or a word for its hits.")
         if source is not None and topn is not None:
             raise UsageError("topn counts a word's hits in the corpus. Leave it out for files and sentences.")
+        if request.tag_senses:
+            session.snapshot.rows("need_sentences")
         self.composer, self._request, self._count = Composer.of(session, request.options), request, checked_count(topn)
         self.dimensions = None if dimensions is None else whole_number("dimensions", dimensions, 2, MOST_DIMENSIONS)
         self._encoding, self._word = codec_name(request.encoding), None
@@ -130,6 +134,9 @@ class Stream:
             match.spaces[places],
             is_known,
             senses.has_heard,
+            sense_numbers(self.composer.session.lexicon, stretch, match, places)
+            if self._request.tag_senses
+            else np.zeros_like(places),
         )
         known, heard = int(is_known.sum()), int(senses.has_heard.sum())
         tally = tally._replace(tokens=len(places), unknown=len(places) - known, unheard=known - heard)

@@ -36,7 +36,7 @@ def export(session: Session, request: Request, path: FilePath, neighbours: int |
         if not stream.files:
             raise UsageError("CoNLL-U is written as a copy of files. For sentences or hits, write .npz or .parquet.")
         count = _NEIGHBOURS if neighbours is None else whole_number("neighbours", neighbours, 1, _MOST_NEIGHBOURS)
-        return write_conllu(path, stream, count)
+        return write_conllu(path, stream, count, request.tag_senses)
     if neighbours is not None:
         raise UsageError(f"Only CoNLL-U gets neighbours. Leave them out for .{format}, or write .conllu.")
     if is_compressed(path):

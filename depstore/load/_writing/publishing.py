@@ -157,6 +157,7 @@ def _put_catalog(
     connection: Connection, state: State, sources: list[SourceRow], relations: list[str], totals: Array
 ) -> None:
     connection.execute(query("put_state"), state)
+    connection.execute(query("forget_precomputed"), {"id": state.id})
     if not state.sentence_part:
         connection.execute(query("forget_sentences"), [state.id])
     rows = (

@@ -19,6 +19,8 @@ _COMMON = 1e-4
 """A word with this share of the tokens counts half in a topic."""
 _NEARNESS = 3
 """A word at the distance d counts 1 + this / d times."""
+_DETAIL = np.arange(1, DIMENSIONS + 1, dtype=np.float32) ** 0.15
+"""A topic factor's first dimensions part broad fields, such as science and history, which one sense often spans."""
 _MEMBERS, _SMALL_CLASS = 20, 5
 _CLASS_WEIGHT, _WEAK_CLASS = 0.6, 0.3
 _STEPS = 1 << 11
@@ -71,7 +73,8 @@ def _sums(snapshot: Snapshot, words: Sequence[Entry], uses: Uses) -> tuple[Array
 def _topics(factors: Factors, company: Company, size: int) -> Array:
     rows = factors.rows(company.words)
     weights = factors.topicality[rows] / (1 + factors.shares[rows] / _COMMON) * (1 + _NEARNESS / company.distances)
-    return _weighted_sums(company.uses, size, weights / _STORED_LENGTH, factors.topics, rows)
+    topics: Array = _weighted_sums(company.uses, size, weights / _STORED_LENGTH, factors.topics, rows) * _DETAIL
+    return topics
 
 
 def _classes(snapshot: Snapshot, factors: Factors, words: Sequence[Entry], partners: Partners, size: int) -> Array:
