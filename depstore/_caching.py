@@ -25,6 +25,11 @@ class Cache:
         value: _Value = self._find(key)
         return self._put(key, compute()) if value is _MISSING else value
 
+    def peek(self, key: Hashable) -> Any:
+        """The value if it is kept, or else None."""
+        value = self._find(key)
+        return None if value is _MISSING else value
+
     def get_one(self, kind: Hashable, key: _Key, compute: Callable[[list[_Key]], Iterable[_Value]]) -> _Value:
         """`get_many` for one key."""
         value: _Value = self._find((kind, key))

@@ -32,6 +32,9 @@ class Classes(NamedTuple):
     def nbytes(self) -> int:
         return 2 * self.factors.nbytes
 
+    def typical(self, space: int) -> Array:
+        return self.contexts[self.typical_bounds[space] : self.typical_bounds[space + 1]]
+
 
 def classes_of(model: Model) -> Classes:
     def read(_: object) -> list[Classes]:

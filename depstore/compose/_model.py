@@ -9,6 +9,7 @@ import numpy as np
 from depstore._arrays import Array, bounds_of
 from depstore._caching import Cache
 from depstore._ids import CLASS_SIZE, context_id, context_parts
+from depstore._words import SPACES
 from depstore.compose._counts import Counts
 from depstore.compose._loops import others
 from depstore.compose._shelf import Shelf
@@ -92,6 +93,35 @@ class Direct(NamedTuple):
         return 25 * len(self.spaces)
 
 
+class _Block(NamedTuple):
+    """The direct vectors of many words, end to end."""
+
+    places: dict[int, int]
+    """Each word's, by its id."""
+    bounds: list[int]
+    contexts: Array
+    weights: Array
+    spaces: Array
+    generalities: list[float]
+
+    @classmethod
+    def of(cls, words: Array, rows: Rows, spaces: Array) -> "_Block":
+        places = {word: place for place, word in enumerate(words.tolist())}
+        generalities = rows.sums(rows.weights * np.sqrt(rows.shares)).tolist()
+        return cls(places, rows.bounds.tolist(), rows.contexts, rows.weights, spaces.copy(), generalities)
+
+    @property
+    def nbytes(self) -> int:
+        return 17 * len(self.contexts) + 150 * len(self.places)
+
+    def direct(self, word: int) -> Direct:
+        """It has its own arrays, since views would keep the whole block in memory."""
+        place = self.places[word]
+        cells = slice(self.bounds[place], self.bounds[place + 1])
+        vector = Sparse(self.contexts[cells].copy(), self.weights[cells].astype(np.float64))
+        return Direct(vector, self.spaces[cells].copy(), self.generalities[place])
+
+
 class Class(NamedTuple):
     """The best members of a paradigmatic class."""
 
@@ -137,6 +167,14 @@ class Model:
 
     def directs(self, words: Sequence[int]) -> list[Direct]:
         return self.all_remembered("direct", words, self._read_directs)
+
+    def read_space(self, space: int, words: Array) -> Rows:
+        """`read_rows` for most of a space's words. If the cache has room, their vectors need not be read again."""
+        rows, spaces = self._read(words, self.top, self._weighing.weigh)
+        block = _Block.of(words, rows, spaces)
+        if block.nbytes < self._cache.limit // 4:
+            self.remembered("block", space, lambda _: [block])
+        return rows
 
     def read_rows(self, words: Array) -> Rows:
         """Many words' vectors, as the recipe weighs them. They are not cached."""
@@ -197,12 +235,12 @@ class Model:
         return Rows(bounds, contexts, weights, details["share"]), details["space"]
 
     def _read_directs(self, words: list[int]) -> Iterable[Direct]:
-        rows, spaces = self._read(np.array(words), self.top, self._weighing.weigh)
-        generalities = rows.sums(rows.weights * np.sqrt(rows.shares)).tolist()
-        for (start, end), generality in zip(pairwise(rows.bounds.tolist()), generalities, strict=True):
-            # Views would keep the whole batch in memory.
-            vector = Sparse(rows.contexts[start:end].copy(), rows.weights[start:end].astype(np.float64))
-            yield Direct(vector, spaces[start:end].copy(), generality)
+        kept = filter(None, (self._cache.peek(((self._number, "block"), space)) for space in range(len(SPACES))))
+        blocks: dict[int, _Block] = {word: block for block in kept for word in words if word in block.places}
+        if missing := [word for word in words if word not in blocks]:
+            ids = np.array(missing)
+            blocks |= dict.fromkeys(missing, _Block.of(ids, *self._read(ids, self.top, self._weighing.weigh)))
+        return (blocks[word].direct(word) for word in words)
 
     def _read_lent(self, words: Array) -> tuple[Array, Array, Array]:
         return self._read(words, self._weighing.lent_top(self.top), self._weighing.lend)[0][:3]

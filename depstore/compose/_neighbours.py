@@ -38,12 +38,12 @@ def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: Seq
     """The ids of the words with the highest positive cosines, best first, and those cosines."""
     index = _index(model, space)
     columns = index.numbering.find(vector.ids).astype(np.int64)
-    scores = _scores(index.bounds, index.rows, index.weights, columns, vector.unit().weights, len(index.words))
-    found = Sparse(index.words, scores).strongest(count + len(leave_out)).positive()
+    scores = _scores(index.bounds, index.rows, index.weights, columns, vector.weights, vector.norm, len(index.words))
+    rows = _best(scores, min(count + len(leave_out), len(scores)))
     for word in leave_out:
-        found = found.where(found.ids != word)
-    found = found.ranked(count)
-    return found.reweighted(np.minimum(found.weights, 1))
+        rows = rows[index.words[rows] != word]
+    rows = rows[:count]
+    return Sparse(index.words[rows], np.minimum(scores[rows], 1))
 
 
 def _index(model: Model, space: int) -> _Index:
@@ -52,7 +52,7 @@ def _index(model: Model, space: int) -> _Index:
     def build(_: object) -> list[_Index]:
         usual = min(sum(model.counts.space_totals) // _CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR)
         words = model.counts.vocabulary(space, floor or usual, None if floor else _VOCABULARY)
-        rows = model.read_rows(words)
+        rows = model.read_space(space, words)
         numbering = IdNumbers()
         columns = numbering.add(rows.contexts) + np.uint32(1)  # column 0 stays empty, for contexts that no word has
         column_bounds = bounds_of(np.bincount(columns, minlength=len(numbering) + 1))
@@ -78,10 +78,24 @@ def _transpose(bounds: Array, columns: Array, weights: Array, column_bounds: Arr
 
 
 @kernel
-def _scores(bounds: Array, rows: Array, weights: Array, columns: Array, query: Array, size: int) -> Array:
-    scores = np.zeros(size)
+def _scores(bounds: Array, rows: Array, weights: Array, columns: Array, query: Array, norm: float, size: int) -> Array:
+    scores, starts, ends = np.zeros(size), bounds[columns], bounds[columns + 1]  # all at once, memory is quicker
     for place in range(len(columns)):
-        factor = query[place]
-        for cell in range(np.uint64(bounds[columns[place]]), np.uint64(bounds[columns[place] + 1])):
+        factor = query[place] / (norm or 1.0)
+        for cell in range(np.uint64(starts[place]), np.uint64(ends[place])):
             scores[rows[cell]] += factor * weights[cell]
     return scores
+
+
+@kernel
+def _best(scores: Array, count: int) -> Array:
+    """The places of the highest positive scores, best first. Of equal ones the earlier wins."""
+    # The highest score of each of `count` stretches: so many are at least the lowest of those.
+    floor, stretch = np.inf, len(scores) // max(count, 1)
+    for start in range(0, count * stretch, max(stretch, 1)):
+        highest = 0.0
+        for score in scores[start : start + stretch]:
+            highest = max(highest, score)
+        floor = min(floor, highest)
+    places = np.flatnonzero((scores >= floor) & (scores > 0))
+    return places[np.argsort(-scores[places], kind="mergesort")[:count]]

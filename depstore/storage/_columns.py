@@ -1,11 +1,12 @@
 """A space's columns: all the contexts that its words have, in the order of their text."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array
-from depstore._ids import context_parts
+from depstore._arrays import Array, sort_order
+from depstore._ids import POSITION, context_parts
 from depstore.storage._binary import fetch_arrays
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
@@ -24,23 +25,24 @@ class WordTable(NamedTuple):
         return 24 * len(self.ranks)
 
 
-class Columns(NamedTuple):
-    ids: Array
-    totals: Array
-    """Each column's context, and how often the corpus has it."""
-    sorted_ids: Array
-    sorted_places: Array
-
-    @property
-    def nbytes(self) -> int:
-        return 32 * len(self.ids)
+class Columns:
+    def __init__(self, ids: Array, totals: Array) -> None:
+        self.ids, self.totals = ids, totals
+        """Each column's context, and how often the corpus has it."""
+        self.nbytes = 32 * len(ids)
 
     def places(self, contexts: Array) -> Array:
         """Each context's column, or -1 if no word of the space has it."""
         if not len(self.ids):
             return np.full(len(contexts), -1)
-        found = self.sorted_ids.searchsorted(contexts).clip(max=len(self.ids) - 1)
-        return np.where(self.sorted_ids[found] == contexts, self.sorted_places[found], -1)
+        ids, places = self._by_id
+        found = ids.searchsorted(contexts).clip(max=len(ids) - 1)
+        return np.where(ids[found] == contexts, places[found], -1)
+
+    @cached_property
+    def _by_id(self) -> tuple[Array, Array]:
+        places = sort_order(self.ids >> 32, self.ids & POSITION)
+        return self.ids[places], places
 
 
 def word_table(snapshot: Snapshot) -> WordTable:
@@ -59,10 +61,8 @@ def columns_of(snapshot: Snapshot, space: int) -> Columns:
         names = [name for _, name, _ in snapshot.rows("relations")]
         relation_ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
         others, relations, directions, _ = context_parts(ids)
-        order = np.argsort((relation_ranks[relations] * 2 + directions) << 32 | word_table(snapshot).ranks[others])
-        ids, totals = ids[order], totals[order]
-        by_id = np.argsort(ids)
-        return Columns(ids, totals, ids[by_id], by_id)
+        order = sort_order(relation_ranks[relations], directions, word_table(snapshot).ranks[others])
+        return Columns(ids[order], totals[order])
 
     return snapshot.cache.get(("columns", space), read)
 

@@ -12,7 +12,7 @@ from depstore._session import Session
 from depstore._tables import Table
 from depstore.compose import Comparison, Sparse
 from depstore.compose._engine import mean_senses
-from depstore.compose._neighbours import nearest
+from depstore.compose._neighbours import candidates, nearest
 from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
@@ -60,9 +60,21 @@ def most_similar(session: Session, item: Any, topn: int | None, options: Options
     left_out = {head.id}
     if operand.made_of:
         left_out.update(entry.id for entry in session.lexicon.known(operand.made_of).values())
+    read_neighbours(composer, head.space)
     found = nearest(composer.model, sense, head.space, checked_count(topn), list(left_out))
     where = "" if reading.word else f" in {reading}"
     return scored_words(session, found, f"Nearest to {head.word}{where}{reading.note()}")
+
+
+def read_neighbours(composer: Composer, space: int) -> None:
+    """Look up all of a space's possible neighbours at once, so that later searches ask the server for nothing."""
+
+    def read(_: object) -> list[None]:
+        lexicon = composer.session.lexicon
+        lexicon.prepare(entry.word.lemma for entry in lexicon.entries(candidates(composer.model, space).tolist()))
+        return [None]
+
+    composer.model.remembered("neighbours' spellings", space, read)
 
 
 def scored_words(session: Session, words: Sparse, title: str) -> Table[Scored]:

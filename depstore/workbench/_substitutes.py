@@ -39,10 +39,9 @@ def substitutes(
         meant = {term: session.lexicon.in_space(term, entry.word.pos) for term in terms}
         entries = list(dict.fromkeys(filter(None, meant.values())))
         unknown = [Word(term.lemma, term.pos or entry.word.pos) for term, each in meant.items() if not each]
-    scores = _substitution.scores(composer.recipe, model, sense._sparse, slots, [each.id for each in entries])
+    scores = _substitution.scores(model, sense._sparse, slots, [each.id for each in entries])
     if given is None:
-        credits = _substitution.credits(model, entry, entries, session.lexicon.link("conj", 0, 0).relation)
-        scores = [score * credit for score, credit in zip(scores, credits, strict=True)]
-    rows = sorted(map(Scored, (each.word for each in entries), scores), key=lambda row: -row.score)[:count]
+        scores *= _substitution.credits(model, entry, entries, session.lexicon.link("conj", 0, 0).relation)
+    rows = sorted(map(Scored, (each.word for each in entries), scores.tolist()), key=lambda row: -row.score)[:count]
     title = f"Substitutes for {entry.word} in {operand.reading}{operand.reading.note()}"
     return Table([*rows, *(Scored(each, math.nan) for each in unknown)], Scored._fields, title)

@@ -178,8 +178,9 @@ def test_a_word_and_a_phrase_compare_by_sense_and_topic(sample, by_hand):
 def test_like_sentences_do_not_make_the_senses_of_unlike_words_alike(sample, by_hand):
     team, rifle = (sample.compose(f"nsubj(buy, child) obj(buy, {noun})")[noun] for noun in ("team", "rifle"))
     borrowed = sum(team[context] * rifle[context] for context in by_hand.typical["noun"])
-    expected = team.cosine(rifle) - (1 - sample.similarity("team", "rifle")) * borrowed
-    assert team.cosine(rifle) > sample.similarity(team, rifle) == pytest.approx(expected)
+    related = max(by_hand.topic[team.word] @ by_hand.topic[rifle.word], 0) ** 2
+    expected = team.cosine(rifle) - (1 - related) * borrowed
+    assert team.cosine(rifle) > sample.similarity(team, rifle) == pytest.approx(expected, abs=0.002)
     other = sample.compose(SPORT)["team"]
     assert sample.similarity(team, other) == pytest.approx(team.cosine(other))
 

@@ -19,7 +19,7 @@ from depstore.load._writing import recall, upgrading
 from depstore.storage._counts import StoredCounts
 from tests.paths import SAMPLE
 from tests.storage.factors import read_factors
-from tests.storage.helpers import killed, leftovers, rows
+from tests.storage.helpers import after_statement, killed, leftovers, rows
 from tests.storage.test_released_format import CLAUSES, DUMPS, conllu
 
 THEMES = 6
@@ -253,6 +253,22 @@ def test_an_upgrade_fits_what_a_load_would(store, files, as_if_huge):
     depstore.connect(store.url).close()
     assert [stored(store, name) for name in store] == before
     assert leftovers(store.url) == 0
+
+
+def test_a_reader_that_comes_during_an_upgrade_waits_for_it(loaded):
+    before, found = stored(loaded), []
+    loaded.sql("UPDATE depstore.alembic_version SET version_num = '0004'")
+    both = "SELECT count(*) > 0 FROM depstore.words, depstore.stored_factors"
+
+    def read():
+        found.append(pool.submit(rows, loaded.url, both))
+        while not rows(loaded.url, "SELECT 1 FROM pg_locks WHERE NOT granted") and not found[0].done():
+            pass
+
+    with ThreadPoolExecutor(1) as pool, after_statement("FROM depstore.stored_vectors", read):
+        depstore.connect(loaded.url).close()
+    assert found[0].result() == [(True,)]
+    assert stored(loaded) == before
 
 
 def test_a_released_store_gets_its_factors_or_stays_as_it_was(new_database, tmp_path):

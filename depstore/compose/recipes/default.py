@@ -13,6 +13,7 @@ from depstore._checks import whole_number
 from depstore._ids import STORED_TOP, context_parts
 from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
+from depstore.compose._cells import classes_of
 from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
 from depstore.compose._pending import AtOnce, Sense, is_same, work_out
@@ -233,25 +234,23 @@ class Default(Paper):
         return model.sums(self.members(model, slots), self.preference_size, extras, self.backoff)
 
     def _of_two_senses(self, model: Model, a: Composed, b: Composed, cosine: float) -> float:
-        """Any two words borrow alike in like sentences, so borrowed contexts count as far as the words are alike."""
+        """Any two words borrow alike in like sentences, so borrowed contexts count as far as the words are related."""
         one, other = a.phrase.entry(a.root), b.phrase.entry(b.root)
         if one == other or min(one.id, other.id) < 0 or not cosine > 0:
             return cosine
-        ours, theirs = model.vector(one.id), model.vector(other.id)
-        if is_same(a.head, ours) or is_same(b.head, theirs):
+        if is_same(a.head, model.vector(one.id)) or is_same(b.head, model.vector(other.id)):
             return cosine
-        typical, _ = model.counts.factors().typical(one.space)
+        typical = classes_of(model).typical(one.space)
         borrowed = float(a.head.at(typical) @ b.head.at(typical)) / (a.head.norm * b.head.norm)
-        return max(cosine - (1 - ours.unit().dot(theirs.unit())) * borrowed, 0)
+        related = _alike(_topic(model, one.id), _topic(model, other.id)) ** 2
+        return max(cosine - (1 - related) * borrowed, 0)
 
     def _with_topic(self, model: Model, cosine: float, side: Composed, sense: Sense) -> float:
         """The similarity of a word and a phrase. A sense in the word's place has no topic of its own."""
-        word, factors = side.phrase.entry(side.root).id, model.counts.factors()
+        word = side.phrase.entry(side.root).id
         if not is_same(side.head, model.vector(word)):
             return cosine
-        topic = factors.topics[factors.rows(np.array([word]))[0]].astype(np.float32)
-        alike = float(np.clip(topic @ sense.topic / (np.linalg.norm(topic) or 1), 0, 1))
-        return (1 - self.topic_weight) * cosine + self.topic_weight * alike
+        return (1 - self.topic_weight) * cosine + self.topic_weight * _alike(_topic(model, word), sense.topic)
 
     def _fit(self, side: Composed) -> float:
         """How well the head and the words that are linked to it suit each other's classes."""
@@ -266,6 +265,16 @@ class Default(Paper):
                     importance = self.subject_weight if relation in subjects else 1.0
                     total, room = total + importance * (likeness + self.seen_weight * seen), room + importance
         return self.fit_weight * total / room if room else math.inf
+
+
+def _topic(model: Model, word: int) -> Array:
+    factors = model.counts.factors()
+    topic = factors.topics[factors.rows(np.array([word]))[0]].astype(np.float32)
+    return np.asarray(topic / (np.linalg.norm(topic) or 1))
+
+
+def _alike(topic: Array, other: Array) -> float:
+    return min(max(float(topic @ other), 0), 1)
 
 
 NAMED["default"] = Default()
