@@ -9,9 +9,11 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from depstore._folders import can_write, writable_cache_folder
+from depstore._ids import DIMENSIONS
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+_CACHE_LINE = 64
 
 
 def kernel(function: _Function) -> _Function:
@@ -79,6 +81,13 @@ def grown(array: Array, size: int) -> Array:
     larger = np.zeros((max(size, 2 * len(array)), *array.shape[1:]), array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+def zero_factors(rows: int) -> Array:
+    """A table of factors whose rows each fill two of the CPU's cache lines, where numpy's would lie across three."""
+    raw = np.zeros(rows * DIMENSIONS + _CACHE_LINE, np.int8)
+    start = -raw.ctypes.data % _CACHE_LINE
+    return raw[start : start + rows * DIMENSIONS].reshape(rows, DIMENSIONS)
 
 
 def joined(pieces: list[Array], dtype: DTypeLike) -> Array:

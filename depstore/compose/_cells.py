@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of, joined
+from depstore._arrays import Array, Ragged, bounds_of, zero_factors
 from depstore._words import SPACES
 from depstore.compose._loops import index, rows_by_table
 from depstore.compose._model import Model
@@ -41,9 +41,11 @@ def classes_of(model: Model) -> Classes:
         factors, spaces = model.counts.factors(), range(len(SPACES))
         parts = [*map(factors.typical, spaces), *map(factors.common, spaces)]
         contexts = np.concatenate([[-1], *(ids for ids, _ in parts)])
-        rows = np.concatenate([factors.words[:1], *(classes for _, classes in parts)])
+        rows = zero_factors(len(contexts))
+        rows[1:] = np.concatenate([classes for _, classes in parts])
         bounds = 1 + bounds_of([len(parts[space][0]) for space in spaces])
-        topics = factors.topics[factors.rows(contexts[: bounds[-1]] >> 32)]
+        topics = zero_factors(bounds[-1])
+        topics[:] = factors.topics[factors.rows(contexts[: bounds[-1]] >> 32)]
         return [Classes(contexts, rows, bounds, topics, index(contexts[1:]))]
 
     return model.remembered("class factors", None, read)
@@ -65,9 +67,10 @@ def cells_of(model: Model, words: list[int], extras: Sequence[Sparse] = ()) -> R
     parts = model.all_remembered(f"cells {model.counts.factors().copy_number}", words, read)
     lengths = [len(each) // CELL.itemsize for each in parts]
     if extras:
-        parts.append(_cells(model, extras).values)
+        parts.append(_cells(model, extras).values.view(np.uint8))
         lengths += map(len, extras)
-    return Ragged(bounds_of(lengths), joined(parts, CELL))
+    # numpy would let go of the GIL for each part, and then wait for it while another thread composes.
+    return Ragged(bounds_of(lengths), np.frombuffer(bytearray().join(parts), CELL))
 
 
 def _cells(model: Model, vectors: Sequence[Sparse]) -> Ragged:

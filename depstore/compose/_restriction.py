@@ -14,6 +14,8 @@ from depstore.compose._sparse import Sparse
 
 _STORED, _FINE = 127, 2048
 """The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
+_DIRECTION = 4
+"""Its bit in a context's id."""
 _LEAST_SHARE, _MOST_SHARE = 1e-7, 1e-3
 """A word that has no factors has the least. In a small corpus every word has a large share, but few senses."""
 
@@ -31,6 +33,7 @@ class Numbers(NamedTuple):
     kept: float
     borrowing: float
     most_heard: int
+    faintest: float
 
 
 class Uses(NamedTuple):
@@ -77,8 +80,11 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
     vectors = cells_of(model, words.tolist(), list(starts.values()))
     rows, other_rows = factors.rows(uses.words), factors.rows(uses.slots >> 32)
     tables = _Factors(factors.topics, factors.words, factors.topicality, factors.shares)
-    found = _senses(numbers, tables, classes_of(model), vectors, uses, rows, own, others, other_rows)
-    return Restrictions(found[0], found[1], found[2], rows > 0, found[3], found[4])
+    classes = classes_of(model)
+    room = vectors.lengths[own].sum() + np.diff(classes.typical_bounds).max() * len(own) + 1
+    ids, weights = np.empty(room, np.int64), np.empty(room)  # numpy asks for large pages, which fill far sooner
+    bounds, fits, topics = _senses(numbers, tables, classes, vectors, uses, rows, own, others, other_rows, ids, weights)
+    return Restrictions(bounds, ids[: bounds[-1]], weights[: bounds[-1]], rows > 0, fits, topics)
 
 
 def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
@@ -137,6 +143,16 @@ def _query(values: Array, scale: float) -> Array:
 
 
 @kernel
+def _in_relation(cells: Array, context: int) -> Array:
+    """The places of the cells that have a context's relation and direction."""
+    places, size = np.empty(len(cells) + 1, np.uint32), np.uint64(0)
+    for place in range(len(cells)):
+        places[size] = place
+        size += np.uint64((cells[place].context ^ context) & RELATION_AND_DIRECTION == 0)  # no branch to mispredict
+    return places[:size]
+
+
+@kernel
 def _members(
     numbers: Numbers,
     word_factors: Array,
@@ -148,17 +164,18 @@ def _members(
     weights: Array,
 ) -> int:
     """A slot's best members, as places in its other word's vector. For a dependent, those like it count more."""
-    mirrored, size = (slot ^ 4) & RELATION_AND_DIRECTION, 0
-    for place in range(len(cells)):
+    size = 0
+    for place in _in_relation(cells, slot ^ _DIRECTION):
         cell = cells[place]
-        is_member = cell.context & RELATION_AND_DIRECTION == mirrored and cell.space == slot & 3
-        if is_member and cell.other and cell.context >> 32 != word:
+        if cell.space == slot & 3 and cell.other and cell.context >> 32 != word:
             places[size], weights[size] = place, cell.weight
-            if slot >> 2 & 1 == UP:
-                weights[size] *= np.exp(numbers.narrowing * _dot(word_factors, cell.other, like) / _STORED**2)
             size += 1
             if size == len(places):
                 break
+    if slot >> 2 & 1 == UP:
+        for member in range(size):
+            alike = _dot(word_factors, cells[places[member]].other, like) * (1 / _STORED**2)
+            weights[member] *= np.exp(np.float32(numbers.narrowing * alike))
     return size
 
 
@@ -205,12 +222,11 @@ def _score_alike(word_factors: Array, cells: Array, slot: int, row: int, share: 
     Gives the weight of the slot's own context.
     """
     query, seen = word_factors[row].astype(np.int16), 0.0
-    for place in range(len(cells)):
+    for place in _in_relation(cells, slot):
         cell = cells[place]
-        if cell.context & RELATION_AND_DIRECTION == slot & RELATION_AND_DIRECTION:
-            scores[place] += share * _dot(word_factors, cell.other, query) * (1 / _STORED**2)
-            if cell.context == slot:
-                seen = cell.weight
+        scores[place] += np.float32(share / _STORED**2) * np.float32(_dot(word_factors, cell.other, query))
+        if cell.context == slot:
+            seen = cell.weight
     return seen
 
 
@@ -225,15 +241,15 @@ def _senses(
     starts: Array,
     others: Array,
     other_rows: Array,
-) -> tuple[Array, Array, Array, Array, Array]:
+    ids: Array,
+    weights: Array,
+) -> tuple[Array, Array, Array]:
     """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
     topic_factors, word_factors, class_factors = factors.topics, factors.words, classes.factors
     sizes, widest = np.diff(vectors.bounds)[starts], np.diff(classes.typical_bounds).max()
-    room = sizes.sum() + widest * len(starts) + 1
-    bounds, ids, weights = np.zeros(len(starts) + 1, np.int64), np.empty(room, np.int64), np.empty(room)
     all_scores, all_lent = np.empty(sizes.max(), np.float32), np.empty(widest + 1, np.float32)
     places, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
-    fits = np.zeros((len(uses.slots), 2))
+    bounds, fits = np.zeros(len(starts) + 1, np.int64), np.zeros((len(uses.slots), 2))
     topics, voices = _sentence_topics(numbers, factors, uses, rows)
 
     for use, target in enumerate(uses.targets):
@@ -275,9 +291,9 @@ def _senses(
         first, last = classes.typical_bounds[uses.spaces[target]], classes.typical_bounds[uses.spaces[target] + 1]
         lent, share = all_lent[: last - first + 1], numbers.borrowing * np.sqrt(min(voices[use], numbers.most_heard))
         _weigh_typical(classes, first, asked_topic, asked_class, share, lent)
-        typical = classes.contexts[first:last]
-        bounds[use + 1] += _write(own, scores, first, typical, lent, ids[bounds[use] :], weights[bounds[use] :])
-    return bounds, ids[: bounds[-1]], weights[: bounds[-1]], fits, topics
+        typical, least = classes.contexts[first:last], _join(own, scores, first, lent, numbers.faintest)
+        bounds[use + 1] += _write(own, scores, typical, lent, least, ids[bounds[use] :], weights[bounds[use] :])
+    return bounds, fits, topics
 
 
 @summing
@@ -288,13 +304,26 @@ def _mean(values: Array) -> np.float32:
     return total / np.float32(max(len(values), 1))
 
 
+@kernel
+def _highest(values: Array, least: np.float32) -> np.float32:
+    for value in values:
+        if value > least:
+            least = value
+    return least
+
+
 @summing
+def _squares(values: Array) -> float:
+    total = values.dtype.type(0)
+    for place in range(len(values)):
+        total += values[place] * values[place]
+    return float(total)
+
+
+@kernel
 def _scale(values: Array, wanted: float) -> None:
     """Bring the values to the length `wanted`."""
-    squares = np.float32(0)
-    for place in range(len(values)):
-        squares += values[place] * values[place]
-    factor = np.float32(wanted / (np.sqrt(squares) or 1.0))
+    factor = values.dtype.type(wanted / (np.sqrt(_squares(values)) or 1.0))
     for place in range(len(values)):
         values[place] *= factor
 
@@ -309,10 +338,7 @@ def _weigh_own(cells: Array, slots: Array, kept: float, scores: Array) -> None:
             for place in range(len(cells)):
                 if cells[place].context >> 32 == slot >> 32:
                     scores[place] = left_out
-    best = mean
-    for place in range(len(cells)):
-        best = max(best, scores[place])
-    middling, floor = (mean + best) / np.float32(2), mean + np.float32(1e-6)
+    middling, floor = (mean + _highest(scores, mean)) / np.float32(2), mean + np.float32(1e-6)
     for place in range(len(cells)):
         score = middling if scores[place] == left_out else scores[place]
         scores[place] = cells[place].weight * max(score - floor, np.float32(0))
@@ -336,17 +362,25 @@ def _weigh_typical(classes: Classes, first: int, topic: Array, expected: Array, 
 
 
 @kernel
-def _write(cells: Array, own: Array, first: int, typical: Array, lent: Array, ids: Array, weights: Array) -> int:
+def _join(cells: Array, own: Array, first: int, lent: Array, faintest: float) -> np.float32:
+    """Move to a word's own contexts what is lent to them. Gives the least weight that the sense keeps."""
+    for place in range(len(cells)):
+        shared = min(np.uint64(np.int64(cells[place].class_row) - first), np.uint64(len(lent) - 1))  # the 0, if none
+        own[place], lent[shared] = own[place] + lent[shared], 0
+    share = min(faintest, 0.5 / np.sqrt(len(own) + len(lent)))  # or a very long vector could lose all
+    return np.float32(share * np.sqrt(_squares(own) + _squares(lent)))
+
+
+@kernel
+def _write(cells: Array, own: Array, typical: Array, lent: Array, least: float, ids: Array, weights: Array) -> int:
     """Write a sense at length 1, from the weights of its own and of the typical contexts. Gives its size."""
     size = np.uint64(0)
     for place in range(len(cells)):
-        shared = min(np.uint64(np.int64(cells[place].class_row) - first), np.uint64(len(typical)))  # the 0, if none
-        weight = own[place] + lent[shared]
-        ids[size], weights[size], lent[shared] = cells[place].context, weight, 0
-        size += np.uint64(weight > 0)
+        ids[size], weights[size] = cells[place].context, own[place]
+        size += np.uint64(own[place] > least)
     for place in range(len(typical)):
         ids[size], weights[size] = typical[place], lent[place]
-        size += np.uint64(lent[place] > 0)
+        size += np.uint64(lent[place] > least)
     sense = weights[: np.int64(size)]
-    sense *= 1 / (length(sense) or 1.0)
+    _scale(sense, 1.0)
     return len(sense)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of
+from depstore._arrays import Array, Ragged, bounds_of, zero_factors
 from depstore._ids import DIMENSIONS
 from depstore.errors import StoreError
 from depstore.storage._binary import copy_rows, fetch_arrays
@@ -57,7 +57,7 @@ class _Fetched:
 
     def __init__(self, ids: Array) -> None:
         self.ids, self.number = ids, next(_COPY_NUMBERS)
-        self.topics, self.words = np.zeros((2, len(ids) + 1, DIMENSIONS), np.int8)
+        self.topics, self.words = zero_factors(len(ids) + 1), zero_factors(len(ids) + 1)
         self.topicality, self.shares = np.zeros((2, len(ids) + 1), np.float32)
         self.rows = np.zeros(ids.max(initial=0) + 3, np.intp)
         """By id + 1, and negative until the row is fetched. The first and the last are 0, for the ids beyond them."""

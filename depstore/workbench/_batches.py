@@ -16,7 +16,7 @@ from depstore.phrases._reader import attempt
 from depstore.workbench._composer import Composer, Options, recipe_for
 from depstore.workbench._operands import Operand, is_made
 
-_BATCH, _THREADS = 200, 2
+_BATCH, _THREADS = 100, 2
 _Result = TypeVar("_Result")
 
 

@@ -1,4 +1,4 @@
-"""The default recipe of docs/method.md over dictionaries, from the views and the stored factors. It cuts nothing."""
+"""The default recipe of docs/method.md over dictionaries, from the views and the stored factors."""
 
 import math
 from collections import Counter, defaultdict
@@ -133,7 +133,8 @@ class Default:
         }
         voices = sum(each != word for each in sentence)
         own = unit(mix((1, unit(restricted)), (0.007 / min(self.token_share[word], 0.001) ** (1 / 3), own)))
-        return unit(mix((1, own), (0.26 * math.sqrt(min(voices, 32)), unit(borrowed))))
+        sense = unit(mix((1, own), (0.26 * math.sqrt(min(voices, 32)), unit(borrowed))))
+        return unit({c: weight for c, weight in sense.items() if weight > 0.01})
 
     def compose(self, dependencies):
         """`dependencies` are in the order of composition."""

@@ -88,7 +88,9 @@ class Default(Paper):
     backoff: float = 0.75
     """The weight of a word's associates in a preference, beside the class's 1. They fill in where a class is small."""
 
-    # These bound time and memory. Larger ones change little.
+    # These bound time and memory. Wider bounds change little.
+    faintest: float = 0.01
+    """A sense, at length 1, drops the weights that are no higher."""
     class_size: int = 50
     lent_contexts: int = 300
     preference_size: int = 3000
