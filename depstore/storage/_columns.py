@@ -57,7 +57,8 @@ def word_table(snapshot: Snapshot) -> WordTable:
 
 def columns_of(snapshot: Snapshot, space: int) -> Columns:
     def read() -> Columns:
-        ids, totals = _arrays(snapshot, "context_table", space=space)
+        ids, totals = snapshot.cache.get("context table", lambda: np.stack(_arrays(snapshot, "context_table")))
+        ids, totals = ids[ids & 3 == space], totals[ids & 3 == space]
         names = [name for _, name, _ in snapshot.rows("relations")]
         relation_ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
         others, relations, directions, _ = context_parts(ids)
@@ -72,6 +73,6 @@ def column_counts(snapshot: Snapshot) -> dict[int, int]:
     return snapshot.cache.get("column counts", lambda: dict(snapshot.rows("column_counts")))
 
 
-def _arrays(snapshot: Snapshot, name: str, **parameters: int) -> list[Array]:
-    (row,) = fetch_arrays(snapshot.connection, query(name), snapshot.parameters(**parameters))
+def _arrays(snapshot: Snapshot, name: str) -> list[Array]:
+    (row,) = fetch_arrays(snapshot.connection, query(name), snapshot.parameters())
     return [np.asarray(() if column is None else column, np.int64) for column in row]

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 import conllu
 from xopen import xopen
@@ -14,6 +15,7 @@ from benchmarks.run import Run, print_table, seconds
 from depstore.evaluation import token_vectors
 
 _MODEL = "google-bert/bert-base-uncased"
+_LONGER_SENTENCES = 10_000
 _BERT_SENTENCES = 1000
 """BERT's rate is taken from so many, spread over the file."""
 
@@ -36,11 +38,21 @@ def _rows(run: Run) -> Iterator[tuple[str, ...]]:
     gc.freeze()
     theirs = sum(map(len, some)) / seconds(lambda: token_vectors(_MODEL, texts, spans))
 
-    def stream(corpus: depstore.Corpus, dimensions: int | None) -> None:
-        deque(corpus.contextualize_batches(run.sentences, dimensions=dimensions), maxlen=0)
+    def stream(corpus: depstore.Corpus, file: Path, dimensions: int | None) -> None:
+        deque(corpus.contextualize_batches(file, dimensions=dimensions), maxlen=0)
 
-    for kind, dimensions in (("sparse", None), ("512 dimensions", 512)):
-        with run.fresh() as corpus:
-            for job in (f"{tokens:,} tokens, {kind}, empty caches", "The same again"):
-                ours = tokens / seconds(partial(stream, corpus, dimensions))
-                yield job, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"
+    for file, size in ((run.sentences, tokens), _longer_file(run)):
+        for kind, dimensions in (("sparse", None), ("512 dimensions", 512)):
+            with run.fresh() as corpus:
+                for job in (f"{size:,} tokens, {kind}, empty caches", "The same again"):
+                    ours = size / seconds(partial(stream, corpus, file, dimensions))
+                    yield job, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"
+
+
+def _longer_file(run: Run) -> tuple[Path, int]:
+    """The first sentences of the corpus, and how many tokens they have."""
+    with run.files[0].open(encoding="utf-8") as file:
+        sentences = list(islice(conllu.parse_incr(file), _LONGER_SENTENCES))
+    path = run.scratch / "longer.conllu"
+    path.write_text("".join(sentence.serialize() for sentence in sentences), "utf-8")
+    return path, sum(isinstance(word["id"], int) for sentence in sentences for word in sentence)

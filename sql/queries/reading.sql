@@ -82,7 +82,8 @@ FROM (
 ) words;
 
 -- name: context_table
-SELECT array_agg(id), array_agg(total) FROM depstore.stored_contexts WHERE part = %(generation)s AND id & 3 = %(space)s;
+-- Of all spaces, since those of one take the same scan.
+SELECT array_agg(id), array_agg(total) FROM depstore.stored_contexts WHERE part = %(generation)s;
 
 -- name: column_counts
 SELECT id & 3, count(*) FROM depstore.stored_contexts WHERE part = %(generation)s GROUP BY 1;
