@@ -31,7 +31,7 @@ def candidates(model: Model, entry: Entry, sense: Sparse) -> list[int]:
     return list(dict.fromkeys(word for words in found for word in words.ids.tolist()))
 
 
-def credits(model: Model, entry: Entry, candidates: Sequence[Entry], coordination: int) -> Array:
+def credited(model: Model, entry: Entry, candidates: Sequence[Entry], scores: Array, coordination: int) -> Array:
     """Stands in for whoever lists candidates: they are like the word, common, of no one topic, and no opposite of it.
 
     A word's opposite takes much of its coordination, as in *hire and fire*. `coordination` is that relation's id.
@@ -46,7 +46,7 @@ def credits(model: Model, entry: Entry, candidates: Sequence[Entry], coordinatio
     usage = np.minimum(np.array([each.contexts for each in candidates]) / model.top, 1)
     topicality = factors.topicality[factors.rows(ids)].clip(_LEAST_TOPICALITY)
     penalties = _OPPOSITION * opposition + _TOPICALITY * (topicality - 1)
-    return np.asarray(alike**_WORD_POWER * usage**_USAGE_POWER * np.exp(-penalties))
+    return np.asarray(alike * (scores * usage**_USAGE_POWER * np.exp(-penalties)) ** (1 / _WORD_POWER))
 
 
 def scores(model: Model, sense: Sparse, slots: Sequence[Slot], words: list[int]) -> Array:

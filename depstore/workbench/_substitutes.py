@@ -41,7 +41,7 @@ def substitutes(
         unknown = [Word(term.lemma, term.pos or entry.word.pos) for term, each in meant.items() if not each]
     scores = _substitution.scores(model, sense._sparse, slots, [each.id for each in entries])
     if given is None:
-        scores *= _substitution.credits(model, entry, entries, session.lexicon.link("conj", 0, 0).relation)
+        scores = _substitution.credited(model, entry, entries, scores, session.lexicon.link("conj", 0, 0).relation)
     rows = sorted(map(Scored, (each.word for each in entries), scores.tolist()), key=lambda row: -row.score)[:count]
     title = f"Substitutes for {entry.word} in {operand.reading}{operand.reading.note()}"
     return Table([*rows, *(Scored(each, math.nan) for each in unknown)], Scored._fields, title)
