@@ -53,8 +53,8 @@ def _items(names: tuple[str, ...]) -> list[tuple[Any, ...]]:
 def _body() -> Any:
     try:
         return json.loads(request.get_data())
-    except (ValueError, RecursionError):
-        return None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"Cannot read the body as JSON: {error}. Send a JSON array of objects.") from error
 
 
 def _text(cell: object) -> str | None:

@@ -14,7 +14,7 @@ from depstore.web._access import Locked
 from depstore.web._views.phrase import Phrase
 from depstore.web._views.view import Way
 
-_FOR_A_TERMINAL = re.compile(r"`(depstore|corpus\.|python|pip)|\s--[a-z]|pip install|\bcorpus\.[a-z_]+\(")
+_FOR_A_TERMINAL = re.compile(r"`|\s--[a-z]|pip install|\bcorpus\.[a-z_]+\(")
 _SENTENCE_END = re.compile(r"(?<=[.?])\s+(?=[A-Z`])")
 _MOST_CORPORA = 20
 

@@ -12,7 +12,7 @@ from depstore.web._captions import whole_word
 
 SOUGHT = ("word", "a", "b", "phrase", "reading", "relation", "head", "dependent")
 """The parameters that say what to look for. The others say how to show it."""
-_OF_ONE_CORPUS = ("where", "key", "frame", "sense", "page")
+_OF_ONE_CORPUS = ("where", "key", "frame", "sense", "page", "chart")
 
 
 def to(view: str, /, **parameters: object) -> str:

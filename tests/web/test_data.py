@@ -88,7 +88,7 @@ def test_plausibilities_come_in_bulk(client, corpora):
         ("/nowhere.json", None, 404, "not found"),
         ("/similarity.json?a=car", None, 400, "once for each"),
         ("/similarity.json?a=car&b=bus&recipe=luck", None, 400, "Choose from"),
-        ("/similarity.json", "{", 400, "JSON array"),
+        ("/similarity.json", "{", 400, "line 1 column 2"),
         ("/similarity.json", "[" * 100_000, 400, "JSON array"),
         ("/similarity.json", '[{"word1": "car", "word2": "bus"}]', 400, "each with a and b"),
         ("/similarity.json", '[{"a": 1, "b": "car"}]', 400, "JSON string"),

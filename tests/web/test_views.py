@@ -146,6 +146,7 @@ def test_a_near_spelling_is_a_link_to_the_same_view(get, url, heading):
         ("/sketch?word=a%00b", 400, "NUL"),
         ("/sketch?word=%FF", 404, "has no word"),
         ("/phrase?phrase=obj(run", 400, "Cannot read the phrase"),
+        ("/phrase?phrase=a%00&reading=obj(run", 400, "NUL"),
         ("/phrase?phrase=run", 400, "Add a word"),
         ("/phrase?phrase=dobj(run,team)", 404, "Did you mean obj?"),
         ("/phrase?phrase=" + "".join(f"obj(run,team%23{n})" for n in range(1, 41)), 400, "up to 40 content words"),
@@ -170,7 +171,7 @@ def test_a_near_spelling_is_a_link_to_the_same_view(get, url, heading):
 def test_a_mistake_gets_a_page_that_explains_it_and_leads_on(get, url, status, message):
     page = get(url, status)
     assert message in page
-    assert not re.search(r"`depstore|\s--[a-z]", page.texts("main")[0])
+    assert not re.search(r"`|\s--[a-z]", page.texts("main")[0])
     get(page.links_in_main()[0])
 
 

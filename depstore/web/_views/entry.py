@@ -9,7 +9,7 @@ from depstore.phrases import is_notation, split_word
 from depstore.web import _links, _parameters
 from depstore.web._views.view import View, by_relation
 
-_EXAMPLES, _SENSE_COLLOCATES = 3, 24
+_EXAMPLES, _SENSE_COLLOCATES = 3, 20
 
 
 class Entry(View):
@@ -82,7 +82,7 @@ class Entry(View):
 
     @cached_property
     def frames(self) -> Table[Frame] | None:
-        return self.frames_of(self.sense, _parameters.topn()) if self.senses else None
+        return self.corpus.frames(self.word, _parameters.topn(), sense=self.sense) if self.senses else None
 
     @cached_property
     def examples(self) -> Table[Example] | None:
@@ -91,9 +91,6 @@ class Entry(View):
     @cached_property
     def thesaurus(self) -> Table[Neighbour]:
         return self.corpus.thesaurus(self.word, _parameters.topn())
-
-    def frames_of(self, sense: int | None, topn: int) -> Table[Frame]:
-        return self.corpus.frames(self.word, topn, sense=sense)
 
     def examples_of(self, sense: int | None) -> Table[Example]:
         return self.corpus.examples(self.word, _EXAMPLES, sense=sense)

@@ -53,7 +53,8 @@ class Phrase(View):
     @property
     def given(self) -> str:
         """What to compose: the reader's own reading of the text, or else the text."""
-        return _parameters.typed("reading") or _parameters.typed("phrase")
+        reading, phrase = _parameters.typed("reading"), _parameters.typed("phrase")
+        return reading or phrase
 
     @property
     def text(self) -> str:
