@@ -38,6 +38,7 @@ _HEADINGS = {  # of a word's dependents, and of its heads
     "iobj": ("its indirect objects", "as indirect object of"),
     "obl": ("its bare obliques", "as bare oblique of"),
     "amod": ("its modifiers", "modifies"),
+    "compound": ("its compound modifiers", "compound modifier of"),
     "advmod": ("its adverbs", "modifies"),
     "nmod:poss": ("its possessors", "as possessor of"),
     "appos": ("its appositions", "in apposition to"),

@@ -137,6 +137,7 @@ def test_the_page_outlives_its_first_corpus_and_the_other(page, store):
             assert page.goto(f"{address}compare?{query}").status == 404
             page.get_by_role("navigation", name="Corpus").get_by_role("link", name="second").click()
             expect(page.locator("h1")).to_have_text("run verb against eat verb")
+        page.close()  # while its server still answers
 
 
 # The diagram
@@ -170,6 +171,7 @@ def test_a_reading_is_edited_in_one_step_and_keeps_its_words_in_place(page):
     box.press("Enter")
     expect(page.locator(".column code")).to_have_text(["obj", "", "nsubj"])
     expect(page.locator(".arcs .word")).to_have_text(["Dogs1", "chase", "dogs2"])
+    page.wait_for_load_state()  # Enter needs the script
     box.fill("obj(chase, dog")
     box.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("Cannot read")
