@@ -81,8 +81,6 @@ def _neighbour_rows(session: Session, limit: int) -> Iterator[_Row]:
 def _sense_rows(session: Session, entries: list[Entry], limit: int, progress: Progress) -> Iterator[_Row]:
     for done, entry in enumerate(entries):
         progress.announce(f"Finding senses: {done:,} of {len(entries):,} words")
-        inventory = inventory_of(session.lexicon, entry)
-        for sense in inventory.senses:
-            found = described(session, inventory, sense, limit)
+        for found in described(session, inventory_of(session.lexicon, entry), limit):
             collocates = Jsonb([[relation, direction, *other] for relation, direction, other in found.collocates])
             yield entry.id, *found[:3], list(map(str, found.neighbours)), collocates, found.frames, found.examples

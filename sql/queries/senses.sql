@@ -67,14 +67,18 @@ SELECT name, direction, other, lemma, pos, count::bigint, depstore.llr(count, ow
 FROM ranked WHERE rank <= %(limit)s AND group_rank <= %(groups)s ORDER BY group_rank, rank;
 
 -- name: examples_among
--- The best sentences of some hits of a word, from those with the lowest keys on.
-SELECT depstore.marked(sentence, start, stop, start, stop), source, line, sentence, start, stop, start, stop
-FROM depstore.best_examples(
-    depstore.corpus_named(%(name)s, true), %(keys)b::bigint[], %(tokens)b::bigint[], %(limit)s::bigint
-) e
-CROSS JOIN LATERAL depstore.marks_of(e.pieces, e.first, ARRAY[(%(tokens)b::bigint[])[e.item]]) AS marks
+-- For each group of hits, its best sentences, from those with the lowest keys on.
+SELECT g.number, depstore.marked(sentence, start, stop, start, stop), source, line, sentence, start, stop, start, stop
+FROM (
+    SELECT number, array_agg(key ORDER BY token) AS keys, array_agg(token ORDER BY token) AS tokens
+    FROM unnest(%(groups)b::bigint[], %(keys)b::bigint[], %(tokens)b::bigint[]) AS h (number, key, token)
+    GROUP BY number
+) g
+CROSS JOIN LATERAL (SELECT depstore.corpus_named(%(name)s, true) OFFSET 0) c (corpus)
+CROSS JOIN LATERAL depstore.best_examples(c.corpus, g.keys, g.tokens, %(limit)s::bigint) e
+CROSS JOIN LATERAL depstore.marks_of(e.pieces, e.first, ARRAY[g.tokens[e.item]]) AS marks
 CROSS JOIN LATERAL (SELECT array_to_string(e.pieces, ''), marks[1][1], marks[1][2]) t (sentence, start, stop)
-ORDER BY e.rank;
+ORDER BY g.number, e.rank;
 
 -- name: placed_hits
 -- All the hits of a word that pass a concordance's filters, with their places in its order.

@@ -34,24 +34,27 @@ def word_senses(session: Session, word: WordLike, topn: int | None) -> WordSense
         title += f", from a sample of {len(inventory.samples[0].senses):,}"
     if named := [str(sense) for sense in inventory.senses if inventory.sample_for(sense).entry != entry]:
         title += f"; mostly as {inventory.words[-1].word}: sense {', '.join(named)}"
-    rows = (described(session, inventory, sense, limit) for sense in inventory.senses)
-    table = WordSenses(rows, WordSense._fields, title + reading_note(session, search))
+    table = WordSenses(described(session, inventory, limit), WordSense._fields, title + reading_note(session, search))
     table.word = entry.word
     return table
 
 
-def described(session: Session, inventory: Inventory, sense: int, limit: int) -> WordSense:
-    sample, share = inventory.sample_for(sense), inventory.share(sense)
-    examples = evidence.examples(session.snapshot, sample, sample.senses == sense, min(limit, _EXAMPLES))
-    return WordSense(
-        sense,
-        share,
-        round(share * inventory.words[0].tokens),
-        neighbours(session.lexicon, inventory, sense, limit),
-        _best_contexts(session, sample, sense)[:limit],
-        [frame for frame, _ in evidence.frame_counts(sample, sense)[:limit]],
-        [example.marked for example in examples],
-    )
+def described(session: Session, inventory: Inventory, limit: int) -> list[WordSense]:
+    samples = {sense: inventory.sample_for(sense) for sense in inventory.senses}
+    groups = [(sample, sample.senses == sense) for sense, sample in samples.items()]
+    examples = evidence.examples(session.snapshot, groups, min(limit, _EXAMPLES))
+    return [
+        WordSense(
+            sense,
+            inventory.share(sense),
+            round(inventory.share(sense) * inventory.words[0].tokens),
+            neighbours(session.lexicon, inventory, sense, limit),
+            _best_contexts(session, sample, sense)[:limit],
+            [frame for frame, _ in evidence.frame_counts(sample, sense)[:limit]],
+            [example.marked for example in examples[sense - 1]],
+        )
+        for sense, sample in samples.items()
+    ]
 
 
 def _best_contexts(session: Session, sample: Labelled, sense: int) -> list[Context]:

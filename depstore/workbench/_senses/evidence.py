@@ -49,13 +49,22 @@ def _by_count(item: tuple[str, int]) -> tuple[int, str]:
     return -item[1], item[0]
 
 
-def examples(snapshot: Snapshot, sample: Labelled, is_wanted: Array, limit: int) -> list[Example]:
-    """Good sentences of some hits. Those whose sense is clearer than most come first."""
-    if not limit or not is_wanted.any():
-        return []
+def examples(snapshot: Snapshot, groups: list[tuple[Labelled, Array]], limit: int) -> list[list[Example]]:
+    """Good sentences for each group, which is a sample and the hits of it that are wanted."""
+    found: list[list[Example]] = [[] for _ in groups]
+    hits = [_candidates(number, *group, limit) for number, group in enumerate(groups) if group[1].any()]
+    if hits and limit:
+        numbers, keys, tokens = np.hstack(hits)
+        for number, *row in read(snapshot, "examples_among", groups=numbers, keys=keys, tokens=tokens, limit=limit):
+            found[number].append(Example(str(groups[number][0].entry.word), *row))
+    return found
+
+
+def _candidates(number: int, sample: Labelled, is_wanted: Array, limit: int) -> Array:
+    """Rows of the group's number, keys and tokens. The hits whose sense is clearer than most get the lower keys."""
     hits, margins = sample.hits.where(is_wanted), sample.margins[is_wanted]
     is_clear = np.isin(hits.keys, hits.keys[margins >= np.median(margins)])
     keys = np.where(is_clear, hits.keys, hits.keys + _AFTER_ALL_KEYS)
     is_taken = keys <= np.unique(keys)[: max(limit, _JUDGED)][-1]
-    parameters = {"keys": keys[is_taken], "tokens": hits.tokens[is_taken], "limit": limit}
-    return [Example(str(sample.entry.word), *row) for row in read(snapshot, "examples_among", **parameters)]
+    found: Array = np.stack([np.full(len(keys), number), keys, hits.tokens])[:, is_taken]
+    return found

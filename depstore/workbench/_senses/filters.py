@@ -78,11 +78,14 @@ def frames(session: Session, item: PhraseLike, topn: int | None, having: str | N
     counts = [
         (frame, count) for frame, count in evidence.frame_counts(sample, sense) if set(slots) <= set(frame.split())
     ]
-    rows = []
-    for frame, count in counts[:limit]:
-        is_wanted = (sample.senses == sense) & (sample.hits.frames == sample.hits.frame_names.index(frame))
-        (example,) = evidence.examples(session.snapshot, sample, is_wanted, 1)
-        rows.append(Frame(frame, count, count / sample.count(sense), example.marked))
+    names, is_own = sample.hits.frame_names, sample.senses == sense
+    groups = [(sample, is_own & (sample.hits.frames == names.index(frame))) for frame, _ in counts[:limit]]
+    rows = [
+        Frame(frame, count, count / sample.count(sense), example.marked)
+        for (frame, count), (example,) in zip(
+            counts[:limit], evidence.examples(session.snapshot, groups, 1), strict=True
+        )
+    ]
     title = f"{name}, frequency {sample.count(sense):,}{sample_note(sample)}"
     if slots:
         title += f", {sum(count for _, count in counts):,} with {' '.join(slots)}"
@@ -94,5 +97,5 @@ def examples(session: Session, item: PhraseLike, topn: int | None, sense: int) -
     name, sample = sense_name(session, inventory, sense), inventory.samples[0]
     if len(np.unique(sample.hits.keys[sample.senses == sense])) < limit:
         sample = labelled(session.lexicon, entry, None)
-    rows = evidence.examples(session.snapshot, sample, sample.senses == sense, limit)
+    (rows,) = evidence.examples(session.snapshot, [(sample, sample.senses == sense)], limit)
     return Table(rows, Example._fields, name + reading_note(session, search))

@@ -5,17 +5,17 @@ import numpy as np
 from depstore._arrays import Array
 from depstore.workbench._senses.profiles import CLASS, TOPIC, rounded, unit
 
-_CLUSTERS, _USES_OF_A_CLUSTER = 16, 12
+_CLUSTERS, _USES_OF_A_CLUSTER = 16, 30
 _CLASS_PART, _FOR_RARITY, _FOR_NOISE, _FOR_LOOSENESS = 0.2, 0.06, 0.5, 0.45
-_ALIKE = 0.105
+_ALIKE = 0.1
 """Groups that are less alike are different senses."""
-_LEAST_SHARE, FEWEST_USES = 0.04, 15
+_LEAST_SHARE, FEWEST_USES = 0.04, 20
 """Of a sense."""
 
 
 def centres_of(profiles: Array) -> Array:
     """A row for each sense, at length 1. The profiles come in a random order."""
-    if len(profiles) < 2 * FEWEST_USES:
+    if len(profiles) < 2 * _USES_OF_A_CLUSTER:
         return _centres(np.ones((1, len(profiles)), np.float32), profiles)
     clusters = _clusters(profiles, min(_CLUSTERS, len(profiles) // _USES_OF_A_CLUSTER))
     groups = _merged(clusters.sum(1), clusters @ profiles) @ clusters
