@@ -457,6 +457,7 @@ class Corpus:
         encoding: str = "utf-8",
         skip_bad: bool = False,
         tag_senses: bool = False,
+        columns: str | Sequence[str] | None = None,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> Contextualized:
@@ -468,7 +469,7 @@ class Corpus:
         """
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
         )
         with self._open() as session:
             return _lazy.tokens.whole(session, request)
@@ -484,13 +485,14 @@ class Corpus:
         encoding: str = "utf-8",
         skip_bad: bool = False,
         tag_senses: bool = False,
+        columns: str | Sequence[str] | None = None,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> Iterator[Contextualized]:
         """The same in bounded memory, a few thousand tokens at a time. All batches see one state of the corpus."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
         )
         with self._open() as session:
             yield from _lazy.tokens.batches(session, request)
@@ -508,13 +510,14 @@ class Corpus:
         encoding: str = "utf-8",
         skip_bad: bool = False,
         tag_senses: bool = False,
+        columns: str | Sequence[str] | None = None,
         recipe: RecipeLike = None,
         **options: Any,
     ) -> TokenTally:
         """Stream the same to a .npz or .parquet file; or to .conllu, with each word's `neighbours` (5) in MISC."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
         )
         with self._open() as session:
             return _lazy.token_files.export(session, request, path, neighbours)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from psycopg.abc import Params
@@ -130,12 +130,14 @@ class Store:
         rules: str | os.PathLike[str] | None = None,
         language: str | None = None,
         labels: Mapping[str, str] | None = None,
+        columns: str | Sequence[str] | None = None,
+        forms: bool = False,
         parse: Parser | None = None,
         cluster: Any = None,
         memory: int | str | None = None,
         progress: bool | None = None,
     ) -> LoadReport:
-        """Add CoNLL-U files, folders, globs or URLs to a corpus, all or nothing. "-" is standard input.
+        """Add parsed files, folders, archives, globs, URLs or data frames, all or nothing. "-" is standard input.
 
         `corpus` defaults to the only one, or to "main" in an empty store. Content that the corpus already holds is
         left out. `replace` destroys the corpus's old content once the new is in. `examples=False` keeps sentences
@@ -143,6 +145,7 @@ class Store:
         `language`. `labels`, such as {"genre": "news"}, become metadata of these files' sentences. `memory` bounds the
         loader, as in "4GB". `progress` shows a bar; by default only a terminal or a notebook gets one.
 
+        `columns` names the columns of files that do not show them. `forms` counts forms in place of lemmas.
         With `parse`, a spaCy model's name or a pipeline, the files are raw text. With `cluster`, the address of a
         Dask scheduler or a `Client`, its workers read and count the files.
         """
@@ -151,7 +154,16 @@ class Store:
         chosen_rules = None if rules is None else read_rules(rules)
         return self._add(
             _lazy.loading.Request(
-                *common, chosen_rules, language, examples, skip_bad, parse, cluster=cluster, labels=labels
+                *common,
+                chosen_rules,
+                language,
+                examples,
+                skip_bad,
+                parse,
+                cluster=cluster,
+                labels=labels,
+                columns=columns,
+                forms=forms,
             )
         )
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import click
 
 from depstore.choices import SPACES
-from depstore.cli._options import command, encoding_option, open_corpus, recipe_options, tell
+from depstore.cli._options import columns_option, command, encoding_option, open_corpus, recipe_options, tell
 
 _FAULTS_SHOWN = 5
 
@@ -28,6 +28,7 @@ class _File(NamedTuple):
 @click.option("--dimensions", type=int, help="Write dense vectors of this size. [default: sparse ones]")
 @click.option("--neighbours", type=int, help="How many nearest words CoNLL-U gets in MISC. [default: 5]")
 @click.option("--tag-senses", is_flag=True, help="Give each token the number of one of its word-senses.")
+@columns_option
 @click.option("--skip-bad", is_flag=True, help="Pass over malformed sentences.")
 @encoding_option
 @recipe_options

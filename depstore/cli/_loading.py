@@ -7,7 +7,17 @@ import click
 
 from depstore import LoadReport, Store, Table, default_rules, find_sources
 from depstore.choices import DEFAULT_CORPUS, MEASURES
-from depstore.cli._options import combined, command, encoding_option, open_corpus, open_store, setting, show, tell
+from depstore.cli._options import (
+    columns_option,
+    combined,
+    command,
+    encoding_option,
+    open_corpus,
+    open_store,
+    setting,
+    show,
+    tell,
+)
 from depstore.errors import NoStore
 
 _NAMED = 5
@@ -89,12 +99,14 @@ def add(method: str, paths: tuple[str, ...], yes: bool, **options: Any) -> None:
 @click.option(
     "--label", "labels", metavar="KEY=VALUE", multiple=True, callback=as_pairs, help="Metadata for the files."
 )
+@columns_option
+@click.option("--forms", is_flag=True, help="Count forms in place of lemmas.")
 @click.option("--rules", metavar="FILE", help="Relation rules in place of those that `depstore rules` prints.")
-@click.option("--language", metavar="CODE", help="The language whose rules apply. [default: recognised in each file]")
+@click.option("--language", metavar="CODE", help="The language whose rules apply. [default: recognised]")
 @click.option("--parse", metavar="SPACY_MODEL", help="The files are raw text: parse them with this spaCy model.")
 @click.option("--cluster", metavar="ADDRESS", help="Count on the workers of the Dask scheduler at this address.")
 def load(labels: dict[str, list[str]], **options: Any) -> None:
-    """Add CoNLL-U files, folders, globs or URLs to a corpus. A FILE of - is standard input."""
+    """Add parsed files, folders, archives, globs or URLs to a corpus. A FILE of - is standard input."""
     if any(len(values) > 1 for values in labels.values()):
         raise click.BadParameter("a key can have only one value.", param_hint="--label")
     add("load", labels={key: value for key, (value,) in labels.items()}, **options)

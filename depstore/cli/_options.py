@@ -51,6 +51,11 @@ topn_option = click.option("-n", "--topn", type=click.IntRange(min=0), default=1
 sense_option = click.option(
     "--sense", type=click.IntRange(min=1), help="Only a word's hits in this one of its word-senses."
 )
+columns_option = click.option(
+    "--columns",
+    metavar="NAMES",
+    help="The columns of parsed files that do not show them, as in form,lemma,xpos,id,head,deprel.",
+)
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the text.")
 parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model.")
 recipe_options = combined(

@@ -1,32 +1,53 @@
 """Finding what a load reads, and pointing to the right command when it is of another kind."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from depstore._checks import checked_name, checked_path
 from depstore.errors import InputError, UsageError
+from depstore.load._reader.layouts.layout import NAME_THE_COLUMNS, lacking, positions_of
 from depstore.load._report import listed
 from depstore.load._sources.files import CONLLU_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Paths, Source, find_sources
 
 Where = Mapping[str, Any]
 """For each key a value, or a list of values."""
+Columns = str | Sequence[str]
+"""Their names in order, as a list or with commas between them."""
 OWN_KEYS = ("source", "document")
 """What a filter can ask of any sentence, besides its metadata."""
 _TO_IMPORT = "If it is a table of ready counts, use `depstore import-counts` (store.import_counts in Python)."
 
 
-def find_inputs(paths: Paths, *, raw_text: bool, ready_counts: bool) -> tuple[list[Source], list[str]]:
+def find_inputs(
+    paths: Paths, *, raw_text: bool = False, ready_counts: bool = False, columns: Columns | None = None
+) -> tuple[list[Source], list[str]]:
     """The sources, and the files that their folders hold besides."""
     suffixes = TABLE_SUFFIXES if ready_counts else TEXT_SUFFIXES if raw_text else CONLLU_SUFFIXES
     sources, passed_over = find_sources(paths, suffixes)
     for source in sources:
         if suffixes != CONLLU_SUFFIXES and source.suffix in CONLLU_SUFFIXES:
             remedy = "Use `depstore load`." if ready_counts else "Load it without --parse."
-            raise InputError(source.name, None, "by its name it is parsed text in CoNLL-U", remedy)
+            raise InputError(source.name, None, "by its name it is parsed text", remedy)
+    if columns is not None:
+        names = _checked_columns(columns, raw_text)
+        sources = [replace(source, columns=names) for source in sources]
     return sources, passed_over
+
+
+def _checked_columns(columns: Columns, raw_text: bool) -> tuple[str, ...]:
+    if raw_text:
+        raise UsageError("Raw text has no columns. Leave out --columns or --parse.")
+    if isinstance(columns, str):
+        columns = columns.split(",") if "," in columns else columns.split()
+    if not isinstance(columns, Sequence) or not all(isinstance(name, str) for name in columns):
+        raise UsageError(f"Columns are a list of names, not {columns!r:.80}.")
+    if missing := lacking(positions_of(columns)):
+        raise UsageError(f"The columns name no {' or '.join(missing).lower()}. {NAME_THE_COLUMNS}")
+    return tuple(columns)
 
 
 def names_for(given: Iterable[str], stored: list[str]) -> list[str]:
@@ -99,10 +120,10 @@ def check_for_workers(sources: list[Source]) -> None:
 
 @contextmanager
 def pointing_to_import(sources: list[Source]) -> Iterator[None]:
-    """CoNLL-U may be named .tsv too, so the hint waits until such a file fails."""
+    """A table may hold tokens too, so the hint waits until one is not recognised."""
     try:
         yield
     except InputError as error:
-        if error.line and any(each.name == error.source and each.suffix in TABLE_SUFFIXES for each in sources):
+        if error.line == 1 and any(each.name == error.source and each.suffix in TABLE_SUFFIXES for each in sources):
             raise InputError(error.source, error.line, error.cause, f"{_TO_IMPORT} If not: {error.remedy}") from None
         raise

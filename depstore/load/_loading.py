@@ -14,7 +14,7 @@ from depstore.load._counting.ready_counts import LARGEST_TOTAL
 from depstore.load._counting.survey import surveyed
 from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
-from depstore.load._inputs import check_for_workers, check_labels, find_inputs, pointing_to_import
+from depstore.load._inputs import Columns, check_for_workers, check_labels, find_inputs, pointing_to_import
 from depstore.load._merging.checkpoints import discard_checkpoints, discard_sentences
 from depstore.load._merging.cluster import ClusterCounter, connected
 from depstore.load._merging.local import LocalCounter
@@ -22,6 +22,7 @@ from depstore.load._progress import Progress
 from depstore.load._relations.rules import Rules, parse_rules, read_rules
 from depstore.load._report import LoadReport
 from depstore.load._rereading import reread
+from depstore.load._sources.archives import close_archives
 from depstore.load._sources.files import Paths, Source, codec_name
 from depstore.load._sources.pipelines import Parser
 from depstore.load._unseen import refuse_old_text, refuse_own_counts
@@ -53,6 +54,8 @@ class Request:
     ready_counts: bool = False
     cluster: Any = None
     labels: Mapping[str, str] | None = None
+    columns: Columns | None = None
+    forms: bool = False
 
 
 class Counter(Protocol):
@@ -70,9 +73,12 @@ def load(database: Database, request: Request) -> LoadReport:
     if request.parser == "":
         raise UsageError("The name of the spaCy model is empty. Name one, such as en_core_web_sm.")
     started, budget, encoding = time.monotonic(), Budget.of(request.memory), codec_name(request.encoding)
-    sources, passed_over = find_inputs(request.paths, raw_text=bool(request.parser), ready_counts=request.ready_counts)
+    sources, passed_over = find_inputs(
+        request.paths, raw_text=bool(request.parser), ready_counts=request.ready_counts, columns=request.columns
+    )
     report = LoadReport(request.corpus, passed_over=passed_over)
     with ExitStack() as stack:
+        stack.callback(close_archives)
         client = None
         if request.cluster is not None:
             check_for_workers(sources)
@@ -138,11 +144,18 @@ def _settle(request: Request, old: State | None) -> tuple[Rules, Settings]:
     """The rules and settings of this load: those asked for, else the corpus's, else the defaults."""
     is_fresh = not old or request.replace
     rules = (is_fresh and request.rules) or (parse_rules(old.rules) if old else read_rules())
-    if request.rules and request.rules != rules:
+    if request.forms and not rules.forms and not is_fresh:
+        raise UsageError(
+            f"The corpus {request.corpus!r} counts lemmas, and forms must not mix with them. "
+            "Leave out --forms, load into another corpus, or load all the files again with --replace."
+        )
+    if request.rules and rules not in (request.rules, request.rules.for_forms()):
         raise UsageError(
             f"The corpus {request.corpus!r} was loaded with other rules, and counts by two sets must not mix. "
             "Leave out --rules, load into another corpus, or load all the files again with --replace."
         )
+    if request.forms:
+        rules = rules.for_forms()
     if request.language is not None:
         rules.check_language(request.language)
     settings = Settings(_DEFAULT_MEASURE, _DEFAULT_TOP, rules.text, request.language, examples=True)

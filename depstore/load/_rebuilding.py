@@ -1,6 +1,7 @@
 """Making a corpus from stored sentences: all of them, those that a filter picks, or all but some sources'."""
 
 import time
+import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -94,6 +95,8 @@ def recount(target: Target, corpus: str, rules: Rules | None, language: str | No
             _need_sentences(corpus, sources, "count it again")
             own_rules = parse_rules(settings.rules)
             rules = rules or own_rules
+            if own_rules.forms and "forms" not in tomllib.loads(rules.text):
+                rules = rules.for_forms()
             if language is not None:
                 rules.check_language(language)
             remembered = settings.language if settings.language in rules.languages else None

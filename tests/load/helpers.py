@@ -27,14 +27,14 @@ class Counts(NamedTuple):
         return self.words, self.dependencies, self.examples
 
 
-def blocks_of(data, size=1 << 23):
+def blocks_of(data, size=1 << 23, columns=None):
     stream = io.BytesIO(data) if isinstance(data, bytes) else data
-    return read_blocks(Source("text.conllu"), stream, size)
+    return read_blocks(Source("text.conllu", columns=columns and tuple(columns.split(","))), stream, size)
 
 
-def count(data, size=1 << 23, *, language=None, scheme=None, marks=None, rules=RULES, skip_bad=False):
+def count(data, size=1 << 23, *, language=None, scheme=None, marks=None, rules=RULES, skip_bad=False, columns=None):
     counts = Counts(Counter(), Counter(), set(), Statistics())
-    for block in blocks_of(data.encode() if isinstance(data, str) else data, size):
+    for block in blocks_of(data.encode() if isinstance(data, str) else data, size, columns):
         found, statistics, _ = analyse(read_trees(block, skip_bad), rules, language, scheme, marks, with_text=True)
         words, names = [tuple(word.split("\0")) for word in found.words.texts], list(found.relations.texts)
         tokens = found.words.numbers.tolist()

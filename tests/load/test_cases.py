@@ -22,7 +22,6 @@ REFUSALS = {
     "same-or-refuse-latin-1.conllu": "encoding",
     "same-or-refuse-utf-16.conllu": "encoding",
     "same-or-refuse-missing-blank-line.conllu": "blank line",
-    "same-or-refuse-header-row.conllu": "header",
     "same-or-refuse-line-break-in-text.conllu": "comment",
     "same-or-refuse-undeclared-extra-column.conllu": "columns",
     "same-or-refuse-plain-named-gzip.conllu.gz": "gzip",
@@ -55,7 +54,7 @@ def test_a_good_file_gives_the_counts_of_the_base(cases, case):
     base, loaded = (set(map(tuple, cases.sql(COUNTS, [corpus]))) for corpus in ("base", name(case)))
     assert len(base) > 50
     if case["expect"] == "load":
-        assert case["word"].lower() in {row[0].lower() for row in loaded - base}
+        assert case["word"].lower() in {row[0].lower() for row in (loaded if "Penn" in case["why"] else loaded - base)}
         assert not {"_", ""} & {row[0] for row in loaded}
         assert case["word"] in cases[name(case)]
     else:
@@ -143,5 +142,6 @@ def test_skip_bad_loads_the_rest_and_says_where(cases, tmp_path):
     assert "Skipped 3 bad sentences" in result.output
     assert all(f"mixed.conllu, line {line}:" in result.output for line in (4, 10, 16))
     assert {row[-1] for row in cases.sql(COUNTS, ["mixed"])} == {4}
+    path.write_text(good.replace("NOUN", "Ncms").replace("VERB", "Vmip"))
     with pytest.raises(InputError, match="UPOS"):
-        cases.load(CASES / "bad-penn-tags-as-upos.conllu", "none", skip_bad=True)
+        cases.load(path, "none", skip_bad=True)

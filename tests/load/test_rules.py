@@ -26,7 +26,6 @@ def sud_rules():
     ("name", "arcs"),
     [
         ("the SUD", "2.mod 3.subj 0.root 3.comp:obj"),
-        ("the TIGER", "2.nk 3.sb 0.ROOT 3.oa"),
         ("the Prague", "2.Atr 3.Sb 0.Pred 3.Obj"),
         ("the Alpino", "2.mod 3.su 0.root 3.obj1"),
         ("the collapsed Stanford", "2.conj_and 3.nsubj 0.root 3.prep_of"),

@@ -9,7 +9,6 @@ from tests.load.helpers import RULES, count, relations, sentence
 from tests.paths import WILD
 
 MANIFEST = json.loads((WILD / "manifest.json").read_text("utf-8"))
-FORMATS = ("spacy-space", "spacy-root", "spacy-german", "spacy-conll", "corenlp", "udpipe", "korp", "pukwac", "depcc")
 FIRST_EDITION = RULES.text.replace("edition = 2", "")
 DEPENDENCIES = "SELECT relation, lemma, other FROM depstore.counts WHERE corpus = %s AND direction = 'down'"
 MARKED = sentence("the/DET wall/NOUN build/VERB by/ADP mason/NOUN", "2.det 3.nsubj:pass 0.root 5.case 3.obl:agent")
@@ -21,7 +20,7 @@ def stored(store, corpus):
     return set(map(tuple, store.sql(DEPENDENCIES, [corpus])))
 
 
-@pytest.mark.parametrize("case", [c for c in MANIFEST if not c["file"].startswith(FORMATS)], ids=lambda c: c["file"])
+@pytest.mark.parametrize("case", MANIFEST, ids=lambda c: c["file"])
 def test_a_case(case):
     counts = count((WILD / case["file"]).read_bytes(), language=case.get("language"))
     found = {(relation, head[0], dependent[0]) for relation, head, dependent in counts.dependencies}

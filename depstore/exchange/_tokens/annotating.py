@@ -12,7 +12,8 @@ from depstore.compose._neighbours import nearest
 from depstore.errors import InputError
 from depstore.exchange._tokens.results import TokenTally
 from depstore.exchange._tokens.streaming import Batch, Stream
-from depstore.load._reader.blocks import PADDING, STANDARD_COLUMNS, Block
+from depstore.load._reader.blocks import PADDING, Block
+from depstore.load._reader.layouts.layout import STANDARD_COLUMNS
 from depstore.workbench._composer import Composer
 
 _KEY, _SENSE = b"Neighbours=", b"Sense="
@@ -30,7 +31,7 @@ def write_conllu(path: FilePath, stream: Stream, count: int, tag_senses: bool) -
             raise InputError(block.source, None, "global.columns declares no MISC column", "Add one, or write .npz.")
         return block, _annotated(block, _attributes(stream.composer, batch, count), keys), batch.tally
 
-    total, ending = TokenTally(), b"\n\n"
+    total, ending, source = TokenTally(), b"\n\n", ""
     first: Block | None = None
     with replacing(path) as draft, xopen(draft, "wb", threads=0) as file, stream.each(finish) as results:
         for block, data, tally in results:
@@ -38,10 +39,10 @@ def write_conllu(path: FilePath, stream: Stream, count: int, tag_senses: bool) -
             if block.columns != first.columns:
                 cause = f"its columns are not those of {first.source}"
                 raise InputError(block.source, None, cause, "Write each to a file of its own.")
-            if block.first_line == 1 and ending != b"\n\n":  # the file before it left its last sentence open
+            if block.source != source and ending != b"\n\n":  # the file before it left its last sentence open
                 file.write(b"\n" if ending.endswith(b"\n") else b"\n\n")
             file.write(data)
-            ending = data[-2:]
+            ending, source = data[-2:], block.source
     return total
 
 

@@ -22,7 +22,9 @@ from depstore.exchange._tokens.senses import SenseRows, matched, senses_of
 from depstore.exchange._tokens.sentences import is_parse, read_sentences
 from depstore.exchange._tokens.stretches import Stretch
 from depstore.exchange._tokens.tagging import sense_numbers
+from depstore.load._inputs import Columns
 from depstore.load._reader.texts import Texts
+from depstore.load._sources.arrow import is_frame
 from depstore.load._sources.files import CONLLU_SUFFIXES, TEXT_SUFFIXES, Source, codec_name
 from depstore.load._sources.pipelines import Parser
 from depstore.phrases._lexicon import WordLike, as_term
@@ -47,6 +49,7 @@ class Request(NamedTuple):
     parser: Parser | None
     options: Options
     tag_senses: bool
+    columns: Columns | None = None
 
 
 class Batch(NamedTuple):
@@ -87,7 +90,7 @@ class Stream:
             opening = list(islice(items, _LOOKED_AT))
             if opening and all(map(_is_path, opening)):
                 _refuse_word(session, source)
-                self.files = find_files([*opening, *items], request.parser)
+                self.files = find_files([*opening, *items], request.parser, request.columns)
             else:
                 self._sentences = chain(opening, items)
 
@@ -179,13 +182,13 @@ def _refuse_word(session: Session, source: Any) -> None:
 
 
 def _is_one(source: Any) -> bool:
-    return isinstance(source, str | bytes) or not isinstance(source, Iterable) or is_parse(source)
+    return isinstance(source, str | bytes) or not isinstance(source, Iterable) or is_parse(source) or is_frame(source)
 
 
 def _is_path(item: Any) -> bool:
     """A text is a sentence if it has a space or is notation, unless it is a file's name or looks like one."""
     if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
+        return isinstance(item, os.PathLike) or is_frame(item)
     if len(item.split()) < 2 and not is_notation(item):
         return True
     has_ending = "://" not in item and Source(item).suffix in (*CONLLU_SUFFIXES, *TEXT_SUFFIXES)

@@ -71,9 +71,8 @@ def stretch_of(trees: Trees, graphs: Graphs, citations: Citations) -> Stretch:
     )
 
 
-def citations_in(trees: Trees, lines: Array | None = None) -> Citations:
-    """A sentence's line is that of its first word. For raw text, `lines` has its line for each of the block."""
-    firsts = trees.lines[trees.sentences[:-1]].astype(np.int64)
-    found = firsts + trees.block.first_line if lines is None else lines[firsts]
+def citations_in(trees: Trees) -> Citations:
+    """A sentence's line is that of its first word."""
+    lines = trees.block.source_lines(trees.lines[trees.sentences[:-1]])
     sent_ids = [each or None for each in Comments(trees).sentence_ids()]
-    return Citations([trees.block.source] * len(firsts), found.tolist(), sent_ids)
+    return Citations([trees.block.source] * len(lines), lines.tolist(), sent_ids)

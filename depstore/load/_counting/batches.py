@@ -113,7 +113,7 @@ def _by_rules(files: list[_File], options: Options) -> dict[tuple[str, str], lis
     bounds = trees.sentences[sentences]
     is_plain = np.diff(np.searchsorted(trees.bad_lines, lines)) == 0
     is_plain &= np.diff(bounds) < OPENING  # a longer one shows its own marks
-    for is_filled in (~trees.lacks_lemma, trees.tags != TAGS.index("_")):
+    for is_filled in (~trees.lacks_lemma | options.rules.forms, trees.tags != TAGS.index("_")):
         is_plain &= np.diff(bounds_of(is_filled)[bounds]) > 0
     languages = [options.language] * len(files)
     if not options.language:
@@ -135,7 +135,7 @@ def _count_together(files: list[_File], options: Options, language: str, scheme:
     )
     note_bounds, outline = np.searchsorted([note.line for note in notes], lines), sentences.outline
     origins: list[Origin] = []
-    numbers, counted = [], {}
+    numbers, own_lines, counted = [], [], {}
     for place, file in enumerate(files):
         start, end = bounds[place : place + 2].tolist()
         own, own_numbers = Documents(file.number).origins(
@@ -146,7 +146,7 @@ def _count_together(files: list[_File], options: Options, language: str, scheme:
         statistics = Statistics.of(outline[start:end], language, scheme)
         if place == 0:  # only their sums are ever shown
             statistics.missing_lemmas, statistics.untaken = together.missing_lemmas, Counter(together.untaken)
+        own_lines.append(file.block.source_lines(trees.lines[trees.sentences[start:end]] - lines[place]))
         counted[file.number] = Counted(file.source.name, False, file.digest, statistics, outline[start:end])
-    own_lines = trees.lines[trees.sentences[:-1]] - np.repeat(lines[:-1], np.diff(bounds)) + 1
-    keep(sentences.with_origins(origins, np.concatenate(numbers)).with_lines(own_lines))
+    keep(sentences.with_origins(origins, np.concatenate(numbers)).with_lines(np.concatenate(own_lines)))
     return counted

@@ -84,10 +84,10 @@ def split_digest(digest: str) -> tuple[str, str]:
 
 @contextmanager
 def _opened(source: Source, encoding: str) -> Iterator[TableFile]:
-    """The table layer reads files by name, so a pipe or a URL is copied to one first."""
+    """The table layer reads files by name, so a pipe, a URL or an archive's file is copied to one first."""
     with ExitStack() as stack:
         path = Path(source.location)
-        if source.is_stream or source.is_remote:
+        if source.is_stream or source.is_remote or source.member:
             path = Path(stack.enter_context(draft_folder(Path(tempfile.gettempdir()))), f"counts{source.suffix}")
             with open_source(source, "utf-8") as (_, content), path.open("wb") as copy, reading(source):
                 shutil.copyfileobj(content, copy)

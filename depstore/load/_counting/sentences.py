@@ -177,7 +177,7 @@ def _text(trees: Trees, graphs: Graphs, forms: Array, comments: Comments, conllu
         next(iter(graphs.schemes)),
         conllu or compressed(trees.block.data, starts, ends),
         ends - starts,
-        trees.lines[trees.sentences[:-1]].astype(np.int64) + trees.block.first_line,
+        trees.block.source_lines(trees.lines[trees.sentences[:-1]]),
         [Origin(0, None, {})],
         np.zeros(len(starts), np.int64),
         graphs.marks,
@@ -209,7 +209,7 @@ def _narrow(column: Column) -> Column:
 def _inflected_forms(trees: Trees, graphs: Graphs) -> Column:
     data, tokens = trees.block.data, np.flatnonzero(graphs.words.numbers >= 0)
     bounds = [bound.take(tokens) for field in (FORM, LEMMA) for bound in trees.fields[field]]
-    has_both = (bounds[1] > bounds[0]) & ~trees.lacks_lemma.take(tokens)
+    has_both = (bounds[1] > bounds[0]) & ~graphs.is_form.take(tokens)
     tokens = tokens.compress(differ(octets(data), *bounds) & has_both)
     words = graphs.words.numbers.take(tokens)
     starts, ends = (bound.take(tokens) for bound in trees.fields[FORM])

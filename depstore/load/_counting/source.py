@@ -11,13 +11,14 @@ from depstore.errors import InputError
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Counted, Keep, Options
 from depstore.load._counting.documents import Documents
-from depstore.load._counting.raw_text import analyse_text
+from depstore.load._counting.raw_text import parsed_blocks
 from depstore.load._counting.ready_counts import count_table
 from depstore.load._counting.sentences import OUTLINE, Analysis, analyse
 from depstore.load._counting.survey import language_of, marks_for
 from depstore.load._counting.tally import Statistics
 from depstore.load._reader.blocks import PADDING, Block, read_blocks
 from depstore.load._reader.trees import read_trees
+from depstore.load._relations.rules import Rules
 from depstore.load._relations.voice import Marks
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source, open_source
@@ -72,7 +73,7 @@ def count_source(
             if language is None and getattr(pipeline, "lang", None) in options.rules.languages:
                 language = pipeline.lang
             paragraphs = _watched(read_paragraphs(source, read_lines(source, content, digest)), raw, advance)
-            analyses = analyse_text(source.name, paragraphs, pipeline, analysed)
+            analyses = map(analysed, parsed_blocks(source.name, paragraphs, pipeline))
         else:
             blocks = _watched(digested(read_blocks(source, content, budget.block_bytes), digest), raw, advance)
             analyses = chain(opening(blocks), in_threads(analysed, blocks, budget.threads, rivals))
@@ -81,7 +82,7 @@ def count_source(
             outlines.append(sentences.outline)
             total.add(statistics)
     if not options.parser or total.sentences or total.faults:  # a folder of notes may hold an empty one
-        refuse_useless(source, total)
+        refuse_useless(source, total, options.rules)
     return Counted(source.name, source.is_stream, str(digest), total, joined(outlines, OUTLINE))
 
 
@@ -114,13 +115,14 @@ def _watched(pieces: Iterable[_Item], raw: BinaryIO, advance: Callable[[int], ob
         yield piece
 
 
-def refuse_useless(source: Source, statistics: Statistics) -> None:
+def refuse_useless(source: Source, statistics: Statistics, rules: Rules) -> None:
     if statistics.faults and not statistics.sentences:
         raise statistics.faults[0]
     if not statistics.sentences:
         raise InputError(source.name, None, "the file holds no sentence", "Check that it was written whole.")
-    if not statistics.lemmas:
-        raise InputError(source.name, None, "no word has a lemma", "Run a lemmatizer, so that LEMMA is filled.")
+    if not statistics.lemmas and not rules.forms:
+        remedy = "Run a lemmatizer, so that LEMMA is filled, or count the forms with --forms."
+        raise InputError(source.name, None, "no word has a lemma", remedy)
     if not statistics.tags:
-        remedy = "Export the corpus with Universal part-of-speech tags in the UPOS column."
+        remedy = "Export the corpus with Universal or Penn part-of-speech tags."
         raise InputError(source.name, None, "no word has a UPOS tag", remedy)

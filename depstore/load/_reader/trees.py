@@ -10,9 +10,11 @@ from depstore._arrays import Array
 from depstore._words import CONTENT_TAGS
 from depstore.errors import InputError
 from depstore.load import _limits
-from depstore.load._reader.blocks import STANDARD_COLUMNS, Block
+from depstore.load._reader.blocks import Block
 from depstore.load._reader.faults import describe
 from depstore.load._reader.interner import intern
+from depstore.load._reader.layouts.layout import STANDARD_COLUMNS
+from depstore.load._reader.layouts.tagsets import FUNCTION_TAGS
 from depstore.load._reader.scanner import (
     DEPREL,
     FEATS,
@@ -27,8 +29,7 @@ from depstore.load._reader.scanner import (
 )
 from depstore.load._reader.texts import Texts
 
-_FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
-TAGS = (*CONTENT_TAGS, *_FUNCTION_TAGS, "SPACE", "_")
+TAGS = (*CONTENT_TAGS, *FUNCTION_TAGS, "SPACE", "_")
 """UD v2's tags, content words first; also v1's CONJ, spaCy's SPACE, and no tag."""
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)} | {"": TAGS.index("_")}
 FAULTS_LISTED = 100
@@ -102,6 +103,8 @@ def read_trees(block: Block, skip_bad: bool = False) -> Trees:
         tags = upos.mapped([_TAG_NUMBERS.get(tag.strip().upper(), -1) for tag in upos.texts], np.int8)
         labels = _column(data, fields[DEPREL, 0], fields[DEPREL, 1], tags)
         unlabelled = [label.split() != [label.strip()] or label.strip() == "_" for label in labels.texts]
+        if any(unlabelled):  # spaCy may leave white space without a label
+            unlabelled = (np.array(unlabelled) & (labels.distinct(tags) != TAGS.index("SPACE"))).tolist()
         if not any(unlabelled) and tags.min(initial=0) >= 0:
             break
         spoilt[lines[labels.mapped(unlabelled, bool)]] = Fault.DEPREL

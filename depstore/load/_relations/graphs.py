@@ -11,12 +11,20 @@ from depstore.load._relations.edges import DEPENDENT, HEAD, RELATION, TRANSITIVE
 from depstore.load._relations.frames import find_frames
 from depstore.load._relations.labels import label_words
 from depstore.load._relations.languages import recognise_languages
-from depstore.load._relations.lemmas import as_written, mended, stored_lemmas
+from depstore.load._relations.lemmas import as_written, mended, stored_lemmas, with_forms
 from depstore.load._relations.naming import Particles, name_relations, name_words, spell_markers
 from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NSUBJ, VERB_SPACE, Trait, reshape
 from depstore.load._relations.rules import Language, Role, Rules
+from depstore.load._relations.shapes import settle_roles
 from depstore.load._relations.traits import are_among, lexical_traits, read_features
-from depstore.load._relations.voice import AGENTS, Marks, marks_of, pass_over_deponents, read_verb_forms
+from depstore.load._relations.voice import (
+    AGENTS,
+    Marks,
+    mark_passive_verbs,
+    marks_of,
+    pass_over_deponents,
+    read_verb_forms,
+)
 
 _NO_WORD = np.isin(list(Role), [Role.COPULA, Role.AUXILIARY, Role.PASSIVE_AUXILIARY, Role.PARTICLE])
 
@@ -29,6 +37,8 @@ class Graphs:
     marks: Marks | None
     words: Column
     """For each token its word, as lemma, NUL, tag; number -1 if it is no content word."""
+    is_form: Array
+    """Whether a token's word is spelt as its form."""
     heads: Array
     dependents: Array
     """The tokens of each dependency."""
@@ -71,6 +81,8 @@ def apply_rules(
     roles[relative_clauses] = Role.NOUN_CLAUSE
 
     heads = trees.heads.copy()
+    settle_roles(heads, roles, relations, trees.tags, traits, names)
+    mark_passive_verbs(trees, roles, lemmas, settings)
     reshape(heads, roles, relations, spaces, traits, rules.edition)
     labelled_roles = roles.copy()
     _choose_particles(heads, roles, relations, spaces, lemmas, settings)
@@ -110,11 +122,14 @@ def apply_rules(
     if with_frames:
         frames = find_frames((heads, roles, relations, traits), is_word, attachments, names, named, settings)
     particles = Particles(attachments.particles, lemmas, labelled_roles, settings)
+    if rules.forms:
+        lemmas, lemma_tags = with_forms(trees, lemmas, lemma_tags, is_word)
     return Graphs(
         schemes,
         language,
         marks,
         name_words(lemmas, lemma_tags, is_word, particles),
+        trees.lacks_lemma | rules.forms,
         edges[:, HEAD],
         edges[:, DEPENDENT],
         named(edges),

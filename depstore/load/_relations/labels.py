@@ -111,7 +111,7 @@ def _refuse_other_schemes(trees: Trees, rules: Rules, is_unknown: Array, is_open
         examples = ", ".join(label[:40] for label, _ in seen.most_common(6))
         return InputError(
             trees.block.source,
-            trees.block.first_line + int(trees.lines[words[start]]),
+            int(trees.block.source_lines(trees.lines[words[start]])),
             f"the labels are in {scheme}, which has no rules ({examples})",
             "Convert the corpus to Universal Dependencies, or add the labels to the output of `depstore rules` "
             "and pass that file as --rules FILE.",

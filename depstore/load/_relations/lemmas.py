@@ -46,6 +46,17 @@ def stored_lemmas(lemmas: Column, tags: Array) -> Column:
     return Column(lemmas.numbers, stored)
 
 
+def with_forms(trees: Trees, lemmas: Column, tags: Array, is_word: Array) -> tuple[Column, Array]:
+    """The lemmas and their tags, with each content word's form in place of its own."""
+    words = np.flatnonzero(is_word)
+    forms, own_tags = trees.column(FORM, words), tags[lemmas.numbers[words]]
+    numbers, firsts = intern_numbers(forms.numbers.astype(np.int64) << 8 | own_tags)
+    stored = stored_lemmas(Column(numbers, forms.texts[forms.numbers[firsts]]), own_tags[firsts]).texts
+    renumbered, has_form = lemmas.numbers.copy(), (stored.ends > stored.starts)[numbers]
+    renumbered[words[has_form]] = len(tags) + numbers[has_form]
+    return Column(renumbered, lemmas.texts + stored), np.append(tags, own_tags[firsts])
+
+
 def as_written(lemmas: Column, tags: Array) -> Lemmas:
     none = np.zeros(0, np.int64)
     return Lemmas(lemmas, tags, none, none, Column(none, Texts.of([])))
@@ -87,7 +98,7 @@ def _mend(lemma: str, tag: str, form: str, xpos: str, language: Language) -> _Me
     if lemma.lower() in language.placeholders:
         return _Mended(form, tag)
     if "|" not in form:
-        lemma = lemma.partition("|")[0] or lemma
+        lemma = next(filter(None, lemma.split("|")), form)
     if "+" in lemma and "+" not in form and all(parts := lemma.split("+")):
         if is_korean(lemma):
             stem, tag, marker = split_korean(parts, tag, xpos)

@@ -47,7 +47,7 @@ def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Particles
     numbers = np.where(is_word, lemmas.numbers, np.int32(-1))
     verbs = np.flatnonzero(is_word & (particles.tokens >= 0))
     tokens = particles.tokens[verbs]
-    kinds = lemmas.numbers[tokens].astype(np.int64) << 5 | particles.labelled_roles[tokens]
+    kinds = lemmas.numbers[tokens].astype(np.int64) << 6 | particles.labelled_roles[tokens]
     pairs, firsts = intern_numbers(lemmas.numbers[verbs].astype(np.int64) << 32 | kinds)
     numbers[verbs] = len(tags) + pairs
     joined = particles.joined(lemmas.texts[lemmas.numbers[verbs[firsts]]], verbs[firsts])

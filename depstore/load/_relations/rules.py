@@ -51,6 +51,11 @@ class Role(IntEnum):
     RELATIVE_CLAUSE = auto()
     PREVERB = auto()
     LIGHT_VERB = auto()
+    ADJUNCT = auto()
+    ATTRIBUTE = auto()
+    CLAUSE = auto()
+    DATIVE = auto()
+    COORDINATOR = auto()
 
 
 _ROLES = {f"@{role.name.lower()}": role for role in Role if role is not Role.PLAIN}
@@ -81,6 +86,7 @@ class Language:
     placeholders: list[str] = field(default_factory=list)
     clitics: list[str] = field(default_factory=list)
     active_endings: list[str] = field(default_factory=list)
+    passive_heads: list[str] = field(default_factory=list)
     deponent_endings: list[str] = field(default_factory=list)
     determiners: list[str] = field(default_factory=list, compare=False)
     pronouns: list[str] = field(default_factory=list, compare=False)
@@ -104,10 +110,17 @@ class Rules:
     foreign: dict[str, list[str]]
     languages: dict[str, Language]
     edition: int
+    forms: bool
+    """Whether forms are counted in place of lemmas."""
+
+    def for_forms(self) -> "Rules":
+        return self if self.forms else parse_rules("forms = true\n" + re.sub(r"(?m)^forms\s*=\s*false", "", self.text))
 
     def actions(self, label: str, tag: str) -> list[str | None]:
         """Each scheme's relation or @role for a label, whose subtypes are dropped until some scheme has a rule."""
         label, tag = label.strip().lower()[:_LONGEST_LABEL], tag.lower()
+        if label in ("", "_"):  # of white space
+            return ["@ignore"] * len(self.schemes)
         while label:
             tagged = f"{label}/{tag}"
             if any(found := [rules.get(tagged) or rules.get(label) for rules in self.schemes.values()]):
@@ -139,7 +152,7 @@ def read_rules(path: str | os.PathLike[str] | None = None) -> Rules:
 
 @cache
 def parse_rules(text: str) -> Rules:
-    document = _table(tomllib.loads(text), "the file", ("edition", "labels", "foreign", "languages"))
+    document = _table(tomllib.loads(text), "the file", ("edition", "forms", "labels", "foreign", "languages"))
     edition = document.get("edition", 1)
     if type(edition) is not int or not 1 <= edition <= EDITION:
         raise ValueError(f"edition must be a number from 1 to {EDITION}")
@@ -152,7 +165,7 @@ def parse_rules(text: str) -> Rules:
     settings = _table(document.get("languages", {}), "languages")
     other = _language(_NO_LANGUAGE, OTHER_LANGUAGE, settings.get(OTHER_LANGUAGE, {}))
     languages = {OTHER_LANGUAGE: other} | {name: _language(other, name, table) for name, table in settings.items()}
-    return Rules(text, schemes, foreign, languages, edition)
+    return Rules(text, schemes, foreign, languages, edition, _like(True, document.get("forms", False), "forms"))
 
 
 def _labels(scheme: str, table: Any) -> dict[str, str]:

@@ -8,6 +8,7 @@ from depstore.load._reader.trees import Column, Trees
 from depstore.load._relations.labels import OPENING
 from depstore.load._relations.reshape import VERB_SPACE, Trait
 from depstore.load._relations.rules import Language, Role
+from depstore.load._relations.traits import are_among
 
 Marks = tuple[str, ...]
 """Which of `AGENTS` and `PASSIVE_SUBJECTS` have labels of their own in a file. Then a plain label means neither."""
@@ -34,14 +35,26 @@ def read_verb_forms(trees: Trees, roles: Array, spaces: Array, traits: Array, la
     """Add `PARTICIPLE` or `ACTIVE_FORM` to the traits of the verbs whose voice may be in doubt, if the file tells."""
     is_doubtful = (roles == Role.NOUN_CLAUSE.value) | (roles == Role.CONJUNCT.value)
     verbs = np.flatnonzero((is_doubtful | (traits & Trait.PASSIVE.value > 0)) & (spaces == VERB_SPACE))
+    traits[verbs] |= _verb_forms(trees, verbs, language)
+
+
+def mark_passive_verbs(trees: Trees, roles: Array, lemmas: Column, language: Language) -> None:
+    """Where auxiliaries head their clauses, a participle under *be* or *werden* is passive."""
+    verbs = np.flatnonzero(roles == Role.MAIN_VERB.value)
+    if len(verbs := verbs[trees.heads[verbs] >= 0]):
+        verbs = verbs[are_among(lemmas.texts[lemmas.numbers[trees.heads[verbs]]], language.passive_heads)]
+        roles[verbs[_verb_forms(trees, verbs, language) == Trait.PARTICIPLE]] = Role.PASSIVE_VERB
+
+
+def _verb_forms(trees: Trees, verbs: Array, language: Language) -> Array:
     features = trees.column(FEATS, verbs)
     found = features.mapped([_by_features(text) for text in features.texts], np.int16)
     if len(rest := np.flatnonzero(found == 0)):
         xpos = trees.xpos(verbs[rest])
-        found[rest] = xpos.mapped([_by_penn_tag(text) for text in xpos.texts], np.int16)
+        found[rest] = xpos.mapped([_by_tag(text) for text in xpos.texts], np.int16)
     if len(rest := np.flatnonzero(found == 0)):
         found[rest[_end_in(trees.column(FORM, verbs[rest]), language.active_endings)]] = Trait.ACTIVE_FORM
-    traits[verbs] |= found
+    return found
 
 
 def _by_features(text: str) -> int:
@@ -51,7 +64,10 @@ def _by_features(text: str) -> int:
     return Trait.ACTIVE_FORM if "VerbForm=" in text or "Mood=" in text else 0
 
 
-def _by_penn_tag(tag: str) -> int:
+def _by_tag(tag: str) -> int:
+    """In the tags of Penn, TreeTagger or STTS."""
+    if tag in ("VVPP", "VAPP"):
+        return Trait.PARTICIPLE
     if tag[:2] not in ("VB", "VV", "VH") or tag[2:] not in ("", "D", "G", "N", "P", "Z"):
         return 0
     return Trait.PARTICIPLE if tag[2:] == "N" else Trait.ACTIVE_FORM

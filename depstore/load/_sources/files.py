@@ -16,13 +16,17 @@ import xxhash
 from depstore import _lazy
 from depstore._tables.files import COMPRESSIONS
 from depstore.errors import DepstoreError, InputError, UsageError
-from depstore.load._sources import remote, walking
+from depstore.load._sources import archives, remote, walking
+from depstore.load._sources.arrow import Frame, is_frame
+from depstore.load._sources.streams import stream_of
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 STANDARD_INPUT = "-"
-CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll")
+CONLLU_SUFFIXES = (".conllu", ".conllup", ".conll", ".conllx", ".vrt", ".vert", ".spacy")
+"""Of parsed text in any layout but a table."""
 TEXT_SUFFIXES = (".txt", ".md")
 TABLE_SUFFIXES = (".tsv", ".csv", ".parquet", ".xlsx")
+_TOKEN_TABLE_SUFFIXES = (".tsv", ".csv", ".parquet")
 _MAGIC_BYTES = 6
 """How much of its start tells a stream's compression."""
 ENCODING_REMEDY = "Name the file's encoding with --encoding (such as latin-1 or utf-16), or save it as UTF-8."
@@ -30,12 +34,16 @@ ENCODING_REMEDY = "Name the file's encoding with --encoding (such as latin-1 or 
 
 @dataclass(frozen=True)
 class Source:
-    """A file, a URL or standard input."""
+    """A file, one in an archive, a URL, standard input or a data frame."""
 
     location: str
     size: int | None = None
     version: str | None = None
     """Changes when the content does. Pipes and web pages have none."""
+    member: archives.Member | None = None
+    frame: Frame | None = None
+    columns: tuple[str, ...] | None = None
+    """Their names, if the user gave them."""
 
     def __repr__(self) -> str:
         return f"<Source {self.name}>"
@@ -70,7 +78,11 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
     """Expand files, folders, globs and URLs. Also return the files of those folders that have other suffixes."""
     sources: list[Source] = []
     passed_over: list[str] = []
-    for given in paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths]:
+    is_many = isinstance(paths, Iterable) and not isinstance(paths, str) and not is_frame(paths)
+    for given in cast(Iterable[Any], paths if is_many else [paths]):
+        if is_frame(given) and suffixes == CONLLU_SUFFIXES:
+            sources.append(Source("a data frame", frame=Frame(given)))
+            continue
         if not isinstance(given, str | os.PathLike):
             raise UsageError(f"A source is a path, a glob or a URL, not a {type(given).__name__}.")
         path = os.fspath(given)
@@ -86,11 +98,15 @@ def find_sources(paths: Paths, suffixes: tuple[str, ...] = CONLLU_SUFFIXES) -> t
                 sources.append(named)
                 continue
             wanted = [member for member in members if member.suffix in suffixes]
+            if not wanted and suffixes == CONLLU_SUFFIXES:  # beside other parsed text, a table is seldom more of it
+                tables = (member for member in members if member.suffix in _TOKEN_TABLE_SUFFIXES)
+                wanted = [each if each.version else _local(Path(each.location)) for each in tables]
             if not wanted:
                 cause = f"the folder holds no {', '.join(suffixes)} file"
                 raise InputError(named.name, None, cause, _remedy_for(members, suffixes))
             sources += wanted
-            passed_over += [member.name for member in members if member.suffix not in suffixes]
+            taken = {member.suffix for member in wanted}
+            passed_over += [member.name for member in members if member.suffix not in taken]
     if not sources:
         raise UsageError("There is nothing to load. Name at least one file, folder, glob or URL.")
     return list(dict.fromkeys(sources)), passed_over
@@ -120,7 +136,16 @@ def _local_matches(pattern: str, suffixes: tuple[str, ...]) -> Iterator[tuple[So
         raise InputError(pattern, None, "no such file or folder", "Check the path or the glob.")
     for path in matches:
         named = _local(path)
-        yield named, [_member(each, suffixes) for each in walking.files_under(path)] if path.is_dir() else None
+        if named.version and named.suffix in archives.SUFFIXES:
+            yield named, _archived(named, named.version)
+        else:
+            yield named, [_member(each, suffixes) for each in walking.files_under(path)] if path.is_dir() else None
+
+
+def _archived(archive: Source, version: str) -> list[Source]:
+    with reading(archive):
+        members = archives.members_of(archive.location, version)
+    return [Source(str(Path(archive.location, each.name.lstrip("/"))), each.size, version, each) for each in members]
 
 
 def _member(path: Path, suffixes: tuple[str, ...]) -> Source:
@@ -166,6 +191,8 @@ def reading(source: Source) -> Iterator[None]:
     except Exception as error:  # the decompressors and fsspec's file systems share no narrower class
         reason = getattr(error, "strerror", None) or str(error)
         remedy = "Check that the file is whole and that you may read it."
+        if source.frame:
+            remedy = "Give each of its columns values of one type."
         if source.is_remote:
             remedy = "Check the URL, the network and your credentials."
             raise InputError(source.name, None, f"cannot be read ({remote.reason_of(error)})", remedy) from None
@@ -181,11 +208,15 @@ def open_source(source: Source, encoding: str) -> Iterator[tuple[BinaryIO, Binar
         with reading(source):
             if source.location == STANDARD_INPUT:
                 raw: Any = sys.stdin.buffer
+            elif source.frame:
+                raw, encoding = stream_of(source.frame.as_csv()), "utf-8"
+            elif source.member:
+                raw = stack.enter_context(archives.open_member(source.member, source.version or ""))
             elif source.is_remote:
                 raw = stack.enter_context(remote.open_url(source.location))
             else:
                 raw = stack.enter_context(Path(source.location).open("rb"))
-            if source.is_stream or source.is_remote:
+            if source.is_stream or source.is_remote or source.member:
                 raw = io.BufferedReader(_Unseekable(raw))
             content: Any = _lazy.xopen.xopen(raw, "rb", threads=0)
         if codec_name(encoding) != "utf-8":

@@ -1,0 +1,63 @@
+"""Telling the columns of a file that does not name them, by what they hold."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from depstore.load._reader.layouts.tagsets import best_tagset
+
+_MOST = 0.8
+
+
+def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
+    """For rows of one width. A field is left out if no column fits it, or if several do."""
+    columns = dict(enumerate(map(list, zip(*rows, strict=True))))
+    numeric = [place for place, cells in columns.items() if _share(cells, _is_number) >= _MOST - 1 / len(cells)]
+    numeric = [place for place in numeric if any(map(_is_number, columns[place]))]
+    positions = {}
+    if counting := [place for place in numeric if _counts_up(columns[place])]:
+        positions["ID"] = counting[0]
+    heads = [
+        place
+        for place in numeric
+        if place != positions.get("ID") and _share(columns.get(place + 1, [""]), _is_label) >= _MOST
+    ]
+    if len(heads) == 1:
+        positions["HEAD"], positions["DEPREL"] = heads[0], heads[0] + 1
+    rest = [place for place in columns if place not in (*numeric, *positions.values())]
+    if not rest:
+        return positions
+    positions["FORM"] = form = rest.pop(0)
+    if tags := best_tagset({place: columns[place] for place in rest}):
+        positions["XPOS"] = tags[0]
+        rest.remove(tags[0])
+    for place in rest:
+        if "LEMMA" not in positions and _start_alike(columns[form], columns[place]):
+            positions["LEMMA"] = place
+        elif "FEATS" not in positions and any("=" in cell for cell in columns[place]):
+            positions["MISC" if any("SpaceAfter=" in cell for cell in columns[place]) else "FEATS"] = place
+        elif tags and "UPOS" not in positions and best_tagset({place: columns[place]}):
+            positions["UPOS"], positions["XPOS"] = sorted((tags[0], place))
+    return positions
+
+
+def _share(cells: list[str], fits: Callable[[str], bool]) -> float:
+    return sum(map(fits, cells)) / len(cells)
+
+
+def _is_number(cell: str) -> bool:
+    return cell.isascii() and cell.isdigit() and len(cell) < 10
+
+
+def _is_label(cell: str) -> bool:
+    return cell[:1].isalpha()
+
+
+def _counts_up(cells: list[str]) -> bool:
+    numbers = [int(cell) for cell in cells if _is_number(cell)]
+    steps = [after in (before + 1, numbers[0]) for before, after in pairwise(numbers)]
+    return numbers[0] <= 1 and sum(steps) >= 0.95 * len(steps)
+
+
+def _start_alike(forms: list[str], lemmas: list[str]) -> bool:
+    pairs = zip(forms, lemmas, strict=True)
+    return 2 * sum(form[:1].lower() == lemma.lstrip("|")[:1].lower() for form, lemma in pairs) >= len(forms)

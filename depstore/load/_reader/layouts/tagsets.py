@@ -1,0 +1,111 @@
+"""Universal tags, and those of other taggers that translate into them."""
+
+from collections.abc import Iterable
+
+from depstore._words import CONTENT_TAGS
+
+FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NUM", "PART", "PRON", "PUNCT", "SCONJ", "SYM", "X")
+UNIVERSAL = "Universal"
+_UNIVERSAL_TAGS = {*CONTENT_TAGS, *FUNCTION_TAGS, "SPACE"}
+_ENGLISH_VERBS = " ".join(stem + ending for stem in ("VB", "VH", "VV") for ending in ("", *"DGNPZ"))
+_MEMBERS = {
+    UNIVERSAL: {tag: tag for tag in _UNIVERSAL_TAGS},
+    "Google": {tag: tag for tag in _UNIVERSAL_TAGS} | {"PART": "PART PRT"},
+    "Penn": {  # with the variants of TreeTagger, Sketch Engine and OntoNotes
+        "NOUN": "NN NNS NNZ NNSZ",
+        "PROPN": "NNP NNPS NP NPS NPZ NPSZ",
+        "VERB": _ENGLISH_VERBS,
+        "ADJ": "JJ JJR JJS AFX",
+        "ADV": "RB RBR RBS WRB",
+        "ADP": "IN TO RP",
+        "SCONJ": "IN/THAT",
+        "AUX": "MD",
+        "CCONJ": "CC",
+        "DET": "DT PDT",
+        "PRON": "PRP PRP$ PP PP$ PPZ WDT WP WP$ WPZ EX",
+        "NUM": "CD CDZ",
+        "PART": "POS",
+        "INTJ": "UH",
+        "PUNCT": "SENT HYPH NFP -LRB- -RRB- -LSB- -RSB- -LCB- -RCB-",
+        "SYM": "SYM",
+        "X": "FW LS ADD GW XX NIL",
+        "SPACE": "_SP SP",
+    },
+    "STTS": {
+        "NOUN": "NN TRUNC",
+        "PROPN": "NE NNE",
+        "VERB": "VVFIN VVIMP VVINF VVIZU VVPP",
+        "AUX": "VAFIN VAIMP VAINF VAPP VMFIN VMINF VMPP",
+        "ADJ": "ADJA ADJD",
+        "ADV": "ADV PAV PROAV PWAV",
+        "ADP": "APPR APPRART APPO APZR PTKVZ KOKOM",
+        "DET": "ART PDAT PIAT PIDAT PPOSAT PRELAT PWAT",
+        "PRON": "PDS PIS PPER PPOSS PRELS PRF PWS",
+        "CCONJ": "KON",
+        "SCONJ": "KOUI KOUS",
+        "PART": "PTKZU PTKNEG PTKANT PTKA",
+        "NUM": "CARD",
+        "INTJ": "ITJ",
+        "X": "FM XY",
+        "SPACE": "_SP",
+    },
+    "French and Italian TreeTagger": {  # by what stands before a colon
+        "NOUN": "NOM ABR",
+        "PROPN": "NAM NPR",
+        "VERB": "VER",
+        "ADJ": "ADJ",
+        "ADV": "ADV",
+        "ADP": "PRP PRE",
+        "DET": "DET",
+        "PRON": "PRO",
+        "CCONJ": "KON CON",
+        "NUM": "NUM",
+        "INTJ": "INT",
+        "PUNCT": "PUN PON SENT",
+        "SYM": "SYM",
+        "X": "FW LS",
+    },
+    "Turku": {
+        "NOUN": "N",
+        "VERB": "V",
+        "ADJ": "A",
+        "ADV": "ADV",
+        "ADP": "ADP",
+        "PRON": "PRON",
+        "CCONJ": "C",
+        "NUM": "NUM",
+        "INTJ": "INTERJ",
+        "PUNCT": "PUNCT",
+        "SYM": "SYMB",
+        "X": "FOREIGN NULL",
+    },
+}
+_TAGSETS = {
+    name: {own: tag for tag, members in table.items() for own in members.split()} for name, table in _MEMBERS.items()
+}
+_ENOUGH = 0.6
+"""The share of a file's first tags that a tagset must know."""
+
+
+def translated(tag: str, tagset: str) -> str:
+    """A tag that the tagset does not know stays as it is, for the reader to refuse."""
+    known, own = _TAGSETS[tagset], tag.strip().upper()
+    if own in ("", "_") or own in _UNIVERSAL_TAGS:
+        return own
+    return known.get(own) or known.get(own.partition(":")[0]) or (tag if any(map(str.isalnum, own)) else "PUNCT")
+
+
+def share_known(tags: Iterable[str], tagset: str) -> float:
+    """Among the tags that have a letter."""
+    lettered = [tag.strip().upper().partition(":")[0] for tag in tags if any(map(str.isalpha, tag))]
+    return sum(tag in _TAGSETS[tagset] for tag in lettered) / max(1, len(lettered))
+
+
+def best_tagset(columns: dict[int, list[str]]) -> tuple[int, str] | None:
+    """The column of tags to read, and its tagset. Universal tags come first, and then the later, finer column."""
+    for place, tags in columns.items():
+        if share_known(tags, UNIVERSAL) >= _ENOUGH and not {"PRT", "."} & set(tags):
+            return place, UNIVERSAL
+    choices = [(place, name) for place in reversed(columns) for name in _TAGSETS if name != UNIVERSAL]
+    shares = {(place, name): share_known(columns[place], name) for place, name in choices}
+    return max(shares, key=shares.__getitem__) if max(shares.values(), default=0) >= _ENOUGH else None
