@@ -173,7 +173,8 @@ def test_what_holds_no_parse_is_refused_by_name(text, cause):
         (
             "dog/NOUN which/PRON bark/VERB want/VERB to/ADP eat/VERB meat/NOUN and/CCONJ fish/NOUN",
             "4.SBJ 3.SBJ 1.NMOD 0.ROOT 6.VMOD 4.OBJ 6.OBJ 7.CC 7.COORD",
-            "nsubj(bark,dog) nsubj(want,dog) xcomp(want,eat) nsubj(eat,dog) obj(eat,meat) obj(eat,fish) conj(meat,fish)",
+            "nsubj(bark,dog) nsubj(want,dog) xcomp(want,eat) nsubj(eat,dog) obj(eat,meat) obj(eat,fish) "
+            "conj(meat,fish)",
         ),
         (
             "the/DET soup/NOUN be/VERB very/ADV hot/ADJ and/CCONJ salty/ADJ",

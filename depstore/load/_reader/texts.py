@@ -87,20 +87,38 @@ class Texts(Sequence[str]):
 
     def places_in(self, known: Sequence[str]) -> Array:
         """Each text's place among some distinct texts; `len(known)` if it is none of them."""
-        both = Texts.of(known) + self
-        return np.minimum(intern(both.data.tobytes() + bytes(8), both.starts, both.ends)[0][len(known) :], len(known))
+        wanted, places = Texts.of(known), np.full(len(self), len(known))
+        is_likely = np.zeros(1 << 16, bool)
+        is_likely[wanted._outlines()] = True
+        rows = np.flatnonzero(is_likely.take(self._outlines()))
+        both = wanted + self[rows]
+        numbers = intern(both.data.tobytes() + bytes(8), both.starts, both.ends)[0]
+        places[rows] = np.minimum(numbers[len(known) :], len(known))
+        return places
+
+    def _outlines(self) -> Array:
+        """Each text's length and first byte, in 16 bits."""
+        lengths = np.minimum(self.ends - self.starts, 255)
+        return (
+            lengths << 8 | np.where(lengths, self.data.take(self.starts, mode="clip"), 0) if len(self.data) else lengths
+        )
 
     def kinds(self) -> Array:
         """For each text, the bits from `WIDE` to `JOINER`."""
-        return _kinds(*self.packed())
+        starts, ends = (np.ascontiguousarray(each, np.int64) for each in (self.starts, self.ends))
+        data = self.data.view()
+        data.flags.writeable = False  # one compiled version then serves every caller
+        return _kinds(starts, ends, data)
 
 
 @kernel
-def _kinds(bounds: Array, data: Array) -> Array:
-    kinds = np.zeros(len(bounds) - 1, np.uint8)
+def _kinds(starts: Array, ends: Array, data: Array) -> Array:
+    kinds = np.zeros(len(starts), np.uint8)
     for row in range(len(kinds)):
-        for position in range(np.uint64(bounds[row]), np.uint64(bounds[row + 1])):
-            kinds[row] |= _KINDS[data[position]]
+        found = np.uint8(0)
+        for position in range(np.uint64(starts[row]), np.uint64(ends[row])):
+            found |= _KINDS[data[position]]
+        kinds[row] = found
     return kinds
 
 

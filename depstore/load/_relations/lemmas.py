@@ -1,6 +1,7 @@
 """Mending what lemmatizers write in place of one word: `<UNK>`, `a|b`, `de o`, `el+ad`, and Korean morphemes."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -67,10 +68,10 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
     kinds, placeholders = lemmas.texts.kinds(), list(dict.fromkeys(language.placeholders))
     is_odd = (kinds & JOINER > 0) | ((kinds & BLANK > 0) & _MAY_HOLD_CLITICS[tags])
     is_odd |= lemmas.texts.places_in(placeholders) < len(placeholders)
-    words = np.flatnonzero(is_odd.take(lemmas.numbers))
-    if not len(words):
+    if not is_odd.any():
         return as_written(lemmas, tags)
 
+    words = np.flatnonzero(is_odd.take(lemmas.numbers))
     forms, xpos, odd = trees.column(FORM, words), trees.xpos(words), lemmas.numbers[words]
     spellings = intern_numbers(forms.numbers.astype(np.int64) << 32 | xpos.numbers)[0]
     numbers, firsts = intern_numbers(spellings.astype(np.int64) << 32 | odd)
@@ -81,7 +82,8 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
         xpos.texts[xpos.numbers[firsts]],
         strict=True,
     )
-    found = [_mend(lemma, TAGS[tag], form.strip(), own_tag, language) for lemma, tag, form, own_tag in rows]
+    lists = tuple(placeholders), tuple(language.clitics)
+    found = [_mend(lemma, TAGS[tag], form.strip(), own_tag, *lists) for lemma, tag, form, own_tag in rows]
     renumbered = lemmas.numbers.copy()
     renumbered[words] = len(tags) + numbers
     is_marked = np.array([bool(each.marker) for each in found])[numbers]
@@ -94,8 +96,11 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
     )
 
 
-def _mend(lemma: str, tag: str, form: str, xpos: str, language: Language) -> _Mended:
-    if lemma.lower() in language.placeholders:
+@lru_cache(1 << 14)
+def _mend(
+    lemma: str, tag: str, form: str, xpos: str, placeholders: tuple[str, ...], clitics: tuple[str, ...]
+) -> _Mended:
+    if lemma.lower() in placeholders:
         return _Mended(form, tag)
     if "|" not in form:
         lemma = next(filter(None, lemma.split("|")), form)
@@ -103,7 +108,7 @@ def _mend(lemma: str, tag: str, form: str, xpos: str, language: Language) -> _Me
         if is_korean(lemma):
             stem, tag, marker = split_korean(parts, tag, xpos)
             return _Mended(stem, tag, marker=marker)
-        if tag in CONTENT_TAGS and parts[-1] not in language.clitics:
+        if tag in CONTENT_TAGS and parts[-1] not in clitics:
             return _Mended("".join(parts), tag)
         lemma = " ".join(parts)
     if " " in lemma and _MAY_HOLD_CLITICS[TAGS.index(tag)] and " " not in form and "_" not in form:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from depstore.load._relations.edges import MARKED, RELATION
 from depstore.load._relations.rules import RELATION_NAME, Language, Role
 
 _TAGS = Texts.of(TAGS)
-_PATTERNS = {Role.PREVERB: "{particle}{verb}", Role.LIGHT_VERB: "{particle}_{verb}"}
+_PATTERNS = {Role.PREVERB.value: "{particle}{verb}", Role.LIGHT_VERB.value: "{particle}_{verb}"}
 _MOST_MARKERS = 5
 _LONGEST_MARKER = 40
 _VOWEL_POINTS = re.compile("[\u05b0-\u05bd\u064b-\u0652\u0670]")
@@ -58,12 +59,22 @@ def spell_markers(lemmas: Column, markers: Array, language: Language) -> Column:
     """What those tokens add to a relation's name. Punctuation, and what the language passes over, adds ""."""
     used, spellings = np.flatnonzero(np.bincount(lemmas.numbers.take(markers))), [""]
     for lemma in lemmas.texts[used]:
-        marker = _VOWEL_POINTS.sub("", fold(lemma))
-        marker = "_".join(RELATION_NAME.findall(language.marker_spellings.get(marker, marker)))
-        spellings.append(marker if len(marker) <= _LONGEST_MARKER and any(map(str.isalpha, marker)) else "")
+        marker = _unpointed(lemma)
+        spellings.append(_as_name(language.marker_spellings.get(marker, marker)))
     places = np.zeros(len(lemmas.texts), np.int64)
     places[used] = np.arange(1, len(spellings))
     return Column(lemmas.numbers, Texts.of(spellings)[places])
+
+
+@lru_cache(1 << 12)
+def _unpointed(lemma: str) -> str:
+    return _VOWEL_POINTS.sub("", fold(lemma))
+
+
+@lru_cache(1 << 12)
+def _as_name(marker: str) -> str:
+    name = "_".join(RELATION_NAME.findall(marker))
+    return name if len(name) <= _LONGEST_MARKER and any(map(str.isalpha, name)) else ""
 
 
 def name_relations(

@@ -1,5 +1,8 @@
 """What a word's lemma, tag and features say of it, in the language of its text."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from depstore._arrays import Array
@@ -51,33 +54,38 @@ def are_among(texts: Texts, known: list[str]) -> Array:
 def read_features(trees: Trees, lemmas: Column, spaces: Array, traits: Array, language: Language) -> Column:
     """Add what FEATS says to the traits, and return the relation that each word's case gives, or "" for none."""
     column = trees.column(FEATS)
-    features = [dict(pair.partition("=")[::2] for pair in text.split("|")) for text in column.texts]
-    cases = [each.get("Case", "").lower() for each in features]
-    cases = [case if case.isalpha() and case != "nom" and len(case) <= _LONGEST_CASE else "" for case in cases]
-    found = [_feature_traits(each, case) for each, case in zip(features, cases, strict=True)]
-    traits |= column.mapped(found, np.int16)
+    found = list(map(_read, column.texts))
+    traits |= column.mapped([each.traits for each in found], np.int16)
     traits[spaces != NO_SPACE] &= ~Trait.RELATIVE.value
-    if language.negators:
-        words = np.flatnonzero(column.mapped([_is_negator(each) for each in features], bool) & (spaces == ADVERB_SPACE))
+    if language.negators and any(negates := [each.negates for each in found]):
+        words = np.flatnonzero(column.mapped(negates, bool) & (spaces == ADVERB_SPACE))
         spaces[words[~are_among(lemmas.texts[lemmas.numbers[words]], language.negative_adverbs)]] = NO_SPACE
-    return Column(column.numbers, Texts.of(case and f"case_{case}" for case in cases))
+    return Column(column.numbers, Texts.of(each.relation for each in found))
 
 
-def _is_negator(features: dict[str, str]) -> bool:
-    """An adverb with a degree or a verb form is a word with a negative affix, as Czech *nedávno* is."""
-    return features.get("Polarity", features.get("Negative")) == "Neg" and not {"Degree", "VerbForm"} & set(features)
+class _Features(NamedTuple):
+    traits: int
+    relation: str
+    negates: bool
 
 
-def _feature_traits(features: dict[str, str], case: str) -> int:
+@lru_cache(1 << 12)
+def _read(text: str) -> _Features:
+    features = dict(pair.partition("=")[::2] for pair in text.split("|"))
+    case = features.get("Case", "").lower()
+    if not case.isalpha() or case == "nom" or len(case) > _LONGEST_CASE:
+        case = ""
     traits = 0
     if "Rel" in features.get("PronType", ""):
         traits |= Trait.RELATIVE
     if features.get("Voice", "").endswith("Pass"):
         traits |= Trait.PASSIVE
-    if case in _LOCAL_CASES:
-        traits |= Trait.LOCAL_CASE
     if features.get("Person") in ("1", "2"):
         traits |= Trait.PERSONAL
+    if case in _LOCAL_CASES:
+        traits |= Trait.LOCAL_CASE
     if case not in ("", "acc"):
         traits |= Trait.OBLIQUE_CASE
-    return traits
+    has_affix = "Degree" in features or "VerbForm" in features  # Czech nedávno is a word, though it is negative
+    is_negative = features.get("Polarity", features.get("Negative")) == "Neg"
+    return _Features(traits, case and f"case_{case}", is_negative and not has_affix)
