@@ -99,9 +99,8 @@ class Texts(Sequence[str]):
     def _outlines(self) -> Array:
         """Each text's length and first byte, in 16 bits."""
         lengths = np.minimum(self.ends - self.starts, 255)
-        return (
-            lengths << 8 | np.where(lengths, self.data.take(self.starts, mode="clip"), 0) if len(self.data) else lengths
-        )
+        firsts = self.data.take(self.starts, mode="clip") if len(self.data) else 0
+        return np.asarray(lengths << 8 | np.where(lengths, firsts, 0))
 
     def kinds(self) -> Array:
         """For each text, the bits from `WIDE` to `JOINER`."""

@@ -17,6 +17,8 @@ from depstore.load._relations.rules import Language
 
 _PROPN = TAGS.index("PROPN")
 _MAY_HOLD_CLITICS = ~np.isin(TAGS, ("NOUN", "PROPN", "ADJ", "ADV", "NUM"))
+_JOINED = re.compile(r"[^=&/?%,]*")
+"""What may be a list of lemmas or morphemes, as an address or a formula is not."""
 _NO_LETTER = re.compile(r"[\W_]*")
 
 
@@ -102,9 +104,14 @@ def _mend(
 ) -> _Mended:
     if lemma.lower() in placeholders:
         return _Mended(form, tag)
-    if "|" not in form:
+    if "|" not in form and _JOINED.fullmatch(lemma):
         lemma = next(filter(None, lemma.split("|")), form)
-    if "+" in lemma and "+" not in form and all(parts := lemma.split("+")):
+    if (
+        "+" in lemma
+        and "+" not in form
+        and (is_korean(lemma) or _JOINED.fullmatch(lemma))
+        and all(parts := lemma.split("+"))
+    ):
         if is_korean(lemma):
             stem, tag, marker = split_korean(parts, tag, xpos)
             return _Mended(stem, tag, marker=marker)

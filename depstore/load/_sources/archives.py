@@ -105,7 +105,8 @@ class _Stretch:
 @contextmanager
 def open_member(member: Member, version: str) -> Iterator[Any]:
     """Something that can `read`."""
-    key, opened = (member.archive, version), None
+    key = (member.archive, version)
+    opened: Any = None
     with _lock:
         ready = [each for each in _idle if each[0] == key and (member.start is None or each[1].tell() <= member.start)]
         if ready:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -22,29 +23,29 @@ _BYTES_A_TOKEN = 64
 def rewritten_docs(name: str, stream: BinaryIO, size: int) -> Iterator[tuple[bytes, Array]]:
     """Runs of whole sentences. A Doc is a document, and its number stands for the line."""
     with needs_extra("spacy", "A DocBin"):
-        from spacy.attrs import IDS
-        from spacy.strings import StringStore
-        from spacy.tokens import DocBin
+        spacy = import_module("spacy")
 
-    docs: Any = DocBin().from_bytes(_within_limit(name, stream))
-    if IDS["HEAD"] not in docs.attrs or IDS["DEP"] not in docs.attrs:
+    docs, attributes = spacy.tokens.DocBin().from_bytes(_within_limit(name, stream)), spacy.attrs.IDS
+    if attributes["HEAD"] not in docs.attrs or attributes["DEP"] not in docs.attrs:
         raise InputError(name, None, "the DocBin holds no HEAD or no DEP", "Save it with DocBin's default attributes.")
     if not docs.tokens:
         return
-    strings = StringStore(docs.strings)
-    places = {field: docs.attrs.index(IDS[key]) for key, field in _FIELDS.items() if IDS[key] in docs.attrs}
+    strings = spacy.strings.StringStore(docs.strings)
+    places = {
+        field: docs.attrs.index(attributes[key]) for key, field in _FIELDS.items() if attributes[key] in docs.attrs
+    }
     tokens, spaces = np.concatenate(docs.tokens), np.concatenate(docs.spaces).ravel()
     lengths = list(map(len, docs.tokens))
     documents = np.repeat(np.arange(1, len(lengths) + 1), lengths)
     spaces |= np.array([bool(flags.get("has_unknown_spaces")) for flags in docs.flags])[documents - 1]
     numbers = np.arange(len(tokens))
-    heads = numbers + tokens[:, docs.attrs.index(IDS["HEAD"])].view(np.int64)
+    heads = numbers + tokens[:, docs.attrs.index(attributes["HEAD"])].view(np.int64)
     is_last = _sentence_ends(heads)
     is_last[:-1] |= documents[1:] != documents[:-1]
     is_last[-1:] = True
     ends, start = np.flatnonzero(is_last) + 1, 0
     while start < len(tokens):
-        run = slice(start, ends[min(np.searchsorted(ends, start + size // _BYTES_A_TOKEN + 1), len(ends) - 1)])
+        run = slice(start, ends[min(int(np.searchsorted(ends, start + size // _BYTES_A_TOKEN + 1)), len(ends) - 1)])
         is_first = np.append(True, is_last[run][:-1])
         before = np.maximum.accumulate(np.where(is_first, numbers[run], 0)) - 1
         data, cells = _cells({field: tokens[run, place] for field, place in places.items()}, strings)
