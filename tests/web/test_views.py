@@ -232,18 +232,16 @@ def test_keywords_are_the_methods_and_lead_to_their_evidence(get, corpora):
     assert get(page.links("The other way round")[0]).texts("h1") == ["Commoner in odd than in sample"]
 
 
-def test_a_parsed_sentence_shows_each_words_sense_and_what_moved_it(corpora):
+def test_a_parsed_sentence_shows_each_words_sense_and_what_moved_it(corpora, monkeypatch):
     tokens = "sea1//NOUN/2/nsubj seaize1//VERB/0/root zzz//ADJ/4/amod basses/bass/NOUN/2/obj in//ADP/6/case "
     tokens += "sea2//NOUN/2/obl sea3//NOUN/6/conj sea4//NOUN/6/conj sea5//NOUN/6/conj"
     parse = parse_conllu(conllu([tokens]))[0]
     text = " ".join(token["form"] for token in parse)
     client = create_app(corpora, TALES, parser=lambda _: parse).test_client()
-    try:
-        page = Page(client.get("/phrase", query_string={"phrase": text}))
-        bass = client.get("/phrase.json", query_string={"phrase": text}).json["words"][3]
-        charts = Page(client.get(page.links("charts")[2]))
-    finally:
-        corpora[TALES].parser = None
+    monkeypatch.setattr(corpora[TALES], "parser", None)  # so that it is put back
+    page = Page(client.get("/phrase", query_string={"phrase": text}))
+    bass = client.get("/phrase.json", query_string={"phrase": text}).json["words"][3]
+    charts = Page(client.get(page.links("charts")[2]))
     assert (bass["word"], bass["sense"], bass["senses"]) == ("bass/NOUN", 2, 2)
     assert {word[:3] for word in bass["decided_by"] + bass["moved_by"]} == {"sea"}
     assert page.texts("tr")[3] == "zzz not in the corpus"
