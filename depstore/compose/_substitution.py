@@ -8,6 +8,7 @@ import numpy as np
 from depstore._arrays import Array
 from depstore._ids import POSITION, context_parts
 from depstore.compose._cells import cells_of
+from depstore.compose._engine import Run, mean_senses
 from depstore.compose._model import Model, Slot
 from depstore.compose._neighbours import nearest
 from depstore.compose._pending import Sense
@@ -49,10 +50,10 @@ def credited(model: Model, entry: Entry, candidates: Sequence[Entry], scores: Ar
     return np.asarray(alike * (scores * usage**_USAGE_POWER * np.exp(-penalties)) ** (1 / _WORD_POWER))
 
 
-def scores(model: Model, sense: Sparse, slots: Sequence[Slot], words: list[int]) -> Array:
+def scores(model: Model, runs: Sequence[Run], node: int, slots: Sequence[Slot], words: list[int]) -> Array:
     """How like the sense each word is, how far it fills such slots, and how well it suits the sentence's topic."""
     factors, slots = model.counts.factors(), [slot for slot in slots if slot.relation >= 0]
-    found: Array = _cosines(model, sense, words) ** _SENSE_POWER
+    found: Array = _cosines(model, mean_senses(runs)[node], words) ** _SENSE_POWER
     bounds, cells = cells_of(model, words)
     owners = np.repeat(np.arange(len(words)), np.diff(bounds))
     for slot, row in zip(slots, factors.rows(np.array([slot.other for slot in slots], np.int64)), strict=True):
@@ -61,7 +62,7 @@ def scores(model: Model, sense: Sparse, slots: Sequence[Slot], words: list[int])
         alike[cells["context"][places] == slot.id] = 1
         weights = cells["weight"][places] * np.exp(_SHARPNESS * (alike - 1))
         found *= (1 + _EVIDENCE * np.bincount(owners[places], weights, len(words))) ** (1 / math.sqrt(len(slots)))
-    if isinstance(sense, Sense):
+    if isinstance(sense := runs[0].senses[node], Sense):  # a mean of senses has no topic, and each order has the same
         found *= np.exp(_TOPIC_WEIGHT * (factors.topics[factors.rows(np.array(words, np.int64))] @ sense.topic) / 127)
     return found
 

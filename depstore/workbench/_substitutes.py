@@ -24,7 +24,8 @@ def substitutes(
     composer, count = Composer.of(session, options, [item]), checked_count(topn)
     (operand,), model = composer.composed([composer.operand(item)]), composer.model
     sense = senses_of(composer, operand)[word]
-    entry, slots, unknown = sense._entry, slots_of(operand.meaning.phrase, operand.reading.node(word)), []
+    node = operand.reading.node(word)
+    entry, slots, unknown = sense._entry, slots_of(operand.meaning.phrase, node), []
     if given is None:
         found = session.lexicon.entries(_substitution.candidates(model, entry, sense._sparse))
         present = {fold(each.word.lemma) for each in operand.meaning.phrase.entries if each}
@@ -39,7 +40,7 @@ def substitutes(
         meant = {term: session.lexicon.in_space(term, entry.word.pos) for term in terms}
         entries = list(dict.fromkeys(filter(None, meant.values())))
         unknown = [Word(term.lemma, term.pos or entry.word.pos) for term, each in meant.items() if not each]
-    scores = _substitution.scores(model, sense._sparse, slots, [each.id for each in entries])
+    scores = _substitution.scores(model, operand.meaning.runs, node, slots, [each.id for each in entries])
     if given is None:
         scores = _substitution.credited(model, entry, entries, scores, session.lexicon.link("conj", 0, 0).relation)
     rows = sorted(map(Scored, (each.word for each in entries), scores.tolist()), key=lambda row: -row.score)[:count]

@@ -31,6 +31,13 @@ def test_substitutes_follow_the_phrase(sample):
     assert sample.substitutes("computer ran program", "run")[0].word.lemma in ("execute", "launch", "load")
 
 
+def test_substitutes_hear_the_topic_in_both_orders(sample):
+    """One dependency has one order."""
+    one, both = (sample.substitutes("obj(run, team)", "run", order=order) for order in ("listed", "both"))
+    assert dict(both) == pytest.approx(dict(one))
+    assert len(one) > 1
+
+
 def test_every_candidate_is_ranked(sample):
     rows = sample.substitutes("obj(fire, rifle)", "fire", 1, candidates=["zzz", "dismissed", "car", "shoot"])
     assert [row.word.lemma for row in rows] == ["shoot", "dismiss", "zzz", "car"]
