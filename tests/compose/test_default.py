@@ -185,7 +185,9 @@ def test_like_sentences_do_not_make_the_senses_of_unlike_words_alike(sample, by_
     assert sample.similarity(team, other) == pytest.approx(team.cosine(other))
 
 
-@pytest.mark.parametrize("options", [{"backoff": "x"}, {"most_heard": 2.5}, {"class_size": 0}, {"damping": 0}], ids=str)
+@pytest.mark.parametrize(
+    "options", [{"backoff": "x"}, {"most_heard": 2.5}, {"class_size": 0}, {"damping": 0}, {"narrowing": 200}], ids=str
+)
 def test_the_numbers_are_checked(sample, options):
     with pytest.raises(depstore.UsageError, match=next(iter(options))):
         sample.compose(SPORT, **options)

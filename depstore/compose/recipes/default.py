@@ -26,6 +26,8 @@ from depstore.phrases._phrase import Entry, Phrase
 
 _LARGEST = 500
 """Some numbers are exponents."""
+_MOST_NARROWING = 30
+"""This one is an exponent in single precision, and the sum that it weighs is then squared."""
 
 
 class Default(Paper):
@@ -90,7 +92,7 @@ class Default(Paper):
 
     # These bound time and memory. Wider bounds change little.
     faintest: float = 0.01
-    """A sense, at length 1, drops the weights that are no higher."""
+    """A sense, at length 1, drops the weights that are no higher. For n contexts it counts up to 0.5 / √n."""
     class_size: int = 50
     lent_contexts: int = 300
     preference_size: int = 3000
@@ -135,7 +137,7 @@ class Default(Paper):
             return Comparison(heads, matches)
         dependents = repeated = room = 0.0
         for role in aligned(a, b):
-            importance = self.subject_weight if role.relation == "nsubj" else 1.0
+            importance = self._importance(role.relation)
             room += importance * role.room
             for one, other in role.pairs:
                 matches.append(Match(one, other, a.senses[one], b.senses[other]))
@@ -230,6 +232,8 @@ class Default(Paper):
                 raise UsageError(f"{name} must be a number from 0 to {_LARGEST}, not {value!r:.80}.")
         if not (self.noise and self.damping and self.later <= 1 and max(self.head_weight, self.topic_weight) <= 1):
             raise UsageError("noise and damping must be over 0, and later, head_weight and topic_weight at most 1.")
+        if self.narrowing > _MOST_NARROWING:
+            raise UsageError(f"narrowing must be at most {_MOST_NARROWING}, not {self.narrowing}.")
 
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
         extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
@@ -254,17 +258,20 @@ class Default(Paper):
             return cosine
         return (1 - self.topic_weight) * cosine + self.topic_weight * _alike(_topic(model, word), sense.topic)
 
+    def _importance(self, relation: str | None) -> float:
+        return self.subject_weight if relation == "nsubj" else 1.0
+
     def _fit(self, side: Composed) -> float:
         """How well the head and the words that are linked to it suit each other's classes."""
         head_id, total, room = side.phrase.entry(side.root).id, 0.0, 0.0
-        subjects = {link.relation for link in side.links if link.name == "nsubj"}
+        names = {link.relation: link.name for link in side.links}
         for node, sense in side.senses.items():
             if type(sense) is not Sense:
                 continue
             for slot, (likeness, seen) in zip(sense.slots, sense.fits, strict=True):
                 other, relation, _, _ = context_parts(slot)
                 if node == side.root or other == head_id:
-                    importance = self.subject_weight if relation in subjects else 1.0
+                    importance = self._importance(names.get(relation))
                     total, room = total + importance * (likeness + self.seen_weight * seen), room + importance
         return self.fit_weight * total / room if room else math.inf
 
