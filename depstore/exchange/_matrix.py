@@ -8,10 +8,10 @@ from scipy.sparse import csr_array
 
 from depstore._arrays import Array
 from depstore._checks import checked_choice, whole_number
-from depstore._context_names import ContextNames
 from depstore._session import Session
 from depstore._tables import Table
 from depstore._words import SPACES, Context, Word
+from depstore.exchange._column_names import spellings_of
 from depstore.results import Candidate
 from depstore.storage._columns import columns_of
 from depstore.storage._counts import StoredCounts
@@ -35,10 +35,8 @@ class Matrix(NamedTuple):
 
 
 def column_names(session: Session, space: str) -> list[Context]:
-    snapshot = session.snapshot
-    words = {id: Word(lemma, pos) for id, lemma, pos in snapshot.rows("words")}
-    ids = columns_of(snapshot, SPACES.index(checked_choice("space", space, SPACES))).ids
-    return ContextNames(words, session.lexicon.relation_names).contexts(ids.tolist())
+    ids = columns_of(session.snapshot, SPACES.index(checked_choice("space", space, SPACES))).ids
+    return spellings_of(session.lexicon).contexts(ids)
 
 
 def vocabulary(session: Session, space: str, min_contexts: int) -> Table[Candidate]:

@@ -173,7 +173,11 @@ class Lexicon:
         """The entry of a parser's word, or else of the likeliest word of its space with that lemma in any case."""
         return self._cache.get_one("exactly", word, self._closest)
 
+    def all_exactly(self, words: Sequence[Word]) -> list[Entry | None]:
+        return self._cache.get_many("exactly", words, self._closest)
+
     def _closest(self, words: list[Word]) -> Iterable[Entry | None]:
+        self.prepare(word.lemma for word in words)
         for word in words:
             kin = [each.entry for each in self.evidence(word.lemma) if each.entry.word.space == word.space]
             yield min(kin, key=lambda entry: (entry.word != word, -entry.tokens, entry.word), default=None)

@@ -7,6 +7,3 @@ JOIN depstore.stored_words h ON h.part = %(generation)s AND h.id = x.head
 JOIN depstore.stored_words d ON d.part = %(generation)s AND d.id = x.dependent
 WHERE x.part = %(dependency_part)s
 ORDER BY r.name COLLATE "C", h.lemma COLLATE "C", h.pos COLLATE "C", d.lemma COLLATE "C", d.pos COLLATE "C";
-
--- name: words
-SELECT id, lemma, pos FROM depstore.stored_words WHERE part = %(generation)s AND contexts > 0;

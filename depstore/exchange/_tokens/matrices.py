@@ -7,10 +7,11 @@ import numpy as np
 import xxhash
 from scipy.sparse import csr_array
 
-from depstore._arrays import Array, kernel
+from depstore._arrays import Array, inlined, kernel
+from depstore._ids import context_parts
 from depstore._words import SPACES
 from depstore.compose._loops import index, slot_in
-from depstore.exchange._tokens.columns import ColumnNames, spellings_of
+from depstore.exchange._column_names import ColumnNames, spellings_of
 from depstore.exchange._tokens.senses import SenseRows
 from depstore.phrases._lexicon import Lexicon
 from depstore.storage._columns import columns_of
@@ -19,6 +20,7 @@ MOST_DIMENSIONS = 8192
 _COPIES = 4
 """A context goes into so many dimensions. With one, two strong contexts that met there would fake a high cosine."""
 _MIXERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+_context_parts = inlined(context_parts)
 
 
 class SparseLayout:
@@ -112,10 +114,11 @@ def _project(
     for row in range(len(starts)):
         sums[:] = 0
         for cell in range(np.uint64(starts[row]), np.uint64(ends[row])):
-            other, relation = np.uint64(ids[cell] >> 32), np.uint64((ids[cell] & 0xFFFFFFFF) >> 3)
-            if other >= np.uint64(len(words)) or relation >= np.uint64(len(relations)):  # a recipe made it up
+            other, relation, direction, space = _context_parts(ids[cell])
+            if np.uint64(other) >= np.uint64(len(words)) or relation >= len(relations):  # a recipe made it up
                 continue
-            bits = (words[other] ^ (relations[relation] + np.uint64(ids[cell] & 7))) * _MIXERS[0]
+            position = relations[np.uint64(relation)] + np.uint64(4 * direction + space)
+            bits = (words[np.uint64(other)] ^ position) * _MIXERS[0]
             bits = (bits ^ (bits >> np.uint64(32))) * _MIXERS[1]
             bits ^= bits >> np.uint64(32)
             for _ in range(_COPIES):

@@ -1,6 +1,5 @@
 """The senses of a stretch's tokens: all at once if the recipe can, and else sentence by sentence in the engine."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -54,13 +53,8 @@ class _Links(NamedTuple):
 
 
 def matched(lexicon: Lexicon, stretch: Stretch) -> Matched:
-    def look_up(texts: list[str]) -> Iterable[tuple[Word, Entry | None]]:
-        words = [Word(*text.split("\0")) for text in texts]
-        lexicon.prepare(word.lemma for word in words)
-        return zip(words, map(lexicon.exactly, words), strict=True)
-
-    found = lexicon.snapshot.cache.get_many("parsed word", list(stretch.words.texts), look_up)
-    words, entries = [word for word, _ in found], [entry for _, entry in found]
+    words = [Word(*text.split("\0")) for text in stretch.words.texts]
+    entries = lexicon.all_exactly(words)
     ids = stretch.words.mapped([entry.id if entry else -1 for entry in entries], np.int64)
     return Matched(words, entries, ids, stretch.words.mapped([SPACE_NUMBER[word.pos] for word in words], np.int64))
 

@@ -27,6 +27,15 @@ class Spellings(NamedTuple):
     def nbytes(self) -> int:
         return self.words.data.nbytes + 16 * len(self.words)
 
+    def contexts(self, ids: Array) -> list[Context]:
+        others, relations, directions, _ = context_parts(ids)
+        distinct, places = np.unique(others, return_inverse=True)
+        words = [Word(*text.rsplit("/", 1)) for text in self.words[distinct]]
+        return [
+            Context(self.relations[relation], DIRECTIONS[direction], words[place])
+            for relation, direction, place in zip(relations.tolist(), directions.tolist(), places.tolist(), strict=True)
+        ]
+
 
 def spellings_of(lexicon: Lexicon) -> Spellings:
     snapshot = lexicon.snapshot
@@ -55,7 +64,8 @@ class ColumnNames(Sequence[Context]):
 
     def __getitem__(self, index: Any) -> Any:
         ids = self._ids[index]
-        return self._contexts(ids) if np.ndim(ids) else self._contexts(np.array([ids]))[0]
+        contexts = self._spellings.contexts(np.atleast_1d(ids))
+        return contexts if np.ndim(ids) else contexts[0]
 
     def __iter__(self) -> Iterator[Context]:
         for start in range(0, len(self), _SPELT_AT_ONCE):
@@ -75,15 +85,3 @@ class ColumnNames(Sequence[Context]):
             for first in range(start, end, _SPELT_AT_ONCE):
                 words = self._spellings.words[self._ids[first : min(first + _SPELT_AT_ONCE, end)] >> 32].lines()
                 yield before + words[:-1].replace("\n", after + before) + after
-
-    def _contexts(self, ids: Array) -> list[Context]:
-        others, relations, directions, _ = context_parts(ids)
-        distinct, places = np.unique(others, return_inverse=True)
-        words, names = (
-            [Word(*text.rsplit("/", 1)) for text in self._spellings.words[distinct]],
-            self._spellings.relations,
-        )
-        return [
-            Context(names[relation], DIRECTIONS[direction], words[place])
-            for relation, direction, place in zip(relations.tolist(), directions.tolist(), places.tolist(), strict=True)
-        ]
