@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,7 +64,7 @@ def cells_of(model: Model, words: list[int], extras: Sequence[Sparse] = ()) -> R
         return (cells[start:end].view(np.uint8).copy() for start, end in pairwise(bounds.tolist()))
 
     # They name rows that were filled in one copy of the factors, and the cache may make another.
-    parts = model.all_remembered(f"cells {model.counts.factors().copy_number}", words, read)
+    parts: list[Any] = model.all_remembered(f"cells {model.counts.factors().copy_number}", words, read)
     lengths = [len(each) // CELL.itemsize for each in parts]
     if extras:
         parts.append(_cells(model, extras).values.view(np.uint8))

@@ -372,7 +372,7 @@ def _join(cells: Array, own: Array, first: int, lent: Array, faintest: float) ->
 
 
 @kernel
-def _write(cells: Array, own: Array, typical: Array, lent: Array, least: float, ids: Array, weights: Array) -> int:
+def _write(cells: Array, own: Array, typical: Array, lent: Array, least: np.float32, ids: Array, weights: Array) -> int:
     """Write a sense at length 1, from the weights of its own and of the typical contexts. Gives its size."""
     size = np.uint64(0)
     for place in range(len(cells)):
