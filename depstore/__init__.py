@@ -21,6 +21,7 @@ from depstore.errors import (
 from depstore.load._report import LoadReport
 from depstore.results import (
     Analysis,
+    Bias,
     Candidate,
     Change,
     Collocate,
@@ -36,10 +37,12 @@ from depstore.results import (
     Frequency,
     Hit,
     Keyword,
+    MatchedPair,
     Member,
     Neighbour,
     Node,
     Precomputed,
+    Prediction,
     Preference,
     RankedSense,
     RankedSenses,
@@ -55,6 +58,7 @@ from depstore.results import (
     Weighted,
     WordSense,
     WordSenses,
+    WordShare,
 )
 from depstore.store import Store, connect, default_rules, find_sources
 
@@ -82,14 +86,15 @@ _LAZY_NAMES = {
     "evaluate": "evaluation",
 }
 __all__ = [
-    "Analysis", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance", "Context",
-    "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document", "Evaluation",
-    "Example", "Frame", "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "Matrix", "Member", "MissingExtra",
-    "Neighbour", "NoStore", "Node", "Observations", "Precomputed", "Preference", "RankedSense", "RankedSenses",
-    "Recipe", "Result", "Scored", "Scores", "SenseCollocate", "SenseHit", "SenseHits", "SenseShare", "Senses", "Shared",
-    "SharedContexts", "Sketch", "Store", "StoreError", "Table", "TableFile", "TokenRow", "TokenTally", "UnknownCorpus",
-    "UnknownRelation", "UnknownWord", "UsageError", "Value", "Vector", "Weighted", "Word", "WordSense", "WordSenses",
-    "connect", "default_rules", "evaluate", "find_sources", "open_table",
+    "Analysis", "Bias", "Candidate", "Change", "ClusterError", "Collocate", "Completion", "Composite", "Concordance",
+    "Context", "Contextualized", "Contrast", "Contrasts", "Corpus", "Dependency", "DepstoreError", "Document",
+    "Evaluation", "Example", "Frame", "Frequency", "Hit", "InputError", "Keyword", "LoadReport", "MatchedPair",
+    "Matrix", "Member", "MissingExtra", "Neighbour", "NoStore", "Node", "Observations", "Precomputed", "Prediction",
+    "Preference", "RankedSense", "RankedSenses", "Recipe", "Result", "Scored", "Scores", "SenseCollocate", "SenseHit",
+    "SenseHits", "SenseShare", "Senses", "Shared", "SharedContexts", "Sketch", "Store", "StoreError", "Table",
+    "TableFile", "TokenRow", "TokenTally", "UnknownCorpus", "UnknownRelation", "UnknownWord", "UsageError", "Value",
+    "Vector", "Weighted", "Word", "WordSense", "WordSenses", "WordShare", "connect", "default_rules", "evaluate",
+    "find_sources", "open_table",
 ]  # fmt: skip
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 MODULES = {
     "analyses": "depstore.workbench._analyses",
     "batches": "depstore.workbench._batches",
+    "biases": "depstore.workbench._biases",
     "compose": "depstore.compose",
     "composing": "depstore.workbench._composing",
     "count_files": "depstore.exchange._counts",
@@ -18,12 +19,14 @@ MODULES = {
     "explanations": "depstore.workbench._explanations",
     "filelock": "filelock",
     "loading": "depstore.load._loading",
+    "matching": "depstore.workbench._matching",
     "matrix": "depstore.exchange._matrix",
     "migration": "depstore.storage._migration",
     "observations": "depstore.workbench._observations",
     "parsed": "depstore.load._relations.parsed",
     "plausibility": "depstore.workbench._plausibility",
     "precomputing": "depstore.workbench._precomputing",
+    "predicting": "depstore.workbench._predicting",
     "rapidfuzz": "rapidfuzz",
     "rebuilding": "depstore.load._rebuilding",
     "sense_concordances": "depstore.workbench._senses.concordances",
@@ -66,11 +69,14 @@ if TYPE_CHECKING:
     import depstore.web as web
     import depstore.workbench._analyses as analyses
     import depstore.workbench._batches as batches
+    import depstore.workbench._biases as biases
     import depstore.workbench._composing as composing
     import depstore.workbench._explanations as explanations
+    import depstore.workbench._matching as matching
     import depstore.workbench._observations as observations
     import depstore.workbench._plausibility as plausibility
     import depstore.workbench._precomputing as precomputing
+    import depstore.workbench._predicting as predicting
     import depstore.workbench._senses.concordances as sense_concordances
     import depstore.workbench._senses.entries as sense_entries
     import depstore.workbench._senses.filters as sense_filters

@@ -8,6 +8,7 @@ DEFAULT_CORPUS = "main"
 SETS = (
     *("gs2011", "gs2012", "ml2008", "ml2010", "ks2014", "relpron", "sp10k", "simlex999", "reddy2011", "lexsub2007"),
     *("gamallo2021", "wic", "coarsewsd", "scws", "sawc", "pairs", "observed", "pseudowords", "induction"),
+    *("dtfit", "nctti"),
 )
 """What `evaluate` scores."""
 MEASURES = ("llr", "ppmi", "lmi", "log_dice", "count")

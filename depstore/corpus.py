@@ -23,6 +23,7 @@ from depstore.phrases._lexicon import Lexicon, WordLike
 from depstore.phrases._reader import PhraseLike
 from depstore.results import (
     Analysis,
+    Bias,
     Candidate,
     Change,
     Completion,
@@ -33,9 +34,11 @@ from depstore.results import (
     Frame,
     Frequency,
     Keyword,
+    MatchedPair,
     Member,
     Neighbour,
     Precomputed,
+    Prediction,
     Preference,
     RankedSenses,
     Scored,
@@ -46,6 +49,7 @@ from depstore.results import (
     Sketch,
     Value,
     WordSenses,
+    WordShare,
 )
 from depstore.storage._database import Database
 from depstore.storage._snapshot import Snapshots
@@ -571,7 +575,7 @@ class Corpus:
         with self._open() as session:
             return _lazy.substitutes.substitutes(session, phrase, word, topn, candidates, options | {"recipe": recipe})
 
-    # Plausibility
+    # Events. These rest on counts and factors, and give the same under every recipe.
 
     def plausibility(self, phrase: PhraseLike, *, recipe: RecipeLike = None, **options: Any) -> float:
         """From 0 to 1: how well the words of a phrase suit each other, whether or not the corpus has it."""
@@ -592,13 +596,36 @@ class Corpus:
         head: Any = None,
         recipe: RecipeLike = None,
         **options: Any,
-    ) -> Table[Scored]:
-        """The likeliest next dependents, in a relation, of an unfinished phrase's head or of the word `head`."""
+    ) -> Prediction:
+        """The likeliest next dependents, with their probabilities, of an unfinished phrase's head or of `head`.
+
+        `relation` may also be a role, such as "instrument". The result has the slot's `entropy`.
+        """
         with self._open() as session:
-            return _lazy.plausibility.predict(session, phrase, relation, head, topn, options | {"recipe": recipe})
+            return _lazy.predicting.predict(session, phrase, relation, head, topn, options | {"recipe": recipe})
+
+    def surprisal(self, phrase: PhraseLike, word: Any = None) -> float:
+        """In bits: that of a word (by default the last dependent) in its slot, given the dependencies before it."""
+        with self._open() as session:
+            return _lazy.predicting.surprisal(session, phrase, word)
+
+    def surprisals(self, phrases: Iterable[PhraseLike], words: Iterable[Any] | None = None) -> Scores:
+        """`surprisal` for many phrases. One that cannot be read is NaN, and the result's `errors` say why."""
+        with self._open() as session:
+            return _lazy.predicting.surprisals(session, phrases, words)
+
+    def verb_biases(self, verbs: Iterable[WordLike]) -> Table[Bias]:
+        """How often each verb is transitive, takes a clause, takes two objects, and is passive."""
+        with self._open() as session:
+            return _lazy.biases.verb_biases(session, [verbs] if isinstance(verbs, str | Word) else listed(verbs))
+
+    def matched_fillers(self, phrase: PhraseLike, role: str, topn: int = 10, *, head: Any = None) -> Table[MatchedPair]:
+        """For a role of a verb or an unfinished phrase: fillers of high and low fit, paired by frequency and length."""
+        with self._open() as session:
+            return _lazy.matching.matched_fillers(session, phrase, role, head, topn)
 
     def compositionality(self, phrase: PhraseLike, *, recipe: RecipeLike = None, **options: Any) -> float:
-        """From 0 to 1: high if other words bear a pair out (*stone tower*), low for an idiom (*ivory tower*)."""
+        """From 0 to 1: high if a pair keeps its words' company (*stone tower*), low for an idiom (*ivory tower*)."""
         with self._open() as session:
             return _lazy.plausibility.compositionality(session, phrase, options | {"recipe": recipe})
 
@@ -606,6 +633,11 @@ class Corpus:
         """`compositionality` for many phrases. One that cannot be read is NaN, and the result's `errors` say why."""
         with self._open() as session:
             return _lazy.plausibility.compositionalities(session, phrases, options | {"recipe": recipe})
+
+    def explain_compositionality(self, phrase: PhraseLike) -> Table[WordShare]:
+        """How literal each word of a pair is, and its share of the pair's compositionality."""
+        with self._open() as session:
+            return _lazy.plausibility.explain_compositionality(session, phrase)
 
     def thematic_fit(
         self,
@@ -619,8 +651,9 @@ class Corpus:
     ) -> Table[tuple[Any, ...]]:
         """Score a CSV, TSV or xlsx file of stimuli, and return its rows with the new columns on their right.
 
-        `target` gets a copy of the file with those columns added. The file has columns for a subject, a verb and an
-        object, or one for a phrase; `columns` names those with other headings, as in `{"object": "noun"}`.
+        `target` gets a copy of the file with those columns added. The file has columns for a verb and its roles, or
+        one for a phrase; `columns` names those with other headings, as in `{"object": "noun", "prep_from": "origin"}`.
+        The result's `title` says which columns were read as what.
         """
         with self._open() as session:
             options["recipe"] = recipe

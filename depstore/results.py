@@ -358,6 +358,47 @@ class Scored(NamedTuple):
     score: float
 
 
+class Prediction(Table[Scored]):
+    """The likeliest fillers of a slot. Their scores are probabilities, which add up to 1 over the whole space."""
+
+    entropy: float
+    """Of the whole distribution, in bits."""
+
+
+class Bias(NamedTuple):
+    """The shares of a verb's tokens that have some frames. All but the last count active clauses alone."""
+
+    verb: Word
+    frequency: int
+    transitive: float
+    clausal: float
+    double_object: float
+    passive: float
+
+
+class MatchedPair(NamedTuple):
+    """Two fillers whose lemmas are equally long, and about equally common."""
+
+    high: Word
+    low: Word
+    high_fit: float
+    low_fit: float
+    high_frequency: int
+    low_frequency: int
+    length: int
+
+
+class WordShare(NamedTuple):
+    dependency: str
+    word: Word
+    literalness: float
+    """From 0 to 1: how far the pair's sentences are like the word's other sentences."""
+    share: float
+    """What it adds to the phrase's compositionality."""
+    sentences: int
+    """How many of the pair's were read. With none, the score is only how alike the two words' topics are."""
+
+
 class Neighbour(NamedTuple):
     word: Word
     score: float

@@ -13,6 +13,8 @@ from depstore.evaluation import Result, evaluate
 
 SIX = ("gs2011", "ml2008", "ks2014 turk", "ml2010 AN", "ml2010 NN", "ml2010 VO")
 TUNED_ON = (*SIX, "relpron dev", "sp10k nsubj", "sp10k dobj", "simlex999", "lexsub2007 trial")
+EVENTS_TUNED_ON = ("dtfit Triples", "dtfit Instr", "nctti en")
+EVENTS_REPORT_ONLY = ("dtfit Pairs", "reddy2011")
 REPORT_ONLY = ("gs2012", "sp10k amod", "sp10k nsubj_amod", "sp10k dobj_amod", "reddy2011", "lexsub2007 test")
 USES_TUNED_ON = ("wic train", "coarsewsd train", "sawc")
 USES_REPORT_ONLY = ("wic dev", "coarsewsd test", "scws")
@@ -35,7 +37,7 @@ def results(corpus: Corpus, data: Path, sets: tuple[str, ...], sbert: str | None
         name, _, part = label.partition(" ")
         encoder = None if name == "lexsub2007" else sbert  # a sentence for each candidate would take an hour
         yield from evaluate(corpus, name, data / name, parts=part, sbert=encoder)
-        if name not in ("reddy2011", "lexsub2007"):  # one takes no recipe, and the other would take minutes
+        if name not in ("sp10k", "reddy2011", "lexsub2007"):  # two take no recipe, and the last would take minutes
             yield from evaluate(corpus, name, data / name, parts=part, recipe="paper", baselines=False)
 
 
@@ -71,7 +73,7 @@ def markdown(rows: list[Result]) -> str:
 
 
 def uses_markdown(rows: list[Result]) -> str:
-    """A row for each measure of each set of words in sentences."""
+    """A row for each measure of each set of words in sentences, or of events."""
     scores = {(row.set, row.measure, row.system): f"{row.score:.3f}" for row in rows}
     others = [system for system in dict.fromkeys(row.system for row in rows) if system != "default"]
     names = ["Word alone" if system == "no context" else system.rpartition("/")[2] for system in others]
@@ -80,7 +82,7 @@ def uses_markdown(rows: list[Result]) -> str:
     for own in (row for row in rows if row.system == "default"):
         lines.append(
             [
-                *score_cells(own, own.set in USES_TUNED_ON),
+                *score_cells(own, own.set in USES_TUNED_ON + EVENTS_TUNED_ON),
                 f"{own.coverage:.1%}",
                 *(scores.get((own.set, own.measure, system), "") for system in others),
             ]
@@ -112,6 +114,8 @@ def as_table(lines: list[list[str]]) -> str:
 @click.option("--uses", is_flag=True, help="Print the table of words in sentences instead.")
 @click.option("--spanish", metavar="CORPUS", help="With --uses: add sawc, on this corpus.")
 @click.option("--bert", is_flag=True, help="With --uses: add BERT base, multilingual for sawc.")
+@click.option("--events", is_flag=True, help="Print the table of events and compounds instead.")
+@click.option("--gpt2", metavar="MODEL", help="With --events: add this language model.")
 def main(
     data: Path,
     db: str | None,
@@ -121,6 +125,8 @@ def main(
     uses: bool,
     spanish: str | None,
     bert: bool,
+    events: bool,
+    gpt2: str | None,
 ) -> None:
     """Print the results on the published sets as a Markdown table. DATA holds a folder for each set, by its name."""
     try:
@@ -130,6 +136,12 @@ def main(
                 rows = list(results_of_uses(store.corpus(corpus), data, english, "en", bert))
                 if spanish:
                     rows += results_of_uses(store[spanish], data, ["sawc"], "es", bert)
+                click.echo(uses_markdown(rows))
+            elif events:
+                rows = []
+                for label in EVENTS_TUNED_ON if tuning else EVENTS_TUNED_ON + EVENTS_REPORT_ONLY:
+                    name, _, part = label.partition(" ")
+                    rows += evaluate(store.corpus(corpus), name, data / name, parts=part, gpt2=gpt2)
                 click.echo(uses_markdown(rows))
             else:
                 sets = TUNED_ON if tuning else TUNED_ON + REPORT_ONLY

@@ -63,6 +63,8 @@ def field(cell: object, delimiter: str, decimal_mark: str = ".") -> str:
     """A cell as it stands in CSV or TSV: a number bare, text guarded and, where it must be, quoted."""
     if type(cell) is int or (type(cell) is str and _HARMLESS.fullmatch(cell)):
         return str(cell)
+    if type(cell) is float and math.isfinite(cell):
+        return str(cell).replace(".", decimal_mark)
     value = plain(cell)
     if is_number(value):
         return str(value).replace(".", decimal_mark)

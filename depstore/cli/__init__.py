@@ -10,6 +10,7 @@ from depstore.cli import (
     _composing,
     _contextualizing,
     _evaluation,
+    _events,
     _exporting,
     _loading,
     _rebuilding,
@@ -62,6 +63,7 @@ for _module in (
     _composing,
     _contextualizing,
     _evaluation,
+    _events,
     _server,
     _web,
 ):

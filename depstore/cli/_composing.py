@@ -1,11 +1,11 @@
-"""Commands that compose, compare and judge phrases."""
+"""Commands that compose and compare phrases."""
 
 from typing import Any
 
 import click
 
 from depstore import Table
-from depstore.cli._options import command, open_corpus, recipe_options, show, show_judgements, topn_option
+from depstore.cli._options import command, open_corpus, recipe_options, show, topn_option
 
 
 @command()
@@ -38,28 +38,6 @@ def most_similar(item: str, word: str | None, topn: int, **recipe: Any) -> None:
     """List the words nearest to a word, or to a word's sense in a phrase."""
     with open_corpus() as corpus:
         show(corpus.most_similar(corpus.compose(item, **recipe)[word] if word else item, topn, **recipe))
-
-
-@command()
-@click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
-@recipe_options
-def plausibility(phrases: tuple[str, ...], **recipe: Any) -> None:
-    """Judge how well the words of each phrase suit each other, from 0 to 1."""
-    with open_corpus() as corpus:
-        composed = corpus.compositions(phrases, **recipe)
-        show_judgements("plausibility", phrases, composed, corpus.plausibilities(composed))
-
-
-@command()
-@click.argument("phrase")
-@click.argument("relation")
-@click.option("--head", help="The word whose dependent comes next. [default: the phrase's head]")
-@topn_option
-@recipe_options
-def predict(**options: Any) -> None:
-    """Rank the words that may come next in a relation, as after "nsubj(chase, cat)" in obj."""
-    with open_corpus() as corpus:
-        show(corpus.predict(**options))
 
 
 @command()

@@ -8,7 +8,6 @@ from depstore.choices import RANKINGS
 from depstore.cli._options import (
     combined,
     command,
-    encoding_option,
     open_corpus,
     open_store,
     parse_option,
@@ -16,12 +15,10 @@ from depstore.cli._options import (
     sense_option,
     setting,
     show,
-    show_judgements,
     tell,
     topn_option,
 )
 
-_ROLES = ("subject", "verb", "object", "phrase")
 selection_options = combined(
     topn_option,
     click.option("-r", "--relation", "relations", multiple=True, help="List only this relation. May be repeated."),
@@ -98,40 +95,3 @@ def substitutes(candidates: tuple[str, ...], **options: Any) -> None:
     """List the words that could best replace WORD in a phrase, or rank the candidates given."""
     with open_corpus() as corpus:
         show(corpus.substitutes(candidates=candidates or None, **options))
-
-
-@command()
-@click.argument("phrases", metavar="PHRASE...", nargs=-1, required=True)
-@recipe_options
-def compositionality(phrases: tuple[str, ...], **recipe: Any) -> None:
-    """Judge how far each pair means what its words do, from 0 for an idiom to 1."""
-    with open_corpus() as corpus:
-        composed = corpus.compositions(phrases, **recipe)
-        show_judgements("compositionality", phrases, composed, corpus.compositionalities(composed))
-
-
-@command()
-@click.argument("source", metavar="STIMULI")
-@click.argument("target", metavar="[OUTPUT]", required=False)
-@combined(
-    *(
-        click.option(f"--{role}", metavar="HEADING", help=f"The {role}'s column, if it has another heading.")
-        for role in _ROLES
-    )
-)
-@encoding_option
-@recipe_options
-def thematic_fit(source: str, target: str | None, **options: Any) -> None:
-    """Add counts, association and plausibility to a CSV, TSV or xlsx file of stimuli.
-
-    It has the columns subject, verb and object, or two of them, or phrase. The result is printed, or written to OUTPUT.
-    """
-    headings = {role: options.pop(role) for role in _ROLES}
-    columns = {role: heading for role, heading in headings.items() if heading}
-    with open_corpus() as corpus:
-        scored = corpus.thematic_fit(source, target, columns=columns, **options)
-    if target:
-        noted = sum(row[-1] is not None for row in scored)
-        tell(f"Wrote {len(scored):,} rows to {target}. {noted:,} have a note in the last column.")
-    else:
-        show(scored)

@@ -1,39 +1,60 @@
-"""How far a pair of words means what its parts do."""
+"""How far a pair of words keeps the company that each of them keeps elsewhere."""
 
-import math
+from typing import NamedTuple
 
-from depstore.compose._fit import fit
-from depstore.compose._model import Model, Slot
-from depstore.compose._recipe import Recipe
-from depstore.compose._sparse import weighted_sum
-from depstore.phrases._phrase import Link, Phrase
+import numpy as np
 
-_LIFT_POWER = 0.25
-"""Fits lie between about 1 and 10 where lifts lie between 1 and 10,000."""
-_LEAST_FIT = 0.5
-"""A word that shares no context with a class is more often rare than unfit."""
+from depstore._arrays import Array, bounds_of
+from depstore._ids import DIMENSIONS
+from depstore.compose._usage import Usage, topics
 
-
-def compositionality(recipe: Recipe, model: Model, phrase: Phrase, link: Link, count: float, expected: float) -> float:
-    """From 0 to 1. Its odds set what other words say for the pair against how much commoner it is than chance.
-
-    *Stone tower* is borne out by *brick tower* and *stone wall*. An idiom has nothing but its own count.
-    """
-    fits = (
-        _fit_by_others(recipe, model, phrase.entry(node).id, Slot.filled_by(phrase, node, branch))
-        for node, branch in link.sides
-    )
-    support, lift = math.sqrt(math.prod(fits)), max((count + 1) / (expected + 1), 1)
-    return support / (support + math.pow(lift, _LIFT_POWER))
+_PAIR_SENTENCES, _WORD_SENTENCES = 100, 200
+_BACK_OFF = 0.5
+"""The cosine of the two words' own topics counts as so many sentences of the pair."""
+_HEAD_WEIGHT = 1 / 3
+"""A head's own company is broad, so its dependent tells more."""
 
 
-def _fit_by_others(recipe: Recipe, model: Model, word: int, slot: Slot) -> float:
-    """A word's fit to a slot, as if the two words had never met."""
-    parts = []
-    for lenders, share in ((each.where(each.ids != word), each.norm) for each in recipe.lenders(model, slot)):
-        if len(lenders):
-            total = weighted_sum(
-                list(zip(lenders.weights.tolist(), map(model.lent, lenders.ids.tolist()), strict=True))
-            )
-            parts.append((share, total.where(total.ids >> 32 != slot.other).unit()))
-    return max(fit(recipe, model, word, weighted_sum(parts)), _LEAST_FIT) if parts else 1.0
+class Literalness(NamedTuple):
+    head: float
+    dependent: float
+    """From 0 to 1."""
+    sentences: int
+    """How many of the pair's were read."""
+
+    @property
+    def parts(self) -> tuple[float, float]:
+        """What the head and the dependent add to the pair's compositionality."""
+        return _HEAD_WEIGHT * self.head, (1 - _HEAD_WEIGHT) * self.dependent
+
+
+def literalness(usage: Usage, ids: tuple[int, int, int]) -> Literalness:
+    """For a head, a relation and a dependent."""
+    return usage.cache.get(("literalness", ids), lambda: _literalness(usage, *ids))
+
+
+def _literalness(usage: Usage, head: int, relation: int, dependent: int) -> Literalness:
+    pair = (head, dependent)
+    sentences = usage.sentences_of_pair(head, relation, dependent, _PAIR_SENTENCES) if usage.sentences else []
+    together = _company(usage, sentences, pair)
+    alike = float(np.dot(*topics(usage, pair)))
+
+    def of(word: int, partner: int) -> float:
+        own = usage.sentences_of_word(word, _WORD_SENTENCES) if sentences else []
+        apart = _company(usage, [each for each in own if partner not in each], pair)
+        agreement = together @ apart / (np.linalg.norm(apart) or 1)
+        return float(np.clip((agreement + _BACK_OFF * alike) / (np.linalg.norm(together) + _BACK_OFF), 0, 1))
+
+    return Literalness(of(head, dependent), of(dependent, head), len(sentences))
+
+
+def _company(usage: Usage, sentences: list[Array], left_out: tuple[int, int]) -> Array:
+    """The sum of the sentences' topics, each at length 1."""
+    if not sentences:
+        return np.zeros(DIMENSIONS)
+    words = np.concatenate(sentences)
+    words[np.isin(words, left_out)] = -1
+    weighted = topics(usage, words) * usage.factors.topicality[usage.factors.rows(words), None]
+    sums = np.add.reduceat(weighted, bounds_of([len(each) for each in sentences])[:-1], dtype=float)
+    lengths = np.linalg.norm(sums, axis=1, keepdims=True)
+    return np.asarray((sums / np.where(lengths > 0, lengths, 1)).sum(0))

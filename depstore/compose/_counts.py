@@ -45,9 +45,6 @@ class Counts(Protocol):
     def members(self, contexts: Array) -> tuple[Array, Array]:
         """All the words that have each context, in the order of their text."""
 
-    def in_vectors(self, contexts: Array) -> Array:
-        """The ids under which words' vectors hold these contexts."""
-
     def factors(self) -> Factors: ...
 
     def distinct_contexts(self, words: Array) -> Array: ...

@@ -190,7 +190,7 @@ class Model:
 
     def holding(self, words: Sparse, slot: Slot) -> Sparse:
         """Those of the words that keep the slot's context among their top R."""
-        contexts = self.counts.in_vectors(np.array([slot.id])).repeat(len(words))
+        contexts = np.array([slot.id]).repeat(len(words))
         return words.where(self._shelf.holders(words.ids, contexts, self._read_lent))
 
     def associates(self, word: int, space: int, count: int) -> Sparse:
@@ -248,7 +248,7 @@ class Model:
     def _read_holders(self, slots: list[Slot]) -> Iterable[Sparse]:
         contexts = np.array([slot.id for slot in slots])
         bounds, words = self.counts.members(contexts)
-        kept = self._shelf.holders(words, self.counts.in_vectors(contexts).repeat(np.diff(bounds)), self._read_lent)
+        kept = self._shelf.holders(words, contexts.repeat(np.diff(bounds)), self._read_lent)
         words = words[kept]
         for start, end in pairwise(bounds_of(kept)[bounds].tolist()):
             yield self._above_floor(Sparse(words[start:end].copy(), np.ones(end - start)))

@@ -90,20 +90,14 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True)
 class Fit:
-    """The numbers of plausibility and prediction. docs/method.md has the formulas that they stand in."""
+    """The numbers of a word's fit to a preference. docs/method.md has the formulas that they stand in."""
 
     chance: float = 0.95
     """By chance, a word of generality g has a cosine of about 0.95 g^1.5 with a preference."""
     floor: float = 0.003
     """Added to both cosines, so that the fit of a word with no evidence is 1."""
-    usage_power: float = 0.2
-    """People find a word more plausible in a relation that it is often in."""
-    even_odds: float = 5
-    """Where plausibility is one half. It changes no ranking."""
     associates: int = 150
     """How many of a word's partners, in any relation, stand for what goes with it."""
-    few_associates: int = 10
-    """With fewer, a word's heads are asked what goes with it, and so many of them."""
     surroundings_size: int = 3000
     """How many contexts the sum of a word's associates keeps."""
 

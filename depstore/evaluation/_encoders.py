@@ -124,7 +124,7 @@ def _unit(vectors: Array, texts: Sequence[str]) -> Array:
 def _sbert(model: str) -> Any:
     with needs_extra("sbert", "The Sentence-BERT baseline"):
         from sentence_transformers import SentenceTransformer
-    with _loading("Sentence-BERT", model, "sentence-transformers/all-MiniLM-L6-v2"):
+    with loading("Sentence-BERT", model, "sentence-transformers/all-MiniLM-L6-v2"):
         return SentenceTransformer(model)
 
 
@@ -133,13 +133,13 @@ def _bert(model: str) -> tuple[Any, Any]:
     with needs_extra("bert", "The BERT baseline"):
         import torch
         from transformers import AutoModel, AutoTokenizer
-    with _loading("BERT", model, "google-bert/bert-base-uncased"):
+    with loading("BERT", model, "google-bert/bert-base-uncased"):
         network = AutoModel.from_pretrained(model, dtype=torch.float32)
         return AutoTokenizer.from_pretrained(model), network.eval().requires_grad_(False)
 
 
 @contextmanager
-def _loading(kind: str, model: str, example: str) -> Iterator[None]:
+def loading(kind: str, model: str, example: str) -> Iterator[None]:
     checked_name(f"the {kind} model", model)
     try:
         yield

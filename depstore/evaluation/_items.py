@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from depstore import Word
@@ -58,6 +59,14 @@ class Rated(NamedTuple):
     def means(cls, question: Question, rows: Iterable[tuple[Item, float]]) -> "Rated":
         listed = list(rows)
         return cls(question, [item for item, _ in listed], [[mean] for _, mean in listed])
+
+
+class RatedEvents(NamedTuple):
+    """A sheet of stimuli, with each row's sentence and mean rating."""
+
+    sheet: Path
+    sentences: list[str]
+    ratings: list[list[float]]
 
 
 class Definitions(NamedTuple):
@@ -155,7 +164,7 @@ class LabelledUses(NamedTuple):
 
 
 UseTask = RatedUses | SameOrNot | AmbiguousWords | LabelledUses
-Task = Rated | Definitions | Blanks | UseTask
+Task = Rated | RatedEvents | Definitions | Blanks | UseTask
 
 
 def word(spelling: str, pos: str) -> Expression:

@@ -1,11 +1,12 @@
 """Readers for the published sets. Each takes a file or the set's folder, and gives the set's parts by name."""
 
+import csv
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from depstore.errors import InputError
 from depstore.evaluation import _items
-from depstore.evaluation._files import files_of, rating, rows_of
+from depstore.evaluation._files import files_of, lines_of, rating, rows_of
 from depstore.evaluation._items import Definitions, Expression, Item, Rated, Task, transitive
 
 Row = tuple[Item, float]
@@ -118,6 +119,31 @@ def reddy2011(path: Path) -> dict[str, Task]:
     layout = "word1-n word2-n Word1_mean Word1_std Word2_mean Word2_std Cpd_mean Cpd_std mean1*mean2"
     file = files_of(path, {"": "MeanAndDeviations.clean.txt"})[""]
     return {"": Rated.means("compositionality", rows_of(file, layout, read))}
+
+
+def nctti(path: Path) -> dict[str, Task]:
+    files = files_of(path, {"en": "data_en.tsv", "pt": "data_pt.tsv"})
+    return {part: _nctti_language(part, file) for part, file in files.items()}
+
+
+def _nctti_language(language: str, file: Path) -> Rated:
+    """One English compound has no rating."""
+    rows: list[Row] = []
+    for number, line in lines_of(file):
+        try:
+            compound, _, mean, *_ = next(csv.reader([line], delimiter="\t")) or ("", "", "")
+            if mean not in ("", "CompType"):
+                first, second = compound.replace("-", " ").split() if " " not in compound else compound.split()
+                phrase = _items.noun_noun(first, second)
+                if language == "pt":
+                    phrase = Expression(((first, "NOUN"), (second, "ADJ")), (("amod", 0, 1),))
+                rows.append(((phrase,), rating(mean)))
+        except (ValueError, csv.Error) as error:
+            cause = f"{line[:80]!r} does not begin with two words, their class and their rating"
+            raise InputError(str(file), number, cause, "Check that the file is as it was published.") from error
+    if not rows:
+        raise InputError(str(file), None, "it has no items", "Check that the file is as it was published.")
+    return Rated.means("compositionality", rows)
 
 
 def gamallo2021(path: Path) -> dict[str, Task]:

@@ -9,6 +9,7 @@ import numpy as np
 from depstore import Corpus, Scores, Word
 from depstore.compose import Array, Sparse
 from depstore.evaluation._baselines import baseline_vectors
+from depstore.evaluation._compounds import as_attested
 from depstore.evaluation._encoders import Encoders
 from depstore.evaluation._items import Expression, Item, Place, Rated
 from depstore.evaluation._lookup import Found, look_up
@@ -21,6 +22,8 @@ GO_BETWEENS = 5
 
 def outcomes(systems: Systems, task: Rated) -> Iterator[Outcome]:
     found = look_up(systems.corpus, task.items)
+    if task.question == "compositionality":
+        found = [(each,) for each in as_attested(systems.corpus, [compound for (compound,) in found])]
     is_known = np.array([not any(side.unknown for side in item) for item in found])
     unknown = [spelling for item in found for side in item for spelling in side.unknown]
     scores, reasons = _composed(systems, task, found)

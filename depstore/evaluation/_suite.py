@@ -10,7 +10,9 @@ from depstore.choices import SETS, checked_name, checked_path
 from depstore.evaluation import (
     _ambiguous,
     _definitions,
+    _events,
     _induction,
+    _language_model,
     _lexsub,
     _observed,
     _own,
@@ -29,6 +31,7 @@ from depstore.evaluation._items import (
     Definitions,
     LabelledUses,
     Rated,
+    RatedEvents,
     RatedUses,
     SameOrNot,
     Task,
@@ -50,6 +53,8 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
     "sp10k": _published.sp10k,
     "simlex999": _published.simlex999,
     "reddy2011": _published.reddy2011,
+    "nctti": _published.nctti,
+    "dtfit": _events.dtfit,
     "lexsub2007": _lexsub.lexsub2007,
     "gamallo2021": _published.gamallo2021,
     "wic": _use_sets.wic,
@@ -60,6 +65,7 @@ PUBLISHED: dict[str, Callable[[Path], dict[str, Task]]] = {
 }
 _SCORERS = {
     Rated: _rated,
+    RatedEvents: _events,
     Definitions: _definitions,
     Blanks: _substitution,
     RatedUses: _use_pairs,
@@ -81,6 +87,7 @@ def evaluate(
     baselines: bool | str | Iterable[str] = True,
     sbert: str | None = None,
     bert: str | None = None,
+    gpt2: str | None = None,
     parts: str | Iterable[str] | None = None,
     seed: int = 0,
     encoding: str | None = None,
@@ -93,7 +100,8 @@ def evaluate(
     recipe (varied by `options`), the `baselines` (all, none, or some of `BASELINES`), and the models `sbert` and
     `bert`. A list of recipes is scored on one reading, each with its own baselines. `encoding` is that of your own
     files. The sets of words in sentences (wic, coarsewsd, scws, sawc) are parsed by `corpus.parser`. So is
-    "induction", which scores `disambiguate` on the files of coarsewsd.
+    "induction", which scores `disambiguate` on the files of coarsewsd. `gpt2` adds a language model,
+    for dtfit, nctti and reddy2011.
     """
     if not isinstance(seed, int) or seed < 0:
         raise UsageError(f"seed must be a whole number from 0 up, not {seed!r}.")
@@ -108,6 +116,10 @@ def evaluate(
         raise UsageError(
             f"An encoder's vectors cannot be compared with the corpus's, as {name} needs. Leave out the model."
         )
+    if checked_name("the GPT-2 model", gpt2) and name not in _language_model.SETS:
+        raise UsageError(f"GPT-2 is a baseline only for {', '.join(_language_model.SETS)}. Leave out the model.")
+    if name == "dtfit" and not encoders.is_empty:
+        raise UsageError("An encoder does not judge events. Name a language model with --gpt2 or gpt2= instead.")
     if name == "observed":
         parts = _chosen("part", parts, tuple(_observed.KINDS))
         experiment = Experiment(corpus, path, parts, encoding)
@@ -127,6 +139,8 @@ def evaluate(
         found = list(_of_recipes(corpus, recipes, chosen, task))
         if not encoders.is_empty:
             found += _scorer(task).encoded(corpus, encoders, task)
+        if gpt2 and isinstance(task, Rated | RatedEvents):
+            found.append(_language_model.outcome(gpt2, task))
         outcomes += [(f"{name} {part}".strip(), outcome) for outcome in found]
     return tabulated(outcomes, ", ".join([f"{name} on {corpus.name}", *conditions]), seed)
 

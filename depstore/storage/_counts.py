@@ -51,9 +51,6 @@ class StoredCounts:
         found = dict(self._fetch("members", contexts=contexts))
         return ragged([found[context] for context in contexts.tolist()])
 
-    def in_vectors(self, contexts: Array) -> Array:
-        return contexts
-
     def distinct_contexts(self, words: Array) -> Array:
         return self._array("distinct_contexts", words=words)
 

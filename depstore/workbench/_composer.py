@@ -11,7 +11,6 @@ from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
 from depstore.storage._counts import StoredCounts
 from depstore.storage._measured import MeasuredCounts
-from depstore.storage._transitive import TransitiveCounts
 from depstore.vectors import NO_WORD, Origin, Senses, Vector
 from depstore.workbench._operands import (
     Operand,
@@ -48,12 +47,11 @@ def _made_with(item: Any) -> Recipe | str | None:
 
 
 class Composer:
-    def __init__(self, session: Session, recipe: Recipe, *, transitive: bool = False) -> None:
-        """`transitive` adds the subjects of clauses with an object, as a relation of their own."""
+    def __init__(self, session: Session, recipe: Recipe) -> None:
         snapshot, state = session.snapshot, session.snapshot.state
         counts = MeasuredCounts(snapshot, recipe.measure) if recipe.measure else StoredCounts(snapshot)
         self.session, self.recipe = session, recipe
-        self.model = Model(TransitiveCounts(snapshot, counts) if transitive else counts, snapshot.cache, recipe)
+        self.model = Model(counts, snapshot.cache, recipe)
         self.engine = Engine(recipe, self.model)
         measure = getattr(recipe.measure, "__name__", "own") if recipe.measure else state.measure
         self.origin = Origin(session.names, state.name, state.generation, measure, self.model.top, recipe)

@@ -1,109 +1,86 @@
-"""Judging phrases: their plausibility and compositionality, and what may come next."""
+"""Judging phrases: their plausibility and compositionality."""
 
-from collections.abc import Iterable
-from statistics import fmean
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from depstore._checks import checked_count, listed
-from depstore._ids import DOWN, UP
+from depstore._checks import listed
 from depstore._session import Session
 from depstore._tables import Table
-from depstore._words import SPACE_NUMBER
-from depstore.compose import Slot, _fit
-from depstore.compose._compositionality import compositionality as link_compositionality
+from depstore.compose._compositionality import literalness
+from depstore.compose._events import Events
 from depstore.errors import DepstoreError, UsageError
-from depstore.phrases._lexicon import tags_for
-from depstore.phrases._reader import checked_item
+from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
-from depstore.results import Scored
-from depstore.storage._pairs import Pair, read_pairs
-from depstore.workbench._batches import Scores, in_batches
+from depstore.results import WordShare
+from depstore.storage._usage import StoredUsage
+from depstore.workbench._batches import Scores
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
-from depstore.workbench._similarity import scored_words
+
+Judge = Callable[[Reading], float]
+_AT_ONCE = 5000
 
 
 def plausibility(session: Session, phrase: Any, options: Options) -> float:
-    return checked_item(_plausibility(*_prepared(session, phrase, options)))
+    return checked_item(next(_judged(session, [phrase], options, _by_plausibility)))
 
 
 def plausibilities(session: Session, phrases: Iterable[Any], options: Options) -> Scores:
-    return Scores.of(
-        in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _plausibility, _with_preferences)
-    )
+    return Scores.of(list(_judged(session.without_suggestions(), listed(phrases), options, _by_plausibility)))
 
 
 def compositionality(session: Session, phrase: Any, options: Options) -> float:
-    return checked_item(_compositionality(*_prepared(session, phrase, options)))
+    return checked_item(next(_judged(session, [phrase], options, _by_compositionality)))
 
 
 def compositionalities(session: Session, phrases: Iterable[Any], options: Options) -> Scores:
-    return Scores.of(
-        in_batches(session, options, [(phrase,) for phrase in listed(phrases)], _compositionality, _with_pairs)
-    )
+    return Scores.of(list(_judged(session.without_suggestions(), listed(phrases), options, _by_compositionality)))
 
 
-def predict(session: Session, item: Any, relation: str, head: Any, topn: int | None, options: Options) -> Table[Scored]:
-    composer, lexicon = Composer.of(session, options, [item]), session.lexicon
-    relation, operand = lexicon.relation(relation), composer.operand(item)
-    reading = operand.reading
-    if reading.word and operand.meaning.starts:
-        raise UsageError(
-            "predict needs the phrase, and not one sense of it. Pass the phrase, and name the word as head=."
-        )
-    if reading.word:
-        reading = Reading.of_word(lexicon.find(reading.terms[0], [tags_for((relation, DOWN))]))
-    phrase = reading.phrase
-    node = reading.node(head) if head is not None else next(iter(phrase.nodes), 0)
-    if node not in phrase.nodes:
-        raise UsageError("The corpus lacks the phrase's head, so it expects nothing of it.")
-    tags = tags_for((relation, UP))
-    space = SPACE_NUMBER[tags[0]] if tags else phrase.entry(node).space
-    slot = Slot(phrase.entry(node).id, lexicon.relations[relation].id, UP, space)
-    others = [phrase.entry(branch.other) for branch in phrase.branches[node] if branch.direction == DOWN]
-    found = _fit.likely_fillers(composer.recipe, composer.model, slot, others).ranked(checked_count(topn))
-    return scored_words(session, found, f"Likely as {relation}({phrase.entry(node).word}, _) after {reading}")
+def explain_compositionality(session: Session, phrase: Any) -> Table[WordShare]:
+    reading = Composer.of(session, {}).operand(phrase).reading
+    rows = _shares(StoredUsage(session.snapshot), reading)
+    title = f"{reading}: compositionality {sum(row.share for row in rows):.3f}{reading.note()}"
+    return Table(rows, WordShare._fields, title)
 
 
-def _prepared(session: Session, phrase: Any, options: Options) -> tuple[Composer, Operand]:
-    composer = Composer.of(session, options, [phrase])
-    operand = composer.operand(phrase)
-    composer.engine.prepare_preferences([operand.meaning.phrase])
-    return composer, operand
+def _judged(
+    session: Session, items: list[Any], options: Options, judge_for: Callable[[StoredUsage, list[Reading]], Judge]
+) -> Iterator[float | DepstoreError]:
+    """A recipe has no say in these scores. It is only checked, and senses stand for their phrases."""
+    composer, usage = Composer.of(session, options), StoredUsage(session.snapshot)
+    for start in range(0, len(items), _AT_ONCE):
+        operands = composer.operands(items[start : start + _AT_ONCE])
+        judge = judge_for(usage, [each.reading for each in operands if isinstance(each, Operand)])
+        yield from (attempt(judge, each.reading) if isinstance(each, Operand) else each for each in operands)
 
 
-def _with_preferences(composer: Composer, operands: list[Operand]) -> list[Operand]:
-    composer.engine.prepare_preferences(operand.meaning.phrase for operand in operands)
-    return operands
+def _by_plausibility(usage: StoredUsage, readings: list[Reading]) -> Judge:
+    events = Events(usage, (reading.phrase for reading in readings))
+
+    def judge(reading: Reading) -> float:
+        if reading.word:
+            raise UsageError(
+                f"Plausibility needs a dependency, such as 'obj(drink, coffee)', and {reading} is one word."
+            )
+        return events.plausibility(reading.phrase)
+
+    return judge
 
 
-def _with_pairs(composer: Composer, operands: list[Operand]) -> list[Operand]:
-    _pairs(composer, operands)
-    return _with_preferences(composer, operands)
+def _by_compositionality(usage: StoredUsage, _: list[Reading]) -> Judge:
+    return lambda reading: sum(row.share for row in _shares(usage, reading))
 
 
-def _plausibility(composer: Composer, operand: Operand) -> float | DepstoreError:
-    if operand.reading.word:
-        return UsageError(
-            f"Plausibility needs a dependency, such as 'obj(drink, coffee)', and {operand.reading} is one word."
-        )
-    phrase = operand.meaning.phrase
-    return _fit.plausibility(composer.recipe, composer.model, phrase, composer.engine.orders(phrase)[0])
-
-
-def _compositionality(composer: Composer, operand: Operand) -> float | DepstoreError:
-    """The mean over the phrase's dependencies."""
-    phrase, totals = operand.meaning.phrase, dict(composer.session.lexicon.relations.values())
+def _shares(usage: StoredUsage, reading: Reading) -> list[WordShare]:
+    """They add up to the mean over the phrase's dependencies."""
+    phrase, rows = reading.phrase, []
     if not phrase.known_links:
-        return UsageError(f"Compositionality needs a pair, such as 'ivory tower', and {operand.reading} is none.")
-    scores = []
-    for link, pair in zip(phrase.known_links, _pairs(composer, [operand]), strict=True):
-        expected = pair.head_total * pair.dependent_total / (totals.get(link.relation) or 1)
-        scores.append(link_compositionality(composer.recipe, composer.model, phrase, link, pair.count, expected))
-    return fmean(scores)
-
-
-def _pairs(composer: Composer, operands: list[Operand]) -> list[Pair]:
-    phrases = (operand.meaning.phrase for operand in operands)
-    ids = [phrase.ids_of(link) for phrase in phrases for link in phrase.known_links]
-    return read_pairs(composer.session.snapshot, ids)
+        raise UsageError(f"Compositionality needs a pair, such as 'ivory tower', and {reading} is none.")
+    for link in phrase.known_links:
+        found = literalness(usage, phrase.ids_of(link))
+        head, dependent = phrase.entry(link.head).word, phrase.entry(link.dependent).word
+        for word, score, part in zip((head, dependent), (found.head, found.dependent), found.parts, strict=True):
+            share = part / len(phrase.known_links)
+            rows.append(WordShare(f"{link.name}({head}, {dependent})", word, score, share, found.sentences))
+    return rows

@@ -1,98 +1,216 @@
-"""Reading a row of stimuli as a verb and its arguments."""
+"""Reading rows of stimuli as events: a verb and its arguments, or a whole phrase."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import NamedTuple
 
-from depstore._ids import DOWN, UP
 from depstore._session import Session
-from depstore._words import SPACE_OF, fold
-from depstore.errors import UnknownRelation, UnknownWord, UsageError
-from depstore.phrases._lexicon import also_note, as_term, other_lemmas, tags_for
-from depstore.phrases._notation import Term
+from depstore.errors import DepstoreError
+from depstore.phrases._lexicon import as_term
+from depstore.phrases._notation import Term, is_notation
 from depstore.phrases._phrase import Entry, Link, Phrase
-from depstore.phrases._plain_words import language_of
+from depstore.phrases._reader import attempt
 from depstore.phrases._reading import Reading
+from depstore.storage._pairs import read_pairs
+from depstore.workbench._cells import CellReader, Verb, words_of
+from depstore.workbench._roles import CORE, relations_of, role_named
+from depstore.workbench._sheet import NO_ROLES, is_phrase
 
-ROLES = {"subject": "nsubj", "object": "obj"}
-HEADINGS = {
-    "subject": ("subject", "subj", "nsubj", "agent"),
-    "verb": ("verb", "predicate"),
-    "object": ("object", "obj", "dobj", "direct object", "patient", "theme"),
-    "phrase": ("phrase", "sentence", "stimulus", "text"),
-}
+Cells = Mapping[str, str]
+_BLANK = re.compile(r"_{2,}")
+_IN_THE_PASSIVE = {"subject": "object", "object": "subject"}
 
 
-class Stimulus(NamedTuple):
-    words: dict[str, Entry]
-    """Those that are known, under "subject", "verb" and "object"."""
-    reading: Reading | None
-    """The whole, if all its words are known."""
-    notes: list[str]
+@dataclass
+class Stimulus:
+    words: dict[str, Entry] = field(default_factory=dict)
+    """Those that are known, under "verb" and their roles."""
+    reading: Reading | None = None
+    """As much of it as is known."""
+    is_whole: bool = False
+    """Whether that is enough for a score."""
+    links: dict[str, Link] = field(default_factory=dict)
+    """The reading's, by role."""
+    target: int | None = None
+    """The node whose surprisal is wanted."""
+    notes: list[str] = field(default_factory=list)
+
+
+class _Participant(NamedTuple):
+    kind: str
+    entry: Entry
+    relations: list[str]
 
 
 class StimulusReader:
     def __init__(self, session: Session) -> None:
         self._session, self._lexicon = session, session.lexicon
-        language = language_of(session.lexicon)
-        self._grammar = language.determiners + language.pronouns
+        cells = CellReader(session)
+        self._verb = cache(partial(attempt, cells.verb))
+        self._argument = cache(partial(attempt, cells.argument))
+        self._role = cache(partial(attempt, role_named, self._lexicon))
+        self._relations = cache(partial(attempt, relations_of, self._lexicon))
 
-    def read(self, cells: Mapping[str, str]) -> Stimulus:
-        """`cells` has the text of each of the file's columns among `HEADINGS`. Role columns win over a phrase."""
-        if "phrase" in cells and not (cells.get("verb") and any(cells.get(role) for role in ROLES)):
-            return self._of_phrase(cells["phrase"])
-        words, notes, is_whole = {}, [], True
-        for column in (each for each in ("subject", "verb", "object") if each in cells):
-            try:
-                if cells[column]:
-                    words[column], note = self._word(column, cells[column])
-                    notes.append(note)
-                else:
-                    notes.append(f"no {column}")
-            except (UnknownWord, UnknownRelation, UsageError) as error:
-                notes.append(f"{column}: {error}")
-                is_whole = False
-        reading = self.reading_of(words) if is_whole and "verb" in words and len(words) > 1 else None
-        return Stimulus(words, reading, list(filter(None, notes)))
+    def read(self, rows: Sequence[Cells]) -> list[Stimulus]:
+        texts = {text for cells in rows for kind, text in cells.items() if kind != "phrase" or is_phrase(cells)}
+        self._lexicon.prepare([*texts, *(word for text in texts for word in words_of(text))])
+        stimuli = [Stimulus() for _ in rows]
+        pairs = list(zip(stimuli, rows, strict=True))
+        self._read_phrases([pair for pair in pairs if is_phrase(pair[1])])
+        self._read_events([pair for pair in pairs if not is_phrase(pair[1])])
+        for stimulus, cells in pairs:
+            if stimulus.reading and stimulus.is_whole:
+                stimulus.target = self._target(stimulus, stimulus.reading.phrase, cells.get("target", ""))
+        return stimuli
 
-    def reading_of(self, words: Mapping[str, Entry]) -> Reading:
-        """A verb, as node 0, with its arguments."""
-        roles, relations = [role for role in ROLES if role in words], self._lexicon.relations
-        entries = tuple(words[each] for each in ("verb", *roles))
-        links = (Link(ROLES[role], relations[ROLES[role]].id, 0, node) for node, role in enumerate(roles, 1))
-        return Reading(Phrase(entries, tuple(links)), tuple(Term(*entry.word) for entry in entries))
+    # Rows with a column for each role
 
-    def _word(self, column: str, text: str) -> tuple[Entry, str]:
-        """The word in a cell, or the head of its words: *picked up*, *the old man*."""
-        tags = tags_for(("obj", DOWN) if column == "verb" else (self._lexicon.relation(ROLES[column]), UP))
-        if fold(text) in self._grammar and not (text.isupper() and len(text) > 1):
-            raise UsageError(f"{text!r} is no content word, and only those are counted.")
-        terms = [as_term(text)]
-        if not self._lexicon.candidates(terms[0]):
-            head = self._session.reader.head_of(text)
-            terms = [Term(head.meant or head.lemma), Term(head.lemma)]
-        for term in terms:
-            if found := [entry for entry in self._lexicon.candidates(term, [tags]) if entry.word.pos in tags]:
-                return found[0], also_note(term, other_lemmas(found)).removeprefix("; ")
-        raise UnknownWord(f"The corpus has no {SPACE_OF[tags[0]]} {terms[0].lemma[:80]!r}.")
+    def _read_events(self, rows: list[tuple[Stimulus, Cells]]) -> None:
+        events = [(stimulus, self._participants(stimulus, cells)) for stimulus, cells in rows]
+        events = [(stimulus, found) for stimulus, found in events if found and "verb" in stimulus.words]
+        undecided = (
+            ids
+            for stimulus, found in events
+            for each in found
+            if len(each.relations) > 1
+            for ids in self._choices(stimulus.words["verb"], each)
+        )
+        read_pairs(self._session.snapshot, list(undecided))
+        for stimulus, found in events:
+            verb = stimulus.words["verb"]
+            entries = (verb, *(each.entry for each in found))
+            for node, each in enumerate(found, 1):
+                stimulus.links[each.kind] = self._lexicon.link(self._likeliest_relation(verb, each), 0, node)
+            phrase = Phrase(entries, tuple(stimulus.links.values()))
+            stimulus.reading = Reading(phrase, tuple(Term(*entry.word) for entry in entries))
 
-    def _of_phrase(self, text: str) -> Stimulus:
-        if not text:
-            return Stimulus({}, None, ["no phrase"])
-        try:
-            reading = self._session.reader.read(text)
-            self._session.reader.refuse_unknown(reading)
-        except (UnknownWord, UnknownRelation, UsageError) as error:
-            return Stimulus({}, None, [str(error)])
-        phrase, notes = reading.phrase, reading.note().split("; ")[1:]
-        if not phrase.links:
-            return Stimulus({}, None, [f"{reading} has no dependency"])
-        verbs = [link.head for link in phrase.links if link.name in ROLES.values()]
-        verb = min(verbs, key=phrase.nodes.index, default=None)
-        words = {} if verb is None else {"verb": phrase.entry(verb)}
-        for role, name in ROLES.items():
-            nodes = [link.dependent for link in phrase.links if (link.head, link.name) == (verb, name)]
-            if nodes and name in self._lexicon.relations:
-                words[role] = phrase.entry(nodes[0])
+    def _participants(self, stimulus: Stimulus, cells: Cells) -> list[_Participant]:
+        """Those that are known: the subject, the object, and then the others as the sheet has them."""
+        kinds = [kind for kind in CORE if kind in cells]
+        kinds += [kind for kind in cells if kind == "noun" or kind not in {*CORE, *NO_ROLES}]
+        roles = {kind: self._role(cells["role"]) if kind == "noun" else kind for kind in kinds}
+        verb, found = None, []
+        patient = next((cells[kind] for kind in kinds if roles[kind] == "object"), "")
+        outcome = self._verb(cells["verb"]) if cells["verb"] else None
+        stimulus.is_whole = True
+        if isinstance(outcome, list):
+            verb = self._likeliest_verb(outcome, patient)
+            stimulus.words["verb"] = verb.entry
+            stimulus.notes.append(verb.note)
+            if verb.relation and not patient:
+                stimulus.notes.append("verb: its preposition has no object, and is left out")
+        else:
+            stimulus.notes.append(f"verb: {outcome}" if outcome else "no verb")
+        for kind in kinds:
+            if not cells[kind]:
+                stimulus.notes.append(f"no {kind}")
+            elif isinstance(each := self._participant(stimulus, kind, roles[kind], cells[kind], verb), DepstoreError):
+                stimulus.notes.append(f"{kind}: {each}")
+                stimulus.is_whole = False
             else:
-                notes.append(f"no {role}")
-        return Stimulus(words, reading, notes)
+                found.append(each)
+        return found
+
+    def _likeliest_verb(self, readings: list[Verb], patient: str) -> Verb:
+        """The one that has this object most often, or else any object."""
+        if len(readings) == 1 or not patient or isinstance(noun := self._argument(patient, "object"), DepstoreError):
+            return readings[0]
+        relations = (self._lexicon.link(each.relation or "obj", 0, 1).relation for each in readings)
+        ids = [(verb.entry.id, relation, noun.entry.id) for verb, relation in zip(readings, relations, strict=True)]
+        evidence = [(pair.count, pair.head_total) for pair in read_pairs(self._session.snapshot, ids)]
+        return readings[evidence.index(max(evidence))]
+
+    def _participant(
+        self, stimulus: Stimulus, kind: str, role: str | DepstoreError, text: str, verb: Verb | None
+    ) -> _Participant | DepstoreError:
+        if isinstance(role, DepstoreError):
+            return role
+        if verb and verb.is_passive:
+            role = _IN_THE_PASSIVE.get(kind, role)
+        if isinstance(argument := self._argument(text, role), DepstoreError):
+            return argument
+        stimulus.words[kind] = argument.entry
+        stimulus.notes.append(argument.note)
+        written = argument.relation or (verb.relation if verb and role == "object" else None)
+        relations = [written] if written else self._relations(role)
+        return relations if isinstance(relations, DepstoreError) else _Participant(kind, argument.entry, relations)
+
+    def _choices(self, verb: Entry, participant: _Participant) -> list[tuple[int, int, int]]:
+        return [(verb.id, self._lexicon.relations[name].id, participant.entry.id) for name in participant.relations]
+
+    def _likeliest_relation(self, verb: Entry, participant: _Participant) -> str:
+        """The one that the noun has most often with this verb, or else with any word: *at* night, *in* winter."""
+        if len(participant.relations) == 1:
+            return participant.relations[0]
+        pairs = read_pairs(self._session.snapshot, self._choices(verb, participant))
+        evidence = [(pair.count, pair.dependent_total) for pair in pairs]
+        return participant.relations[evidence.index(max(evidence))]
+
+    # Rows with a phrase
+
+    def _read_phrases(self, rows: list[tuple[Stimulus, Cells]]) -> None:
+        texts = [self._completed(cells["phrase"], cells.get("target", "")) for _, cells in rows]
+        distinct = list(dict.fromkeys(filter(None, texts)))
+        readings = dict(zip(distinct, self._session.reader.read_all(distinct), strict=True))
+        for (stimulus, _), text in zip(rows, texts, strict=True):
+            reading = readings.get(text)
+            if isinstance(reading, Reading):
+                self._take_apart(stimulus, reading)
+            else:
+                stimulus.notes.append(str(reading or "no phrase"))
+
+    def _completed(self, text: str, target: str) -> str:
+        """A sentence with its target in its blank, or at its end if it breaks off before that."""
+        if not (text and words_of(target)) or is_notation(text):
+            return text
+        if _BLANK.search(text):
+            return _BLANK.sub(lambda _: target, text, 1)
+        last = words_of(target)[-1]
+        meant = set(self._meant(last))
+        has_it = any(word.casefold() == last.casefold() or meant & set(self._meant(word)) for word in words_of(text))
+        start = text.removesuffix("...").removesuffix("…")
+        return text if has_it or start.endswith((".", "!", "?")) else f"{start} {target}"
+
+    def _take_apart(self, stimulus: Stimulus, reading: Reading) -> None:
+        """A parse's unknown words are left out. Without the verb or one of its own dependents there is no score."""
+        phrase = reading.phrase
+        unknown = [node for node, entry in enumerate(phrase.entries) if not entry]
+        stimulus.notes += reading.note().split("; ")[1:]
+        stimulus.notes += [str(self._lexicon.unknown(reading.terms[node])) for node in unknown]
+        if not phrase.known_links:
+            stimulus.notes.append(f"{reading} has no dependency".strip())
+            return
+        verbs = [link.head for link in phrase.known_links if link.name in CORE.values()]
+        verbs = verbs or [node for node in phrase.nodes[:1] if phrase.entry(node).word.pos == "VERB"]
+        verb = min(verbs, key=phrase.nodes.index, default=None)
+        main = {phrase.top, *(link.dependent for link in phrase.links if link.head in (verb, phrase.top))}
+        stimulus.reading, stimulus.is_whole = reading, main.isdisjoint(unknown)
+        if verb is not None:
+            stimulus.words["verb"] = phrase.entry(verb)
+        for role, name in CORE.items():
+            if links := [link for link in phrase.known_links if (link.head, link.name) == (verb, name)]:
+                stimulus.links[role], stimulus.words[role] = links[0], phrase.entry(links[0].dependent)
+            else:
+                stimulus.notes.append(f"no {role}")
+
+    # The target
+
+    def _target(self, stimulus: Stimulus, phrase: Phrase, text: str) -> int | None:
+        """A word of the stimulus, or the name of a role. By default it is the noun, or the last dependent."""
+        if not text:
+            link = stimulus.links.get("noun") or phrase.links[-1]
+            return link.dependent if link in phrase.known_links else None
+        for word in reversed(words_of(text)):
+            meant = self._meant(word)
+            if nodes := [node for node in phrase.branches if phrase.entry(node) in meant]:
+                return max(nodes, key=lambda node: (-meant.index(phrase.entry(node)), node))
+        role = self._role(text)
+        if isinstance(role, str) and role in stimulus.links:
+            return stimulus.links[role].dependent
+        stimulus.notes.append(f"target: {text[:80]!r} is no known word of the stimulus that has a dependency")
+        return None
+
+    def _meant(self, word: str) -> list[Entry]:
+        return self._lexicon.candidates(as_term(word))

@@ -1,27 +1,33 @@
-"""Thematic fit: a table of stimuli, given back with counts, association and plausibility."""
+"""Thematic fit: a table of stimuli, given back with counts, plausibility, surprisal and the verbs' biases."""
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from os import PathLike
 from typing import Any
 
-from depstore._checks import checked_choice, checked_name
 from depstore._session import Session
-from depstore._tables import Table, append_columns, file_format, open_table
+from depstore._tables import Table, append_columns, file_format
 from depstore._tables.cells import distinct
 from depstore._tables.files import FilePath
-from depstore.compose._fit import plausibility
-from depstore.errors import InputError, UsageError
-from depstore.phrases._phrase import Phrase
-from depstore.storage._pairs import read_pairs
-from depstore.storage._transitive import TRANSITIVE
-from depstore.workbench._composer import Composer, Options, recipe_for
-from depstore.workbench._stimuli import HEADINGS, ROLES, Stimulus, StimulusReader
+from depstore.compose import _prediction
+from depstore.compose._events import Events, participants
+from depstore.compose._usage import is_transitive
+from depstore.errors import UsageError
+from depstore.phrases._phrase import Link, Phrase
+from depstore.storage._pairs import Pair, read_pairs
+from depstore.storage._usage import StoredUsage
+from depstore.workbench._biases import BIASES, biases
+from depstore.workbench._composer import Options, recipe_for
+from depstore.workbench._predicting import gap_of, link_to
+from depstore.workbench._roles import CORE
+from depstore.workbench._sheet import NO_ROLES, open_sheet
+from depstore.workbench._stimuli import Cells, Stimulus, StimulusReader
 
+Values = dict[str, Any]
 _OTHER = {"subject": "object", "object": "subject"}
+_MEASURES = ("lemma", "frequency", "count", "llr", "log_dice", "fit")
 _DIGITS = 4
-_ROWS_AT_ONCE = 5000
+_ROWS_AT_ONCE = 10_000
 
 
 def thematic_fit(
@@ -38,108 +44,132 @@ def thematic_fit(
         )
     if target is not None:
         file_format(target)
-    composer = Composer(session, recipe_for(options), transitive=True)
-    named = {
-        checked_choice("role", role, tuple(HEADINGS)): checked_name(f"the {role}'s column", heading)
-        for role, heading in columns.items()
-    }
-    taken = {heading.lower() for heading in named.values()}
-    keys = {role: role for role in HEADINGS if role not in taken} | named
-    wanted = {
-        key: [each for each in HEADINGS[role] if each not in taken and role not in named] for role, key in keys.items()
-    }
-    with open_table(source, wanted, required=list(named.values()), encoding=encoding) as table:
-        present = [role for role, key in keys.items() if key in table.positions]
-        if "phrase" not in present and ("verb" not in present or len(present) < 2):
-            raise InputError(
-                table.source.path,
-                table.header_line,
-                f"it needs a phrase, or a verb with a subject or an object, and has a column only for the {present[0]}",
-                "Rename its columns, or name them with --subject, --verb, --object or --phrase.",
-            )
-        rows, names = list(table), _names(present)
-        cells = [{role: table.text(row, keys[role]) for role in present} for row in rows]
-        values = [[scores.get(name) for name in names] for scores in _scores(composer, cells)]
+    recipe_for(options)
+    usage = StoredUsage(session.snapshot)
+    with open_sheet(session.lexicon, source, columns, encoding) as sheet:
+        names = _names(sheet.kinds)
+        values = [[_rounded(found.get(name)) for name in names] for found in _scored(session, usage, sheet.cells)]
+    table, rows, summary = sheet.table, sheet.rows, sheet.summary()
+    if not usage.sentences:
+        summary += " The verbs' biases are blank, since the corpus does not keep all its sentences."
     if target is not None:
         append_columns(table, target, names, {row.line: new for row, new in zip(rows, values, strict=True)})
     whole = ((*table.values(row.cells[: len(table.header)]), *new) for row, new in zip(rows, values, strict=True))
-    return Table(whole, distinct([*table.header, *names]))
+    return Table(whole, distinct([*table.header, *names]), summary)
 
 
-def _names(present: Collection[str]) -> list[str]:
-    roles = [role for role in ROLES if role in present or "phrase" in present]
+def _names(kinds: Collection[str]) -> list[str]:
+    roles = [role for role in CORE if role in kinds or "phrase" in kinds]
+    roles += [kind for kind in kinds if kind == "noun" or kind not in {*CORE, *NO_ROLES}]
     names = ["reading", "plausibility"]
-    if "phrase" in present:
+    if "phrase" in kinds:
         names += ["count", "llr", "log_dice"]
     names += ["verb_lemma", "verb_frequency"]
     for role in roles:
-        measures = ["lemma", "frequency", "count", "llr", "log_dice", "fit"]
+        measures = list(_MEASURES)
         if role == "subject":
             measures += ["transitive_count", "transitive_fit"]
-        if _OTHER[role] in roles:
+        if _OTHER.get(role) in roles:
             measures.append(f"fit_given_{_OTHER[role]}")
+        elif len(roles) > 1:
+            measures.append("fit_given_rest")
         names += (f"{role}_{measure}" for measure in measures)
-    return [*names, "note"]
+    names += ["target_lemma", "target_relation"]
+    if "phrase" in kinds or "target" in kinds:
+        names += (f"target_{measure}" for measure in (*_MEASURES[1:], "fit_given_rest"))
+    return [*names, "surprisal", "entropy", *(f"verb_{bias}" for bias in BIASES), "note"]
 
 
-def _scores(composer: Composer, rows: list[dict[str, str]]) -> Iterator[dict[str, Any]]:
-    session, snapshot, reader = composer.session, composer.session.snapshot, StimulusReader(composer.session)
+def _scored(session: Session, usage: StoredUsage, rows: list[dict[str, str]]) -> Iterator[Values]:
+    reader = StimulusReader(session)
     for start in range(0, len(rows), _ROWS_AT_ONCE):
-        batch = rows[start : start + _ROWS_AT_ONCE]
-        session.lexicon.prepare(word for cells in batch for text in cells.values() for word in text.split())
-        stimuli = [reader.read(cells) for cells in batch]
-        cores = [reader.reading_of(each.words).phrase if "verb" in each.words else None for each in stimuli]
-        phrases = [*filter(None, cores), *(each.reading.phrase for each in stimuli if each.reading)]
-        composer.engine.prepare_preferences([*phrases, *map(_transitive, filter(None, cores))])
-        read_pairs(snapshot, [phrase.ids_of(link) for phrase in phrases for link in phrase.links])
-        for stimulus, core in zip(stimuli, cores, strict=True):
-            scores = _of_whole(composer, stimulus) | (_of_roles(composer, stimulus, core) if core else {})
-            for column, entry in stimulus.words.items():
-                scores |= {f"{column}_lemma": entry.word.lemma, f"{column}_frequency": entry.tokens}
-            yield {name: _rounded(value) for name, value in scores.items()} | {"note": _note(stimulus, scores)}
+        batch: list[Cells] = list(rows[start : start + _ROWS_AT_ONCE])
+        stimuli = reader.read(batch)
+        scorer = _Scorer(session, usage, stimuli)
+        for stimulus, cells, surprise in zip(stimuli, batch, _surprisals(usage, stimuli), strict=True):
+            found = scorer.values(stimulus, "phrase" in cells or "target" in cells) | surprise
+            yield found | {"note": _note(stimulus, found)}
 
 
-def _of_whole(composer: Composer, stimulus: Stimulus) -> dict[str, Any]:
-    """The counts and measures are those of the phrase's rarest dependency."""
-    if not stimulus.reading:
-        return {}
-    phrase = stimulus.reading.phrase
-    pairs = read_pairs(composer.session.snapshot, [phrase.ids_of(link) for link in phrase.links])
-    whole = {
-        "reading": str(stimulus.reading),
-        "plausibility": plausibility(composer.recipe, composer.model, phrase, phrase.known_links),
+def _surprisals(usage: StoredUsage, stimuli: list[Stimulus]) -> list[Values]:
+    targets = {
+        index: (each.reading.phrase, each.target)
+        for index, each in enumerate(stimuli)
+        if each.reading and each.target is not None
     }
-    return whole | min(pairs, key=lambda pair: pair.count)._asdict()
+    gaps = [gap_of(phrase, node) for phrase, node in targets.values()]
+    words = [phrase.entry(node).id for phrase, node in targets.values()]
+    found = dict(zip(targets, _prediction.surprisals(usage, gaps, words), strict=True))
+    return [dict(zip(("surprisal", "entropy"), found.get(index, ()), strict=False)) for index in range(len(stimuli))]
 
 
-def _of_roles(composer: Composer, stimulus: Stimulus, core: Phrase) -> dict[str, Any]:
-    scores: dict[str, Any] = {}
-    transitive, roles = _transitive(core), [role for role in ROLES if role in stimulus.words]
-    for role, link, in_clause in zip(roles, core.links, transitive.links, strict=True):
-        (pair,) = read_pairs(composer.session.snapshot, [core.ids_of(link)])
-        found = pair._asdict() | {"fit": plausibility(composer.recipe, composer.model, core, [link])}
-        if role == "subject":
-            found["transitive_count"] = pair.transitive
-            found["transitive_fit"] = plausibility(composer.recipe, composer.model, transitive, [in_clause])
-        for sibling in set(transitive.links) - {in_clause}:
-            found[f"fit_given_{_OTHER[role]}"] = plausibility(
-                composer.recipe, composer.model, transitive, [in_clause], transitive.entry(sibling.dependent)
-            )
-        scores |= {f"{role}_{name}": value for name, value in found.items()}
-    return scores
+class _Scorer:
+    """What a batch of stimuli needs, read at once."""
+
+    def __init__(self, session: Session, usage: StoredUsage, stimuli: list[Stimulus]) -> None:
+        phrases = [each.reading.phrase for each in stimuli if each.reading]
+        self._events = Events(usage, phrases, both_subjects=True)
+        ids = sorted({phrase.ids_of(link) for phrase in phrases for link in phrase.known_links})
+        self._pairs = dict(zip(ids, read_pairs(session.snapshot, ids), strict=True))
+        verbs = list({each.words["verb"] for each in stimuli if "verb" in each.words}) if usage.sentences else []
+        self._biases = {
+            verb: {f"verb_{name}": getattr(bias, name) for name in BIASES}
+            for verb, bias in zip(verbs, biases(session, verbs), strict=True)
+        }
+
+    def values(self, stimulus: Stimulus, measures_target: bool) -> Values:
+        found: Values = {}
+        for kind, entry in stimulus.words.items():
+            found[f"{kind}_lemma"], found[f"{kind}_frequency"] = entry.word.lemma, entry.tokens
+        if "verb" in stimulus.words:
+            found |= self._biases.get(stimulus.words["verb"], {})
+        if not stimulus.reading:
+            return found
+        phrase = stimulus.reading.phrase
+        if stimulus.is_whole:
+            rarest = min((self._pair(phrase, link) for link in phrase.known_links), key=lambda pair: pair.count)
+            found |= {"count": rarest.count, "llr": rarest.llr, "log_dice": rarest.log_dice}
+            found |= {"reading": str(stimulus.reading), "plausibility": self._events.plausibility(phrase)}
+        for role, link in stimulus.links.items():
+            found |= {f"{role}_{name}": value for name, value in self._of_role(stimulus, phrase, role, link).items()}
+        if stimulus.target is not None:
+            entry, link = phrase.entry(stimulus.target), link_to(phrase, stimulus.target)
+            target = {"lemma": entry.word.lemma, "relation": link.name, "frequency": entry.tokens}
+            if measures_target:
+                target |= self._of_link(phrase, link) | {"fit_given_rest": self._given_rest(phrase, link)}
+            found |= {f"target_{name}": value for name, value in target.items()}
+        return found
+
+    def _of_role(self, stimulus: Stimulus, phrase: Phrase, role: str, link: Link) -> Values:
+        found = self._of_link(phrase, link)
+        if role == "subject" and link.name == "nsubj":
+            found["transitive_count"] = self._pair(phrase, link).transitive
+            found["transitive_fit"] = self._events.fit(phrase, link, transitive=True)
+        if other := stimulus.links.get(_OTHER.get(role, "")):
+            fit = self._events.fit(phrase, link, transitive=is_transitive(phrase, link), given=[other])
+            found[f"fit_given_{_OTHER[role]}"] = fit
+        elif stimulus.is_whole:
+            found["fit_given_rest"] = self._given_rest(phrase, link)
+        return found
+
+    def _of_link(self, phrase: Phrase, link: Link) -> Values:
+        pair = self._pair(phrase, link)
+        return {"count": pair.count, "llr": pair.llr, "log_dice": pair.log_dice, "fit": self._events.fit(phrase, link)}
+
+    def _given_rest(self, phrase: Phrase, link: Link) -> float:
+        rest = participants(phrase, link.head)
+        return self._events.fit(phrase, link, transitive=is_transitive(phrase, link), given=rest)
+
+    def _pair(self, phrase: Phrase, link: Link) -> Pair:
+        return self._pairs[phrase.ids_of(link)]
 
 
-def _transitive(phrase: Phrase) -> Phrase:
-    links = (link._replace(relation=TRANSITIVE) if link.name == "nsubj" else link for link in phrase.links)
-    return replace(phrase, links=tuple(links))
-
-
-def _note(stimulus: Stimulus, scores: Mapping[str, Any]) -> str | None:
-    unseen = [role for role in ROLES if scores.get(f"{role}_count") == 0]
-    if not unseen and scores.get("count") == 0:
+def _note(stimulus: Stimulus, found: Values) -> str | None:
+    unseen = [role for role in stimulus.links if found[f"{role}_count"] == 0]
+    if not unseen and found.get("count") == 0:
         unseen = ["phrase"]
     notes = [*stimulus.notes, f"unseen, so no association: {', '.join(unseen)}"] if unseen else stimulus.notes
-    return "; ".join(note.removesuffix(".") for note in notes) or None
+    return "; ".join(note.removesuffix(".") for note in notes if note) or None
 
 
 def _rounded(value: object) -> object:

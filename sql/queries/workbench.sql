@@ -165,22 +165,3 @@ FROM (
     SELECT id, lemma FROM depstore.stored_words WHERE part = %(generation)s AND contexts > 0
     ORDER BY count DESC, lemma COLLATE "C", pos COLLATE "C"
 ) ranked;
-
--- name: transitive_members
--- As best_members, for contexts of nsubj, but from the clauses that have an object.
-SELECT context, best.*
-FROM unnest(%(contexts)s::bigint[]) AS context
-CROSS JOIN LATERAL (
-    WITH members AS (
-        SELECT word, transitive::float8 AS count, lemma, pos, space, total::float8 AS own,
-            sum(transitive::float8) OVER () AS total
-        FROM depstore.class_counts(%(generation)s, %(dependency_part)s, context)
-        WHERE transitive > 0
-    )
-    SELECT coalesce(max(total), 0)::bigint,
-        array_agg(word) FILTER (WHERE weight > 0), array_agg(weight) FILTER (WHERE weight > 0)
-    FROM (
-        SELECT *, depstore.measure(%(measure)s, count, own, total, (%(space_totals)s::float8[])[space + 1]) AS weight
-        FROM members ORDER BY weight DESC, count DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s
-    ) ranked
-) best;

@@ -144,22 +144,6 @@ class Default:
                 contexts[word].append(context)
         return {word: self.sense(word, contexts[word], list(contexts)) for word in contexts}
 
-    def fit(self, dependency):
-        fits = []
-        for word, context in zip(dependency[1:], contexts_of(dependency), strict=True):
-            generality = sum(w * math.sqrt(self.share(c, word.space)) for c, w in self.words[word].items())
-            found = cosine(self.words[word], self.preference(context, word.space))
-            fits.append((found + 0.003) / (0.95 * generality**1.5 + 0.003))
-        return math.sqrt(math.prod(fits))
-
-    def plausibility(self, dependencies):
-        x = 1
-        for dependency in dependencies:
-            totals = self.totals[dependency[1].space]
-            per_million = 1e6 * (totals[contexts_of(dependency)[0]] + 1) / totals.total()
-            x *= (self.fit(dependency) * per_million**0.2) ** (1 / len(dependencies))
-        return x / (x + 5)
-
     def similarity(self, a, b):
         """Of two clauses, each a subject's dependency and then an object's."""
 

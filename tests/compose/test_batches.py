@@ -69,7 +69,7 @@ def test_a_mistake_in_the_call_itself_is_raised(sample):
     with pytest.raises(depstore.UsageError, match="list of pairs"):
         sample.similarities(["tea", "coffee"])
     with pytest.raises(depstore.UsageError, match="reweigh"):
-        sample.plausibilities([GOOD], top=5000)
+        sample.similarities([(GOOD, GOOD)], top=5000)
 
 
 def test_a_command_scores_the_good_phrases_and_fails_for_the_bad(sample, common_store):
@@ -82,7 +82,7 @@ def test_a_command_scores_the_good_phrases_and_fails_for_the_bad(sample, common_
 @pytest.mark.parametrize(
     "call",
     [
-        lambda corpus, a, b: corpus.plausibilities([GOOD])[0],
+        lambda corpus, a, b: corpus.similarities([(a, b)])[0],
         lambda corpus, a, b: (a + b).norm,
         lambda corpus, a, b: a.cosine(b),
         lambda corpus, a, b: a.top(1)[0].weight,

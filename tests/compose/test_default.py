@@ -1,6 +1,5 @@
 """The default recipe, and what users do with its senses."""
 
-import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -58,9 +57,8 @@ def test_senses_follow_the_documented_formulas(sample, by_hand, clause, order, h
 
 @settings(max_examples=40)
 @given(clauses, clauses)
-def test_similarity_and_plausibility_follow_the_documented_formulas(sample, by_hand, a, b):
+def test_similarity_follows_the_documented_formulas(sample, by_hand, a, b):
     assert sample.similarity(a, b) == pytest.approx(by_hand.similarity(a, b), abs=0.005)
-    assert sample.plausibility(a) == pytest.approx(by_hand.plausibility(a), rel=1e-4)
 
 
 def test_one_verb_takes_two_senses(sample):
@@ -104,20 +102,6 @@ def test_least_ambiguous_words_go_first_wherever_they_stand(sample):
     assert expected != weights(sample.compose(f"{ambiguous} {plain}", order="listed")["drink"])
     for phrase in (f"{plain} {ambiguous}", f"{ambiguous} {plain}"):
         assert weights(sample.compose(phrase, order="least-ambiguous")["drink"]) == expected
-
-
-def test_what_comes_next_depends_on_the_subject(sample):
-    assert set(lemmas(sample.predict("nsubj(chase, cat)", "obj", 2))) <= {"mouse", "bird", "rat"}
-    assert set(lemmas(sample.predict("the police chased", "obj", 2))) == {"thief", "suspect"}
-
-
-def test_plausibility_ranks_pairs_that_the_corpus_never_saw(sample):
-    seen, unseen, absurd, unknown = sample.plausibilities(
-        f"obj(sip, {noun})" for noun in ("tea", "beer", "rifle", "xyzzy")
-    )
-    assert 1 > seen > unseen > absurd > 0
-    assert math.isnan(unknown)
-    assert sample.plausibility("obj(sip, tea)") == seen
 
 
 def test_a_sense_can_start_a_word_of_the_next_phrase(sample):

@@ -9,7 +9,6 @@ import depstore
 from depstore import Recipe, Word
 from depstore.compose import Default, Paper
 from tests.compose import reference
-from tests.paths import ROOT
 from tests.storage.helpers import write_corpus
 
 A, B = "nsubj(run, coach) obj(run, team)", "nsubj(manage, coach) obj(manage, club)"
@@ -64,12 +63,6 @@ CALLS = {
     "most_similar": lambda corpus, **o: corpus.most_similar(A, **o),
     "thesaurus": lambda corpus, **o: corpus.thesaurus("car", **o),
     "substitutes": lambda corpus, **o: corpus.substitutes(A, "run", **o),
-    "plausibility": lambda corpus, **o: corpus.plausibility(A, **o),
-    "plausibilities": lambda corpus, **o: corpus.plausibilities([A], **o).tolist(),
-    "predict": lambda corpus, **o: corpus.predict("nsubj(chase, cat)", "obj", **o),
-    "compositionality": lambda corpus, **o: corpus.compositionality("obj(drink, tea)", **o),
-    "compositionalities": lambda corpus, **o: corpus.compositionalities(["obj(drink, tea)"], **o).tolist(),
-    "thematic_fit": lambda corpus, **o: corpus.thematic_fit(ROOT / "docs" / "stimuli.csv", **o),
     "matrix": lambda corpus, **o: corpus.matrix("verb", **o).values.data.tolist(),
 }
 

@@ -59,6 +59,11 @@ FILES = {
     "SD(SimLex)\r\ncar\ttruck\tN\t8.5\t1\t1\t1\t1\t1\t1\r\ndrink\tfire\tV\t0.5\t1\t1\t1\t1\t1\t1\r\n",
     "reddy2011/MeanAndDeviations.clean.txt": "#word\tWord1_mean Word1_std Word2_mean Word2_std Cpd_mean Cpd_std "
     "mean1*mean2\nteam-n coach-n\t1 1 1 1 4.5 1 1\nhot-j dog-n\t1 1 1 1 0.5 1 1\n",
+    "nctti/data_en.tsv": '"compound"\t"CompScale"\t"CompType"\n"hot coffee"\t"C"\t"4.5"\t\t\n"red truck"\t"NC"\t0.5\n'
+    '"small fry"\t"NC"\t\t"1.0"\n',
+    "dtfit/TypicalityRatings_Triples.sentences": "SUBJECT\tVERB\tOBJECT\ttypicality\tmean_rat\tstd_rat\tsentence\n"
+    "cat\tchase\tmouse\tT\t6.5\t1\tThe cat chased the mouse .\n"
+    "cat\tchase\tprogram\tAT\t1.5\t1\tThe cat chased the program .\n",
     "gamallo2021/golden-en_svo.txt": "".join(f"{s}@{v}@{o} {s}@{w}@{o} {mean} \n" for s, v, o, w, mean in VERB_PAIRS),
     "gamallo2021/golden-es_svo.txt": "niño@leer@libro niño@ver@libro @1.5\n" * 2,
     "lexsub2007/lst_all.conll": _conll(),

@@ -14,6 +14,7 @@ RATED = {  # by part: items, ratings
     "sp10k": dict.fromkeys(["nsubj", "dobj", "amod", "nsubj_amod", "dobj_amod"], (2000, 2000)),
     "simlex999": {"": (999, 999)},
     "reddy2011": {"": (90, 90)},
+    "nctti": {"en": (279, 279), "pt": (180, 180)},
     "gamallo2021": {"en": (199, 199), "es": (193, 193), "pt": (193, 193), "gl": (192, 192)},
 }
 
@@ -22,6 +23,11 @@ RATED = {  # by part: items, ratings
 def test_rated_sets(shared, name):
     parts = read_set(name, shared / "eval" / name)
     assert {part: (len(task.items), sum(map(len, task.ratings))) for part, task in parts.items()} == RATED[name]
+
+
+def test_dtfit(shared):
+    parts = read_set("dtfit", shared / "eval" / "dtfit")
+    assert {part: len(task.ratings) for part, task in parts.items()} == {"Pairs": 388, "Triples": 806, "Instr": 200}
 
 
 def test_relpron(shared):

@@ -83,3 +83,38 @@ def cli(common_store, sample):
         return result.stderr if status else result.stdout
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def town(bench_store, tmp_path_factory):
+    """Verbs with prepositions, particles and several frames, and conjuncts that nobody rides."""
+
+    def marked(subject, verb, marker, noun, label="case"):
+        role = "obl" if label == "case" else "obj"
+        return f"{clause(subject, verb)} {marker}//ADP/{5 if label == 'case' else 3}/{label} {noun}//NOUN/3/{role}"
+
+    def with_oblique(start, marker, noun):
+        return f"{start} {marker}//ADP/7/case {noun}//NOUN/3/obl"
+
+    people, gave = ("man", "woman"), "gave/give"
+    sentences = [
+        *(clause(who, "rode/ride", what) for who in people for what in ("horse", "horse", "camel", "bike")),
+        clause("man", "rode/ride", "camel"),
+        *(f"man//NOUN/4/nsubj and//CCONJ/3/cc woman//NOUN/1/conj {verb}//VERB/0/root" for verb in "abcdefgh"),
+        *(with_oblique(clause("butcher", "carved/carve", what), "with", "knife") for what in ("turkey", "ham", "beef")),
+        with_oblique(clause("child", "hit/hit", "toy"), "with", "pillow"),
+        with_oblique(clause("butcher", "ate/eat", "ham"), "in", "kitchen"),
+        with_oblique(clause("butcher", "ate/eat", "beef"), "at", "night"),
+        marked("soldier", "listened/listen", "to", "radio"),
+        marked("soldier", "came/come", "from", "city"),
+        marked("child", "turned/turn", "on", "light", "compound:prt"),
+        *[marked("dog", "turned/turn", "on", "master")] * 2,
+        *(clause("child", verb, "toy") for verb in ("saw/see", "found/find", "bore/bear") * 3),
+        *(clause("child", verb, "ham") for verb in ("saws/saw", "founded/found", "bored/bore")),
+        clause("child", gave),
+        with_oblique(clause("child", gave, "toy"), "to", "soldier"),
+        "gave/give/VERB/0/root him//PRON/1/iobj toy//NOUN/1/obj",
+        "gave/give/VERB/0/root it//PRON/3/nsubj came/come/VERB/1/ccomp",
+        "toy//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass given/give/VERB/0/root",
+    ]
+    return _load(bench_store, tmp_path_factory.mktemp("town"), "town", sentences, language="en")

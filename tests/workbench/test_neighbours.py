@@ -3,8 +3,7 @@ import math
 
 import pytest
 
-from depstore import UnknownWord, UsageError
-from tests.workbench.corpora import conllu
+from depstore import UnknownWord
 
 
 def test_the_thesaurus_explains_the_nearest_words(sample):
@@ -44,19 +43,3 @@ def test_every_candidate_is_ranked(sample):
     assert [math.isnan(row.score) for row in rows] == [False, False, True, True]
     with pytest.raises(UnknownWord, match="Choose from"):
         sample.substitutes("obj(fire, rifle)", "gun")
-
-
-def test_an_idiom_is_less_compositional(store, tmp_path, cli):
-    pairs = [(stuff, thing) for stuff in ("stone", "brick", "wood") for thing in ("tower", "wall", "house")]
-    pairs += [(stuff, thing) for stuff in ("ivory", "gold", "silver") for thing in ("ring", "comb", "box")]
-    lines = [f"{stuff}//NOUN/2/compound {thing}//NOUN/0/root" for stuff, thing in [*pairs, ("ivory", "tower")] * 3]
-    (tmp_path / "pairs.conllu").write_text(conllu(lines), "utf-8")
-    store.load(tmp_path / "pairs.conllu", "pairs")
-    corpus = store["pairs"]
-    ivory, stone, unknown = corpus.compositionalities(["ivory tower", "compound(tower, stone)", "zzz tower"])
-    assert 0 < ivory < stone < 1
-    assert math.isnan(unknown)
-    assert corpus.compositionality("ivory tower") == ivory
-    assert "compound(tower/NOUN, ivory/NOUN)" in cli("compositionality", "ivory tower", db=store.url, corpus="pairs")
-    with pytest.raises(UsageError, match="needs a pair"):
-        corpus.compositionality("tower")

@@ -1,7 +1,11 @@
+import re
+
 import openpyxl
 import pytest
+from conllu import parse
 
-from depstore import InputError
+from depstore import InputError, UsageError
+from tests.workbench.corpora import conllu
 
 
 @pytest.fixture
@@ -93,3 +97,116 @@ def test_a_column_may_take_another_role(sample, sheet):
 def test_missing_columns(sample, sheet, header):
     with pytest.raises(InputError, match="object"):
         sample.thematic_fit(sheet(header, "drink,1"))
+
+
+def readings(table):
+    return [re.sub(r"/[A-Z]+", "", row["reading"] or "") for row in table.records()]
+
+
+def test_any_role_has_its_column_and_the_summary_names_them(town, sheet):
+    path = sheet(
+        "id,Agent,verb,theme,Instrument,place,time,recipient,prep_from,rating",
+        "1,butcher,carved,turkey,with a knife,,,,,7",
+        "2,butcher,carved,turkey,pillow,,,,,1",
+        "3,butcher,ate,ham,,kitchen,night,,,5",
+        "4,child,gave,toy,,at the kitchen,,soldier,city,5",
+    )
+    scored = town.thematic_fit(path)
+    assert readings(scored) == [
+        "nsubj(carve, butcher) obj(carve, turkey) prep_with(carve, knife)",
+        "nsubj(carve, butcher) obj(carve, turkey) prep_with(carve, pillow)",
+        "nsubj(eat, butcher) obj(eat, ham) prep_in(eat, kitchen) prep_at(eat, night)",
+        "nsubj(give, child) obj(give, toy) prep_at(give, kitchen) prep_to(give, soldier) prep_from(give, city)",
+    ]
+    knife, pillow, _, given = scored.records()
+    assert all(knife[name] > pillow[name] for name in ("plausibility", "instrument_fit", "instrument_fit_given_rest"))
+    assert knife["surprisal"] == pytest.approx(town.surprisal(knife["reading"]), abs=1e-3)
+    assert (knife["surprisal"] < pillow["surprisal"], knife["entropy"]) == (True, pillow["entropy"])
+    assert (given["recipient_count"], given["verb_double_object"]) == (1, 0.2)
+    assert "'place' as location" in scored.title
+    assert scored.title.endswith("Not read: 'id', 'rating'.")
+
+
+@pytest.mark.parametrize(
+    ("row", "reading"),
+    [
+        ("soldier,listened to,radio", "nsubj(listen, soldier) prep_to(listen, radio)"),
+        ("soldier,listened,to the radio.", "nsubj(listen, soldier) prep_to(listen, radio)"),
+        ("soldier,has listened to,a radio", "nsubj(listen, soldier) prep_to(listen, radio)"),
+        ("child,turned on,light", "nsubj(turn_on, child) obj(turn_on, light)"),
+        ("dog,turned on,master", "nsubj(turn, dog) prep_on(turn, master)"),
+        ("ham,was carved by,butcher", "obj(carve, ham) nsubj(carve, butcher)"),
+        ("toy,was given,by the child", "obj(give, toy) nsubj(give, child)"),
+        ("child,saw,toy", "nsubj(see, child) obj(see, toy)"),
+        ("child,found,toy", "nsubj(find, child) obj(find, toy)"),
+        ("child,bore,toy", "nsubj(bear, child) obj(bear, toy)"),
+        ("child,saw/VERB,ham", "nsubj(saw, child) obj(saw, ham)"),
+    ],
+)
+def test_cells_as_participants_see_them(town, sheet, row, reading):
+    assert readings(town.thematic_fit(sheet("subject,verb,object", row))) == [reading]
+
+
+def test_a_column_of_roles(town, sheet):
+    rows = ["carve,butcher,agent", "carve,butcher,Patient", "carve,ham,ARG1", "carve,knife,instrument"]
+    scored = town.thematic_fit(sheet("verb,noun,role", *rows, "come,city,prep_from", "carve,ham,ARG9", "carve,ham,"))
+    relations = [each.partition("(")[0] for each in readings(scored)]
+    assert relations == [
+        "nsubj",
+        "obj",
+        "obj",
+        "prep_with",
+        "prep_from",
+        "",
+        "",
+    ]
+    agent, patient, *_, unknown, blank = scored.records()
+    assert agent["noun_fit"] > patient["noun_fit"]
+    assert ("no relation 'ARG9'" in unknown["note"], "role is blank" in blank["note"]) == (True, True)
+    with pytest.raises(UsageError, match="needs one for the role"):
+        town.thematic_fit(sheet("verb,word", "carve,ham"), columns={"noun": "word"})
+
+
+def test_a_named_phrase_column_wins_and_a_full_stop_is_no_word(town, sheet):
+    path = sheet("subject,verb,object,sentence", "butcher,carved,ham,The butcher carved the turkey .")
+    by_roles, by_phrase = town.thematic_fit(path), town.thematic_fit(path, columns={"phrase": "sentence"})
+    assert (by_roles.records()[0]["object_lemma"], by_phrase.records()[0]["object_lemma"]) == ("ham", "turkey")
+    assert by_roles.title.endswith("Not read: 'sentence'.")
+    assert by_phrase.title.endswith("Not read: 'subject', 'verb', 'object'.")
+
+
+def test_a_column_of_numbers_is_no_role(town, sheet):
+    scored = town.thematic_fit(sheet("subject,agent,verb,object,time", "17,butcher,carved,ham,412.5"))
+    assert readings(scored) == ["nsubj(carve, butcher) obj(carve, ham)"]
+    assert scored.title.endswith("Not read: 'subject', 'time'.")
+
+
+def test_a_target_word(town, sheet):
+    path = sheet(
+        "sentence,target word",
+        "The man rode the horse.,horse",
+        "The man rode the,horse",
+        "The man rode the ___ to the city.,horse",
+        "The man rode the horse.,rode",
+        "The man rode the horse.,camel",
+    )
+    *same, verb, absent = town.thematic_fit(path).records()
+    assert [row["surprisal"] for row in same] == pytest.approx([town.surprisal("man rode horse")] * 3, abs=1e-3)
+    assert (verb["target_lemma"], verb["target_relation"]) == ("ride", "nsubj")
+    assert (absent["surprisal"], "target: 'camel'" in absent["note"]) == (None, True)
+
+
+def test_a_parser_reads_long_sentences_and_leaves_out_what_is_unknown(town, sheet, monkeypatch):
+    start = "butcher//NOUN/2/nsubj carved/carve/VERB/0/root"
+    places = " ".join(f"in//ADP/{n + 1}/case kitchen//NOUN/2/obl" for n in range(5, 25, 2))
+    parses = {"a b": f"{start} zorbly//ADJ/4/amod ham//NOUN/2/obj {places}", "c d": f"{start} zorble//NOUN/2/obj"}
+    monkeypatch.setattr(town, "parser", lambda text: parse(conllu([parses[text]]))[0])
+    long, lacking = town.thematic_fit(sheet("sentence", *parses)).records()
+    assert (long["object_count"], long["plausibility"] > 0, "zorbly" in long["note"]) == (1, True, True)
+    assert (lacking["subject_count"], lacking["plausibility"], "zorble" in lacking["note"]) == (3, None, True)
+
+
+def test_the_command_names_any_relation(cli, town, bench_store, sheet):
+    arguments = ("thematic-fit", sheet("verb,origin", "came,city"), "--format", "csv", "--column")
+    assert "prep_from_count" in cli(*arguments, "prep_from=origin", db=bench_store.url, corpus="town")
+    assert "RELATION=HEADING" in cli(*arguments, "origin", status=1)

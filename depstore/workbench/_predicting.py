@@ -1,0 +1,129 @@
+"""What may fill a slot, and how surprising a word is there."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from depstore._checks import checked_count, listed
+from depstore._ids import DOWN, UP
+from depstore._session import Session
+from depstore._words import SPACE_NUMBER
+from depstore.compose import Slot, _prediction
+from depstore.compose._prediction import Gap
+from depstore.compose._usage import Place, Usage, fillers_of, is_transitive
+from depstore.errors import DepstoreError, UsageError
+from depstore.phrases._lexicon import tags_for
+from depstore.phrases._phrase import Entry, Link, Phrase
+from depstore.phrases._reader import attempt, checked_item
+from depstore.phrases._reading import Reading
+from depstore.results import Prediction, Scored
+from depstore.storage._usage import StoredUsage
+from depstore.workbench._batches import Scores
+from depstore.workbench._composer import Composer, Options
+from depstore.workbench._operands import Operand
+from depstore.workbench._roles import relations_of, role_named
+
+
+class Unfinished(NamedTuple):
+    """A phrase, one of whose words lacks a dependent."""
+
+    reading: Reading
+    link: Link
+    """To the node after the phrase's last."""
+    gap: Gap
+
+    def __str__(self) -> str:
+        return f"{self.link.name}({self.reading.phrase.entry(self.link.head).word}, _) after {self.reading}"
+
+    def finished(self, filler: Entry) -> Phrase:
+        phrase = self.reading.phrase
+        return Phrase((*phrase.entries, filler), (*phrase.links, self.link))
+
+
+def predict(session: Session, item: Any, role: str, head: Any, topn: int | None, options: Options) -> Prediction:
+    usage, count = StoredUsage(session.snapshot), checked_count(topn)
+    asked = unfinished(session, usage, item, role, head, options)
+    words, chances = _prediction.distribution(usage, asked.gap)
+    entropy = float(-chances @ np.log2(chances))
+    best = np.flatnonzero(chances >= np.sort(chances)[-count:].min(initial=1)) if count else np.zeros(0, int)
+    entries = session.lexicon.entries(words[best].tolist())
+    rows = map(Scored, (entry.word for entry in entries), chances[best].tolist())
+    ranked = sorted(rows, key=lambda row: (-row.score, row.word))[:count]
+    result = Prediction(ranked, Scored._fields, f"Likely as {asked}; entropy {entropy:.2f} bits{asked.reading.note()}")
+    result.entropy = entropy
+    return result
+
+
+def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, options: Options) -> Unfinished:
+    """Of a role's relations, it takes the one that the head has most often."""
+    lexicon = session.lexicon
+    relations = relations_of(lexicon, role_named(lexicon, role))
+    operand = Composer.of(session, options, [item]).operand(item)
+    reading = operand.reading
+    if reading.word and operand.meaning.starts:
+        raise UsageError("This needs the phrase, and not one sense of it. Pass the phrase, and name the word as head=.")
+    if reading.word:
+        tags = tags_for((relations[0], DOWN)) or (("VERB",) if role != relations[0] else ())
+        reading = Reading.of_word(lexicon.find(reading.terms[0], [tags]))
+    phrase = reading.phrase
+    node = reading.node(head) if head is not None else next(iter(phrase.nodes), 0)
+    if node not in phrase.nodes:
+        raise UsageError("The corpus lacks the phrase's head, so it expects nothing of it.")
+    entry, links = phrase.entry(node), [lexicon.link(name, node, len(phrase.entries)) for name in relations]
+    tags = tags_for((relations[0], UP))
+    space = SPACE_NUMBER[tags[0]] if tags else entry.space
+    places = [Place(Slot(entry.id, link.relation, UP, space), is_transitive(phrase, link)) for link in links]
+    totals = [each.total for each in fillers_of(usage, places)]
+    best = totals.index(max(totals))
+    return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})))
+
+
+def surprisal(session: Session, phrase: Any, word: Any) -> float:
+    return checked_item(_surprisals(session, [phrase], [word])[0])
+
+
+def surprisals(session: Session, phrases: Iterable[Any], words: Iterable[Any] | None) -> Scores:
+    phrases = listed(phrases)
+    words = [None] * len(phrases) if words is None else listed(words)
+    if len(words) != len(phrases):
+        raise UsageError(f"There are {len(phrases)} phrases and {len(words)} words. Give a word for each phrase.")
+    return Scores.of(_surprisals(session.without_suggestions(), phrases, words))
+
+
+def link_to(phrase: Phrase, node: int) -> Link:
+    """The dependency in which a word is predicted: its first as a dependent, or else its first as a head."""
+    return min((branch.link for branch in phrase.branches[node]), key=lambda link: link.dependent != node)
+
+
+def gap_of(phrase: Phrase, node: int) -> Gap:
+    """A word's place, with the words of the dependencies that come before its own."""
+    link = link_to(phrase, node)
+    earlier = phrase.known_links[: phrase.known_links.index(link)]
+    others = {end for each in earlier for end in (each.head, each.dependent)} - {link.head, link.dependent}
+    slot = Slot.filled_by(phrase, node, dict(link.sides)[node])
+    return Gap(Place(slot, link.dependent == node and is_transitive(phrase, link)), _ids(phrase, others))
+
+
+def _ids(phrase: Phrase, nodes: Iterable[int]) -> tuple[int, ...]:
+    return tuple(entry.id for entry in sorted(map(phrase.entry, nodes), key=lambda entry: entry.word))
+
+
+def _surprisals(session: Session, phrases: list[Any], words: list[Any]) -> list[float | DepstoreError]:
+    operands = Composer.of(session, {}).operands(phrases)
+    asked = [attempt(_asked, operand, word) for operand, word in zip(operands, words, strict=True)]
+    usable = [each for each in asked if not isinstance(each, DepstoreError)]
+    gaps, fillers = [gap for gap, _ in usable], [word for _, word in usable]
+    found = iter(_prediction.surprisals(StoredUsage(session.snapshot), gaps, fillers))
+    return [each if isinstance(each, DepstoreError) else next(found)[0] for each in asked]
+
+
+def _asked(operand: Operand | DepstoreError, word: Any) -> tuple[Gap, int]:
+    reading = checked_item(operand).reading
+    phrase = reading.phrase
+    if not phrase.links:
+        raise UsageError(f"Surprisal needs a dependency, such as 'obj(drink, coffee)', and {reading} has none.")
+    node = phrase.links[-1].dependent if word is None else reading.node(word)
+    if not phrase.branches.get(node):
+        raise UsageError(f"In {reading}, {reading.keys()[node]!r} has no dependency whose two words the corpus has.")
+    return gap_of(phrase, node), phrase.entry(node).id
