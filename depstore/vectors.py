@@ -130,8 +130,9 @@ class Vector(_Result):
         """For a sense, the other words of its phrase that had a say in it. With none, it is the word's own vector."""
         if not self._history or not self.recipe:
             return []
-        (phrase, _, runs), node = self._history
-        return [phrase.entry(other).word for other in self.recipe.heard(phrase, node, runs[0].senses[node])]
+        meaning, node = self._history
+        phrase, sense = meaning.as_composed, meaning.runs[0].senses[node]
+        return [phrase.entry(other).word for other in self.recipe.heard(phrase, node, sense)]
 
     @property
     def norm(self) -> float:

@@ -31,6 +31,14 @@ class Meaning(NamedTuple):
     runs: Sequence[Run] = ()
     """Its senses in each of the recipe's orders, if it has been composed."""
 
+    @property
+    def as_composed(self) -> Phrase:
+        """The phrase without the links that the recipe's `steps` left out."""
+        phrase, taken = self.phrase, {link for run in self.runs for link in run.links}
+        if len(taken) == len(phrase.known_links):
+            return phrase
+        return Phrase(phrase.entries, tuple(link for link in phrase.links if link in taken), phrase.top)
+
 
 class Engine:
     def __init__(self, recipe: Recipe, model: Model) -> None:

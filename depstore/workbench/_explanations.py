@@ -39,7 +39,7 @@ def changes(session: Session, sense: Vector, topn: int | None) -> Table[Change]:
         movers = [Sparse(np.array(list(without), np.int64), row) for row in effects.reshape(len(without), len(ids)).T]
         members = [EMPTY] * len(ids)
         if change == "gained":
-            members = recipe.supporters(model, sense._entry, slots_of(meaning.phrase, node), ids)
+            members = recipe.supporters(model, sense._entry, slots_of(meaning.as_composed, node), ids)
         columns = before.at(ids).tolist(), after.at(ids).tolist(), _named(session, members), _named(session, movers)
         rows += (Change(change, *row) for row in zip(session.contexts(ids.tolist()), *columns, strict=True))
     heard = ", ".join(word.lemma for word in sense.heard[:_MOST_TRIED]) or "no other word"
@@ -49,7 +49,7 @@ def changes(session: Session, sense: Vector, topn: int | None) -> Table[Change]:
 def _without_each(composer: Composer, meaning: Meaning, node: int) -> dict[int, Sparse]:
     """For each word that a sense heard, by its id: the sense as it would be if the phrase lacked that word."""
     phrase = meaning.phrase
-    heard = composer.recipe.heard(phrase, node, meaning.runs[0].senses[node])
+    heard = composer.recipe.heard(meaning.as_composed, node, meaning.runs[0].senses[node])
     linked = {branch.other for branch in phrase.branches[node]}
     heard.sort(key=lambda other: (other not in linked, abs(other - node)))
     words = list(dict.fromkeys(phrase.entry(other).id for other in heard))[:_MOST_TRIED]

@@ -25,7 +25,7 @@ def substitutes(
     (operand,), model = composer.composed([composer.operand(item)]), composer.model
     sense = senses_of(composer, operand)[word]
     node = operand.reading.node(word)
-    entry, slots, unknown = sense._entry, slots_of(operand.meaning.phrase, node), []
+    entry, slots, unknown = sense._entry, slots_of(operand.meaning.as_composed, node), []
     if given is None:
         found = session.lexicon.entries(_substitution.candidates(model, entry, sense._sparse))
         present = {fold(each.word.lemma) for each in operand.meaning.phrase.entries if each}

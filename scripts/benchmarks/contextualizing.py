@@ -41,11 +41,11 @@ def _rows(run: Run) -> Iterator[tuple[str, ...]]:
     def stream(corpus: depstore.Corpus, file: Path, dimensions: int | None) -> None:
         deque(corpus.contextualize_batches(file, dimensions=dimensions), maxlen=0)
 
-    for file, size in ((run.sentences, tokens), _longer_file(run)):
+    for path, size in ((run.sentences, tokens), _longer_file(run)):
         for kind, dimensions in (("sparse", None), ("512 dimensions", 512)):
             with run.fresh() as corpus:
                 for job in (f"{size:,} tokens, {kind}, empty caches", "The same again"):
-                    ours = size / seconds(partial(stream, corpus, file, dimensions))
+                    ours = size / seconds(partial(stream, corpus, path, dimensions))
                     yield job, f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.1f}"
 
 

@@ -140,6 +140,12 @@ def test_a_word_with_no_dependency_hears_its_sentence(sample):
     assert "heard no other word" in alone.top().title
 
 
+def test_only_the_dependencies_that_were_composed_have_a_say(sample):
+    assert sample.compose(SPORT, recipe="paper", steps=1)["run"].heard == [Word("team", "NOUN")]
+    assert not any(row.members for row in sample.explain_sense(sample.compose(SPORT, steps=0)["run"]))
+    assert Word("coach", "NOUN") in sample.compose(SPORT, objects="lemma+rel")["team"].heard
+
+
 def test_an_explanation_names_the_word_that_made_each_change(sample):
     changes = {str(row.context): row for row in sample.explain_sense(sample.compose(SPORT)["run"], None)}
     assert changes["nsubj(_, coach/NOUN)"].words[0] == Word("coach", "NOUN")

@@ -169,10 +169,12 @@ class Default(Paper):
         return AtOnce(self.numbers)
 
     def heard(self, phrase: Phrase, node: int, sense: Sparse) -> list[int]:
-        if type(sense) is not Sense:
+        if self.operator != "blend":
             return super().heard(phrase, node, sense)
-        linked = {slot >> 32 for slot in sense.slots}
         others = (other for other in phrase.nodes if other != node)
+        if type(sense) is not Sense:  # it was cut to one position
+            return sorted(others)
+        linked = {slot >> 32 for slot in sense.slots}
         return sorted(
             other
             for other in others

@@ -122,7 +122,8 @@ def _by_engine(composer: Composer, stretch: Stretch, match: Matched, links: _Lin
     for start in range(0, len(sentences), _PHRASES_AT_ONCE):
         some = sentences[start : start + _PHRASES_AT_ONCE]
         meanings = composer.engine.composed([Meaning(phrases[sentence]) for sentence in some])
-        for sentence, (phrase, _, runs) in zip(some, meanings, strict=True):
+        for sentence, meaning in zip(some, meanings, strict=True):
+            phrase, runs = meaning.as_composed, meaning.runs
             means = mean_senses(runs)
             senses += [means[node] for node in wanted[sentence]]
             has_heard += [bool(composer.recipe.heard(phrase, node, runs[0].senses[node])) for node in wanted[sentence]]
