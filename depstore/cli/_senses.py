@@ -28,9 +28,12 @@ def word_senses(**options: Any) -> None:
 @click.argument("word")
 @parse_option
 def disambiguate(phrase: str, word: str) -> None:
-    """Rank the senses of WORD for its use in a phrase or a sentence, with the words that speak for each."""
+    """Rank the senses of WORD for its use in a phrase or a sentence, with the words that speak for each.
+
+    With --parse, WORD may be a token's number.
+    """
     with open_corpus() as corpus:
-        show(corpus.disambiguate(phrase, word))
+        show(corpus.disambiguate(phrase, int(word) if word.isdecimal() and corpus.parser else word))
 
 
 @command()

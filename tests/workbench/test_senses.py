@@ -7,7 +7,7 @@ import pytest
 
 from depstore import UnknownWord, UsageError, Word, evaluate
 from depstore.workbench._senses import filters, inventory
-from tests.workbench.corpora import conllu, document, topical
+from tests.workbench.corpora import clause, conllu, document, topical
 
 TOPICS = ("music", "fish", "law", "farm", "trade", "war")
 USES = {
@@ -141,6 +141,15 @@ def test_a_sample_has_sentences_of_any_length_and_does_not_depend_on_loading(top
         hits = inventory.inventory_of(session.lexicon, session.lexicon.find("bass")).samples[0].hits
     assert 90 < len(hits.keys) < 150
     assert 0.2 < (hits.keys >> 28 > 0).mean() < 0.5  # a third of the sentences are long
+
+
+def test_a_word_whose_hits_all_lie_in_copies_of_one_sentence(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(inventory, "SAMPLE", 2)
+    (tmp_path / "a.conllu").write_text(conllu([clause("cat", "sees/see", "dog")] * 200), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    assert [(*row[:3], row.examples) for row in store["c"].word_senses("cat")] == [
+        (1, 1, 200, ["the [cat] sees the dog"])
+    ]
 
 
 def test_refusals(topics, zipf):

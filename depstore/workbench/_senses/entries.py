@@ -30,7 +30,7 @@ def word_senses(session: Session, word: WordLike, topn: int | None) -> WordSense
     entry = search.reading.phrase.entry(0)
     inventory = inventory_of(session.lexicon, entry)
     title = f"{entry.word}, frequency {entry.tokens:,}"
-    if inventory.samples[0].part < 1:
+    if inventory.samples[0].hits.part < 1:
         title += f", from a sample of {len(inventory.samples[0].senses):,}"
     if named := [str(sense) for sense in inventory.senses if inventory.sample_for(sense).entry != entry]:
         title += f"; mostly as {inventory.words[-1].word}: sense {', '.join(named)}"

@@ -33,7 +33,7 @@ def collocates(session: Session, sample: Labelled, sense: int, selection: Select
         others=others,
         counts=counts[is_kept],
         totals=np.bincount(groups, counts)[groups][is_kept].astype(np.float64),
-        part=sample.part,
+        part=sample.hits.part,
         **parameters,
     )
     return collocates_in(session, sample.entry, rows)

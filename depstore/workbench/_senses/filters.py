@@ -34,7 +34,9 @@ def sense_name(session: Session, inventory: Inventory, sense: int) -> str:
 
 
 def sample_note(sample: Labelled) -> str:
-    return "" if sample.part == 1 else f" in a sample of {len(sample.senses):,} of its {sample.entry.tokens:,} hits"
+    if sample.hits.part == 1:
+        return ""
+    return f" in a sample of {len(sample.senses):,} of its {sample.entry.tokens:,} hits"
 
 
 def sketch(session: Session, item: PhraseLike, selection: _sketches.Selection, sense: int) -> Sketch:

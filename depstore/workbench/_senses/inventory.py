@@ -13,7 +13,7 @@ from depstore.phrases._phrase import Entry
 from depstore.storage._snapshot import Snapshot
 from depstore.workbench._senses.grouping import centres_of
 from depstore.workbench._senses.profiles import profiles
-from depstore.workbench._senses.uses import CHECKSUMS, Hits, Partners, Uses, drawn_hits, drawn_part, stored_uses
+from depstore.workbench._senses.uses import CHECKSUMS, Hits, Partners, Uses, drawn_hits, stored_uses
 
 SAMPLE = 1200
 """Senses are found from about so many hits."""
@@ -24,8 +24,6 @@ class Labelled(NamedTuple):
     """Some of a word's hits, each with its sense."""
 
     entry: Entry
-    part: float
-    """The part of the corpus that they are from."""
     hits: Hits
     partners: Partners
     senses: Array
@@ -64,7 +62,7 @@ class Inventory(NamedTuple):
 
     def share(self, sense: int) -> float:
         own = self.samples[0]
-        return own.count(sense) / max(len(own.senses), 1)
+        return own.count(sense) / len(own.senses)
 
     def sample_for(self, sense: int) -> Labelled:
         """The word's own, unless the sense is far commoner in the name."""
@@ -84,21 +82,22 @@ def inventory_of(lexicon: Lexicon, entry: Entry) -> Inventory:
 
 def labelled(lexicon: Lexicon, entry: Entry, about: int | None) -> Labelled:
     """All of a word's hits, or about so many."""
-    snapshot, inventory, part = lexicon.snapshot, inventory_of(lexicon, entry), drawn_part(entry, about)
-    if part == inventory.samples[0].part:
+    snapshot, inventory = lexicon.snapshot, inventory_of(lexicon, entry)
+    if inventory.samples[0].hits.part == 1:
         return inventory.samples[0]
+    about = min(about or entry.tokens, entry.tokens)
 
     def label() -> Labelled:
         hits = drawn_hits(snapshot, entry, about)
         scores, partners = [], []
-        for start in range(0, max(len(hits.tokens), 1), _HITS_AT_ONCE):
+        for start in range(0, len(hits.tokens), _HITS_AT_ONCE):
             uses = stored_uses(snapshot, hits.tokens[start : start + _HITS_AT_ONCE])
             scores.append(profiles(snapshot, inventory.words, uses) @ inventory.centres.T)
             partners.append(uses.partners._replace(uses=uses.partners.uses + start))
         joined = Partners(*map(np.concatenate, zip(*partners, strict=True)))
-        return Labelled(entry, part, hits, joined, *_best(np.concatenate(scores)))
+        return Labelled(entry, hits, joined, *_best(np.concatenate(scores)))
 
-    return snapshot.cache.get(("senses of hits", entry.id, part), label)
+    return snapshot.cache.get(("senses of hits", entry.id, about), label)
 
 
 def senses_of(snapshot: Snapshot, inventory: Inventory, uses: Uses) -> Array:
@@ -116,8 +115,8 @@ def _found(lexicon: Lexicon, entry: Entry) -> Inventory:
     counts = [np.bincount((rows[rows.any(1)] @ centres.T).argmax(1), minlength=len(centres)) for _, _, rows in drawn]
     centres = centres[np.lexsort([-each for each in reversed(counts)])]
     samples = [
-        Labelled(word, drawn_part(word, size), hits, partners, *_best(rows @ centres.T))
-        for (word, size), (hits, partners, rows) in zip(sizes.items(), drawn, strict=True)
+        Labelled(word, hits, partners, *_best(rows @ centres.T))
+        for word, (hits, partners, rows) in zip(sizes, drawn, strict=True)
     ]
     return Inventory(centres, samples)
 

@@ -63,7 +63,7 @@ def by_corpus(session: Session, other: Session, word: WordLike) -> Table[SenseSh
 
 
 def _rows(session: Session, inventory: Inventory, value: str | None, counts: _Counts) -> list[SenseShare]:
-    total = max(counts.total(), 1)
+    total = counts.total()
     return [
         SenseShare(value, sense, counts[sense], counts[sense] / total, neighbours(session.lexicon, inventory, sense))
         for sense in inventory.senses

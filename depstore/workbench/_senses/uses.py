@@ -24,9 +24,11 @@ class Hits(NamedTuple):
     frames: Array
     """Places in `frame_names`."""
     frame_names: list[str]
+    part: float
+    """The part of the corpus that they were drawn from."""
 
     def where(self, is_kept: Array) -> "Hits":
-        return Hits(self.keys[is_kept], self.tokens[is_kept], self.frames[is_kept], self.frame_names)
+        return Hits(self.keys[is_kept], self.tokens[is_kept], self.frames[is_kept], self.frame_names, self.part)
 
 
 class Company(NamedTuple):
@@ -59,22 +61,22 @@ class Uses(NamedTuple):
     partners: Partners
 
 
-def drawn_part(entry: Entry, about: int | None) -> float:
-    """The part of the corpus that has about so many of a word's hits."""
-    return 1.0 if about is None or entry.tokens <= about else about / entry.tokens
-
-
 def drawn_hits(snapshot: Snapshot, entry: Entry, about: int | None) -> Hits:
     """All of a word's hits, or about so many. They are drawn by a checksum, so the order of loading plays no part."""
-    bound = int(CHECKSUMS * drawn_part(entry, about))
+    part = 1.0 if about is None else min(about / entry.tokens, 1.0)
+    hits = _hits_in(snapshot, entry, part)
+    return hits if len(hits.keys) else _hits_in(snapshot, entry, 1.0)  # all may lie in copies of a few sentences
+
+
+def _hits_in(snapshot: Snapshot, entry: Entry, part: float) -> Hits:
     names: dict[str, int] = {}
     pieces, frames = [np.zeros(0, _HIT)], [np.zeros(0, np.int64)]
-    for lines, data in read(snapshot, "drawn_hits", word=entry.id, bound=bound):
+    for lines, data in read(snapshot, "drawn_hits", word=entry.id, bound=int(CHECKSUMS * part)):
         pieces.append(np.frombuffer(data, _HIT))
         numbers = np.array([names.setdefault(name or "none", len(names)) for name in lines.split("\n")[:-1]])
         frames.append(numbers[pieces[-1]["place"] & 0xFFFFFF])
     hits = np.concatenate(pieces)
-    found = Hits(hits["key"].astype(np.int64), hits["place"] >> 24, np.concatenate(frames), list(names))
+    found = Hits(hits["key"].astype(np.int64), hits["place"] >> 24, np.concatenate(frames), list(names), part)
     return found.where(np.lexsort((found.tokens, found.keys)))
 
 
