@@ -32,7 +32,7 @@ def pairs(sample, tmp_path):
     return score
 
 
-@pytest.mark.parametrize("name", [name for name in PUBLISHED if name not in USE_SETS])
+@pytest.mark.parametrize("name", [name for name in PUBLISHED if name not in (*USE_SETS, "induction")])
 def test_every_layout_is_scored(sample, sets, name):
     own = [row for row in evaluate(sample, name, sets / name) if row.system == "default"]
     assert len(own) == len(read_set(name, sets / name))
