@@ -10,7 +10,7 @@ from depstore._tables.header import Wanted
 from depstore._words import fold
 from depstore.errors import InputError, UsageError
 from depstore.phrases._lexicon import Lexicon
-from depstore.workbench._roles import NAMES, role_named
+from depstore.workbench._roles import CORE, NAMES, role_named
 
 NO_ROLES = {
     "verb": ("verb", "predicate"),
@@ -21,6 +21,7 @@ NO_ROLES = {
 }
 """The kinds of column that hold no one role, with their headings."""
 _HEADINGS = {**NAMES, **NO_ROLES}
+_DEEP_ROLES = ("agent", "patient", "theme", "arg0", "arg1")
 _RELATION_HEADINGS = ("prep_", "case_", "iobj", "obl", "advmod", "xcomp", "ccomp")
 """How the relations begin that a heading names by itself. Others, such as *compound*, are everyday headings too."""
 
@@ -48,6 +49,12 @@ class Sheet:
     def kinds(self) -> list[str]:
         return list(self._positions)
 
+    @property
+    def names_deep_roles(self) -> bool:
+        """Whether it has *agent* and *patient*, which a passive leaves alone, rather than *subject* and *object*."""
+        headings = (self.table.header[self._positions[role]] for role in CORE if role in self._positions)
+        return any(fold(heading.strip()) in _DEEP_ROLES for heading in headings)
+
     def summary(self) -> str:
         header = [heading.strip() for heading in self.table.header]
         read = ", ".join(f"{header[position]!r} as {kind}" for kind, position in self._positions.items())
@@ -62,7 +69,7 @@ class Sheet:
                 if kind in self._positions or position in self._positions.values():
                     continue
                 texts = {str(row.cells[position] or "").strip() for row in self.rows} - {"", "NA", "N/A", "NaN"}
-                if not texts or any(character.isalpha() for text in texts for character in text):
+                if 2 * sum(any(map(str.isalpha, text)) for text in texts) >= len(texts):
                     self._positions[kind] = position
 
     def _pair_noun_with_role(self, named: Mapping[str, str]) -> None:

@@ -45,7 +45,8 @@ class _Participant(NamedTuple):
 
 
 class StimulusReader:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, has_deep_roles: bool) -> None:
+        self._has_deep_roles = has_deep_roles
         self._session, self._lexicon = session, session.lexicon
         cells = CellReader(session)
         self._verb = cache(partial(attempt, cells.verb))
@@ -127,7 +128,7 @@ class StimulusReader:
     ) -> _Participant | DepstoreError:
         if isinstance(role, DepstoreError):
             return role
-        if verb and verb.is_passive:
+        if verb and verb.is_passive and not self._has_deep_roles:
             role = _IN_THE_PASSIVE.get(kind, role)
         if isinstance(argument := self._argument(text, role), DepstoreError):
             return argument

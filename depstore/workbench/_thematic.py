@@ -20,7 +20,7 @@ from depstore.workbench._biases import BIASES, biases
 from depstore.workbench._composer import Options, recipe_for
 from depstore.workbench._predicting import gap_of, link_to
 from depstore.workbench._roles import CORE
-from depstore.workbench._sheet import NO_ROLES, open_sheet
+from depstore.workbench._sheet import NO_ROLES, Sheet, open_sheet
 from depstore.workbench._stimuli import Cells, Stimulus, StimulusReader
 
 Values = dict[str, Any]
@@ -48,7 +48,7 @@ def thematic_fit(
     usage = StoredUsage(session.snapshot)
     with open_sheet(session.lexicon, source, columns, encoding) as sheet:
         names = _names(sheet.kinds)
-        values = [[_rounded(found.get(name)) for name in names] for found in _scored(session, usage, sheet.cells)]
+        values = [[_rounded(found.get(name)) for name in names] for found in _scored(session, usage, sheet)]
     table, rows, summary = sheet.table, sheet.rows, sheet.summary()
     if not usage.sentences:
         summary += " The verbs' biases are blank, since the corpus does not keep all its sentences."
@@ -80,8 +80,8 @@ def _names(kinds: Collection[str]) -> list[str]:
     return [*names, "surprisal", "entropy", *(f"verb_{bias}" for bias in BIASES), "note"]
 
 
-def _scored(session: Session, usage: StoredUsage, rows: list[dict[str, str]]) -> Iterator[Values]:
-    reader = StimulusReader(session)
+def _scored(session: Session, usage: StoredUsage, sheet: Sheet) -> Iterator[Values]:
+    reader, rows = StimulusReader(session, sheet.names_deep_roles), sheet.cells
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         batch: list[Cells] = list(rows[start : start + _ROWS_AT_ONCE])
         stimuli = reader.read(batch)

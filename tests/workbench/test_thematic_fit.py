@@ -147,6 +147,11 @@ def test_cells_as_participants_see_them(town, sheet, row, reading):
     assert readings(town.thematic_fit(sheet("subject,verb,object", row))) == [reading]
 
 
+def test_an_agent_stays_the_agent_in_the_passive(town, sheet):
+    scored = town.thematic_fit(sheet("patient,verb,agent", "ham,was carved by,butcher"))
+    assert readings(scored) == ["nsubj(carve, butcher) obj(carve, ham)"]
+
+
 def test_a_column_of_roles(town, sheet):
     rows = ["carve,butcher,agent", "carve,butcher,Patient", "carve,ham,ARG1", "carve,knife,instrument"]
     scored = town.thematic_fit(sheet("verb,noun,role", *rows, "come,city,prep_from", "carve,ham,ARG9", "carve,ham,"))
@@ -176,8 +181,9 @@ def test_a_named_phrase_column_wins_and_a_full_stop_is_no_word(town, sheet):
 
 
 def test_a_column_of_numbers_is_no_role(town, sheet):
-    scored = town.thematic_fit(sheet("subject,agent,verb,object,time", "17,butcher,carved,ham,412.5"))
-    assert readings(scored) == ["nsubj(carve, butcher) obj(carve, ham)"]
+    rest = "18,butcher,carved,ham,380", "19,butcher,carved,ham,timeout"
+    scored = town.thematic_fit(sheet("subject,agent,verb,object,time", "17,butcher,carved,ham,412.5", *rest))
+    assert readings(scored) == ["nsubj(carve, butcher) obj(carve, ham)"] * 3
     assert scored.title.endswith("Not read: 'subject', 'time'.")
 
 
