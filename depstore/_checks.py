@@ -36,6 +36,13 @@ def checked_choice(name: str, value: Any, choices: Collection[str]) -> str:
     return value
 
 
+def checked_text(name: str, text: object) -> str:
+    """PostgreSQL's text holds no NUL and no lone surrogate, so neither can be in a corpus."""
+    if not isinstance(text, str) or "\0" in text or text.encode(errors="replace").decode() != text:
+        raise UsageError(f"{name} must be a text in Unicode, not {text!r:.80}.")
+    return text
+
+
 def checked_name(what: str, name: _Name) -> _Name:
     """An empty name is most often a variable that was never set, so it must not stand for a default."""
     if isinstance(name, str) and not name.strip():

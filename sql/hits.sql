@@ -99,13 +99,14 @@ BEGIN ATOMIC
     )) FROM jsonb_each(filters) f;
 END;
 
--- One row if a passage has a wanted value for every key, and else none.
+-- One row if a passage has a wanted value for every key, and else none. A `# source =` comment matches too.
 CREATE OR REPLACE FUNCTION depstore.passing(wanted jsonb, source text, document text, metadata jsonb)
 RETURNS SETOF boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
 BEGIN ATOMIC
     SELECT true WHERE NOT EXISTS (
         SELECT FROM jsonb_object_keys(wanted) AS key
         WHERE jsonb_extract_path(wanted, key, depstore.value_for(key, source, document, metadata)) IS NULL
+            AND jsonb_extract_path(wanted, key, metadata ->> key) IS NULL
     );
 END;
 
@@ -269,7 +270,8 @@ BEGIN
         RETURN;
     END IF;
 
-    batch := greatest((500::bigint << 28) / most, 1);
+    -- A far commoner dependency is read only at the keys of the rarest, so it need not make the batches small.
+    batch := greatest((500::bigint << 28) / least(most, 5 * fewest), 1);
     high := CASE WHEN coalesce(wanted >= fewest, true) THEN 1::bigint << 31 ELSE batch * (wanted / 250 + 1) END;
     LOOP
         ranges := ARRAY(SELECT depstore.key_ranges(low, high, shift));

@@ -9,7 +9,7 @@ from depstore.errors import InputError
 from depstore.load._counting.counted import Counted
 from depstore.load._counting.ready_counts import split_digest
 from depstore.load._entries import Entry
-from depstore.load._merging.overlaps import Holdings, among
+from depstore.load._merging.overlaps import FEW_SENTENCES, Holdings, Overlap, among, are_coincidences
 from depstore.load._report import LeftOut, LoadReport, listed
 from depstore.load._writing.addition import Fate, SourceRow
 from depstore.storage._catalog import StoredSource
@@ -115,10 +115,16 @@ class Admission:
         """The smaller sources go first, so that parts are kept and their union is left out."""
         new = [entry.text[entry.fates == Fate.COUNTED] for entry in entries]
         are_parts = len(new) > 1 and holdings.has_all(joined(new, np.int64))
-        for entry, text in sorted(zip(entries, new, strict=True), key=lambda pair: len(pair[0].text)):
-            own = holdings.take_out(entry.id) if entry.stored else _NONE
-            repeated, holders = holdings.overlap(text, is_part=are_parts)
-            holdings.add(entry.id, np.concatenate([own, text[~repeated]]))
+        by_size = sorted(zip(entries, new, strict=True), key=lambda pair: len(pair[0].text))
+        tiny = [pair for pair in by_size if len(pair[0].text) < FEW_SENTENCES]
+        overlaps = [_hold(entry, text, holdings, are_parts) for entry, text in tiny]
+        if are_coincidences(overlaps):
+            for (entry, text), overlap in zip(tiny, overlaps, strict=True):
+                holdings.add(entry.id, text[overlap.repeated])
+            overlaps = [Overlap.none(text) for _, text in tiny]
+        overlaps += [_hold(entry, text, holdings, are_parts) for entry, text in by_size[len(tiny) :]]
+
+        for (entry, _), (repeated, holders) in zip(by_size, overlaps, strict=True):
             entry.fates[np.flatnonzero(entry.fates == Fate.COUNTED)[repeated]] = Fate.SPARE
             known = int(np.count_nonzero(entry.fates == Fate.DROPPED))
             names = [self._names[holder] for holder in ([entry.id, *holders] if known else holders)]
@@ -160,6 +166,14 @@ class Admission:
                 f"it was counted by the rules of the language {stored.language!r}, so its sentences must follow them",
                 f"Load it with --language {stored.language}.",
             )
+
+
+def _hold(entry: Entry, text: Array, holdings: Holdings, is_part: bool) -> Overlap:
+    """Compare a source's new text with the others, and add what does not repeat them."""
+    own = holdings.take_out(entry.id) if entry.stored else _NONE
+    overlap = holdings.overlap(text, is_part=is_part)
+    holdings.add(entry.id, np.concatenate([own, text[~overlap.repeated]]))
+    return overlap
 
 
 def _review(entry: Entry, holdings: Holdings) -> None:

@@ -1,55 +1,76 @@
-"""Choosing sentences by their source, their document and their metadata."""
+"""Choosing sentences by their source, their document and their metadata. `depstore.passing` in SQL decides."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import json
 
-import numpy as np
-
-from depstore._arrays import Array
+from depstore._checks import checked_text
 from depstore.errors import UsageError
-from depstore.load._counting.originals import Original
 from depstore.load._inputs import Where, checked_filter, sources_called
+from depstore.storage._catalog import read_sources
+from depstore.storage._snapshot import Snapshot
 
-_SHOWN = 10
+_NAMED = 10
 
 
-class Filter:
-    """A sentence passes if, for every key, it has one of the values asked for."""
+def read_filter(snapshot: Snapshot, where: Where | None) -> str | None:
+    """The argument `filters` of the SQL functions. No filter, or an empty one, lets everything pass."""
+    return None if where is None or where == {} else as_filters(snapshot, where)
 
-    def __init__(self, where: Where, sources: dict[int, str]) -> None:
-        self._sources = sources
-        self._wanted = checked_filter(where)
-        for given in list(self._wanted.get("source", ())):
-            with suppress(UsageError):  # it may be the value of a `# source =` comment
-                self._wanted["source"].update(sources_called(given, list(sources.values())))
-        self._met: dict[str, set[str]] = {}
 
-    def passes(self, original: Original) -> Array:
-        """For each of its sentences."""
-        verdicts = []
-        for source, document, metadata in original.origins:
-            pairs = [*metadata.items(), ("source", self._sources[source])]
-            if document is not None:
-                pairs.append(("document", document))
-            for key, value in pairs:
-                if len(met := self._met.setdefault(key, set())) <= _SHOWN:
-                    met.add(value)
-            matched = {key for key, value in pairs if value in self._wanted.get(key, ())}
-            verdicts.append(len(matched) == len(self._wanted))
-        return np.array(verdicts, bool)[original.origin_numbers]
+def as_filters(snapshot: Snapshot, where: Where) -> str:
+    wanted = {
+        checked_text("A key", key): {checked_text("A value", value) for value in values}
+        for key, values in checked_filter(where).items()
+    }
+    if "source" in wanted:
+        wanted["source"] = {name for given in wanted["source"] for name in _as_sources(snapshot, given)}
+    return json.dumps({key: sorted(values) for key, values in wanted.items()}, ensure_ascii=False)
 
-    def found_nothing(self, corpus: str) -> UsageError:
-        """Call it once all the sentences have been through `passes`."""
-        if unknown := [key for key in self._wanted if key not in self._met]:
-            return UsageError(
-                f"No sentence of {corpus!r} has the key {unknown[0]!r}. Its keys: {_some(self._met)}. "
-                "They come from `# key = value` comments, and from --label."
+
+def _as_sources(snapshot: Snapshot, given: str) -> list[str]:
+    """The sources of that name. Or else the text itself, if a `# source =` comment has it."""
+    sources = snapshot.cache.get(
+        "source names", lambda: [source.name for source in read_sources(snapshot.connection, snapshot.state)]
+    )
+    try:
+        return sources_called(given, sources)
+    except UsageError:
+        if _values(snapshot, "source", [given])[:1] == [given]:
+            return [given]
+        raise
+
+
+def filter_note(filters: str | None) -> str:
+    """For a title."""
+    wanted = json.loads(filters or "{}")
+    conditions = (f"{key} is {_some(values, ' or ')}" for key, values in wanted.items())
+    return f" where {' and '.join(conditions)}" if wanted else ""
+
+
+def refuse_unknown_key(snapshot: Snapshot, key: str) -> None:
+    keys = [name for (name,) in snapshot.rows("metadata_keys")]
+    if key not in keys:
+        raise UsageError(
+            f"No sentence of {snapshot.state.name!r} has the key {key!r:.80}. Its keys: {_some(keys)}. "
+            "They come from `# key = value` comments, and from --label."
+        )
+
+
+def refuse_unknown_values(snapshot: Snapshot, filters: str | None) -> None:
+    """For an empty result, which a mistyped filter must not pass off as a fact about the corpus."""
+    for key, wanted in json.loads(filters or "{}").items():
+        refuse_unknown_key(snapshot, key)
+        values = _values(snapshot, key, wanted)
+        if values[0] not in wanted:
+            raise UsageError(
+                f"No sentence of {snapshot.state.name!r} has {_some(wanted)} as its {key}. "
+                f"The values of that key: {_some(values)}."
             )
-        values = "; ".join(f"{key}: {_some(self._met[key])}" for key in self._wanted)
-        return UsageError(f"No sentence of {corpus!r} passes the filter. The values that it has are {values}.")
 
 
-def _some(texts: Iterable[str]) -> str:
-    listed = sorted(texts)
-    shown = ", ".join(text[:60] for text in listed[:_SHOWN])
-    return f"{shown} and more" if len(listed) > _SHOWN else shown
+def _values(snapshot: Snapshot, key: str, wanted: list[str]) -> list[str]:
+    return [value for (value,) in snapshot.rows("values_of_key", key=key, wanted=wanted, limit=_NAMED + 1)]
+
+
+def _some(texts: list[str], separator: str = ", ") -> str:
+    shown = separator.join(text[:100] for text in texts[:_NAMED])
+    return f"{shown} and more" if len(texts) > _NAMED else shown

@@ -7,6 +7,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+
+from depstore._arrays import Array
 from depstore._checks import checked_path
 from depstore._tables.files import FilePath
 from depstore.errors import InputError, UsageError
@@ -18,7 +21,7 @@ from depstore.load._counting.originals import Originals
 from depstore.load._counting.survey import with_open_languages
 from depstore.load._entries import addition_of, summarize
 from depstore.load._exclusive import publisher_of
-from depstore.load._filters import Filter
+from depstore.load._filters import as_filters, filter_note, refuse_unknown_values
 from depstore.load._inputs import Where, names_for
 from depstore.load._merging.checkpoints import discard_checkpoints
 from depstore.load._progress import Progress
@@ -29,8 +32,10 @@ from depstore.load._writing.addition import SourceRow
 from depstore.load._writing.publishing import Publisher, Settings
 from depstore.load._writing.recall import recall_originals, recall_sources
 from depstore.storage import _catalog
+from depstore.storage._binary import fetch_arrays
 from depstore.storage._database import Database
-from depstore.storage._snapshot import Snapshots
+from depstore.storage._resources import query
+from depstore.storage._snapshot import Snapshot, Snapshots
 
 
 @dataclass(frozen=True)
@@ -48,21 +53,15 @@ class _Stored(NamedTuple):
     settings: Settings
     sources: list[SourceRow]
     originals: Originals
+    snapshot: Snapshot
 
 
 def subcorpus(target: Target, corpus: str, where: Where) -> LoadReport:
     with _making(target) as (publisher, finish):
-        with _stored(target.database, corpus) as (settings, sources, originals):
+        with _stored(target.database, corpus) as (settings, sources, originals, snapshot):
             _need_sentences(corpus, sources, "make a subcorpus of it")
-            chosen = Filter(where, {row.source.id: row.source.name for row in sources})
-            picked = (
-                (original.select(passes), False)
-                for original, is_spare in originals
-                if not is_spare and (passes := chosen.passes(original)).any()
-            )
+            picked = _picked(originals, _passing(snapshot, where))
             reading = reread(publisher, picked, sources, Options(parse_rules(settings.rules)))
-        if not any(len(counted.outline) for counted in reading.counted):
-            raise chosen.found_nothing(corpus)
         parts = [
             counted
             if len(counted.outline) == len(row.counted) + len(row.spare)
@@ -75,7 +74,7 @@ def subcorpus(target: Target, corpus: str, where: Where) -> LoadReport:
 def remove(target: Target, given: list[str]) -> list[str]:
     """Returns the names of the sources. With the last of them the corpus goes too."""
     with _making(target) as (publisher, finish):
-        with _stored(target.database, target.name) as (settings, sources, originals):
+        with _stored(target.database, target.name) as (settings, sources, originals, _):
             names = names_for(given, [row.source.name for row in sources])
             doomed = set(names)
             kept = [row for row in sources if row.source.name not in doomed]
@@ -91,7 +90,7 @@ def remove(target: Target, given: list[str]) -> list[str]:
 
 def recount(target: Target, corpus: str, rules: Rules | None, language: str | None) -> LoadReport:
     with _making(target) as (publisher, finish):
-        with _stored(target.database, corpus) as (settings, sources, originals):
+        with _stored(target.database, corpus) as (settings, sources, originals, _):
             _need_sentences(corpus, sources, "count it again")
             own_rules = parse_rules(settings.rules)
             rules = rules or own_rules
@@ -107,7 +106,7 @@ def recount(target: Target, corpus: str, rules: Rules | None, language: str | No
 
 
 def export_corpus(database: Database, corpus: str, path: FilePath) -> None:
-    with _stored(database, corpus) as (settings, sources, originals):
+    with _stored(database, corpus) as (settings, sources, originals, _):
         _need_sentences(corpus, sources, "export it whole", " `depstore export-counts` needs no sentences.")
         write_archive(path, corpus, settings, sources, originals)
 
@@ -152,8 +151,28 @@ def _making(target: Target) -> Iterator[tuple[Publisher, Callable[[Settings, Rea
 @contextmanager
 def _stored(database: Database, corpus: str) -> Iterator[_Stored]:
     """One state of a corpus, whatever is loaded into it meanwhile."""
-    with Snapshots(database, corpus).open() as (connection, state, _):
-        yield _Stored(Settings.of(state), recall_sources(connection, state), recall_originals(connection, state))
+    with Snapshots(database, corpus).open() as snapshot:
+        connection, state, _ = snapshot
+        sources, originals = recall_sources(connection, state), recall_originals(connection, state)
+        yield _Stored(Settings.of(state), sources, originals, snapshot)
+
+
+def _passing(snapshot: Snapshot, where: Where) -> Array:
+    """For each sentence that counts, in the order in which they are stored."""
+    filters = as_filters(snapshot, where)
+    ((sizes, verdicts),) = fetch_arrays(snapshot.connection, query("verdicts"), snapshot.parameters(filters=filters))
+    if not verdicts.any():
+        refuse_unknown_values(snapshot, filters)
+        raise UsageError(f"{snapshot.state.name!r} has no sentence{filter_note(filters)}. Ask for fewer keys at once.")
+    return np.repeat(verdicts.astype(bool), sizes)
+
+
+def _picked(originals: Originals, passing: Array) -> Originals:
+    for original, is_spare in originals:
+        if not is_spare:
+            chosen, passing = np.split(passing, [len(original.sizes)])
+            if chosen.any():
+                yield original.select(chosen), False
 
 
 def _need_sentences(corpus: str, sources: list[SourceRow], purpose: str, other_way: str = "") -> None:

@@ -10,19 +10,12 @@ from depstore._tables import write_rows
 from depstore._tables.files import FilePath
 from depstore.choices import SORTS
 from depstore.errors import UsageError
+from depstore.load._filters import filter_note, read_filter, refuse_unknown_values
 from depstore.load._inputs import Where
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Concordance, Hit
 from depstore.workbench._frames import as_predicate, stored_frame
-from depstore.workbench._search import (
-    Search,
-    count_hits,
-    filter_note,
-    read_filter,
-    read_search,
-    reading_note,
-    refuse_unknown_values,
-)
+from depstore.workbench._search import Search, count_hits, read_search, reading_note
 
 _HIGHEST_SEED = (1 << 63) - 1
 

@@ -1,23 +1,15 @@
 """Documents and their metadata, and contrasts between the parts of a corpus or between corpora."""
 
-from depstore._checks import ALL, checked_count, whole_number
+from depstore._checks import ALL, checked_count, checked_text, whole_number
 from depstore._session import Session
 from depstore._tables import Table
 from depstore._words import Word
 from depstore.errors import UsageError
+from depstore.load._filters import filter_note, read_filter, refuse_unknown_key, refuse_unknown_values
 from depstore.load._inputs import OWN_KEYS, Where
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Document, Frequency, Keyword, Value
-from depstore.workbench._search import (
-    checked_text,
-    filter_note,
-    notation,
-    read_filter,
-    read_search,
-    reading_note,
-    refuse_unknown_key,
-    refuse_unknown_values,
-)
+from depstore.workbench._search import notation, read_search, reading_note
 
 
 def documents(session: Session, topn: int | None, where: Where | None) -> Table[Document]:
@@ -33,10 +25,10 @@ def documents(session: Session, topn: int | None, where: Where | None) -> Table[
 
 def metadata(session: Session, key: str | None, topn: int | None) -> Table[Value]:
     snapshot = session.snapshot
-    if key is not None and checked_text("key", key) in OWN_KEYS:
-        raise UsageError(f"`depstore {key}s` lists the {key}s.")
     snapshot.rows("need_sentences")
-    rows = snapshot.rows("metadata", key=key, limit=checked_count(topn))
+    rows = snapshot.rows("metadata", key=None if key is None else checked_text("key", key), limit=checked_count(topn))
+    if key in OWN_KEYS and not rows:
+        raise UsageError(f"`depstore {key}s` lists the {key}s.")
     if key is not None and not rows:
         refuse_unknown_key(snapshot, key)
     title = "" if rows else "Metadata comes from `# key = value` comments, and from --label."

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from depstore._checks import checked_count
+from depstore._checks import checked_count, checked_text
 from depstore._session import Session
 from depstore._tables import Table
 from depstore.errors import UsageError
 from depstore.phrases._lexicon import WordLike, as_term
 from depstore.phrases._phrase import Entry, Phrase
 from depstore.results import Frame
-from depstore.workbench._search import Search, checked_text, read_search, reading_note
+from depstore.workbench._search import Search, read_search, reading_note
 
 _NAMED = 12
 _SLIP_RATIO = 20

@@ -1,20 +1,15 @@
 """What to look for in a corpus's sentences, in the form that the SQL functions take."""
 
-import json
 from typing import NamedTuple
 
 from depstore._session import Session
 from depstore._words import Word
 from depstore.errors import UsageError
-from depstore.load._inputs import Where, checked_filter, sources_called
 from depstore.phrases._notation import Term, write_term
 from depstore.phrases._phrase import Entry, Link
 from depstore.phrases._reader import PhraseLike
 from depstore.phrases._reading import Reading
-from depstore.storage._catalog import read_sources
 from depstore.storage._snapshot import Snapshot
-
-_NAMED = 10
 
 
 class Search(NamedTuple):
@@ -78,62 +73,3 @@ def notation(relation: str, head: Word, dependent: Word) -> str:
 def count_hits(snapshot: Snapshot, search: Search, filters: str | None = None, frame: str | None = None) -> int:
     ((count,),) = snapshot.rows("hit_count", phrase=search.items, filters=filters, frame=frame)
     return int(count)
-
-
-def checked_text(name: str, text: object) -> str:
-    """PostgreSQL's text holds no NUL and no lone surrogate, so neither can be in a corpus."""
-    if not isinstance(text, str) or "\0" in text or text.encode(errors="replace").decode() != text:
-        raise UsageError(f"{name} must be a text in Unicode, not {text!r:.80}.")
-    return text
-
-
-def read_filter(snapshot: Snapshot, where: Where | None) -> str | None:
-    """The argument `filters`."""
-    if where is None or where == {}:
-        return None
-    sources = snapshot.cache.get(
-        "source names", lambda: [source.name for source in read_sources(snapshot.connection, snapshot.state)]
-    )
-    wanted = checked_filter(where)
-    if "source" in wanted:
-        wanted["source"] = {name for given in wanted["source"] for name in sources_called(given, sources)}
-    return json.dumps(
-        {
-            checked_text("A key", key): sorted(checked_text("A value", value) for value in values)
-            for key, values in wanted.items()
-        },
-        ensure_ascii=False,
-    )
-
-
-def filter_note(filters: str | None) -> str:
-    """For a title."""
-    wanted = json.loads(filters or "{}")
-    conditions = (f"{key} is {_some(values, ' or ')}" for key, values in wanted.items())
-    return f" where {' and '.join(conditions)}" if wanted else ""
-
-
-def refuse_unknown_key(snapshot: Snapshot, key: str) -> None:
-    keys = [name for (name,) in snapshot.rows("metadata_keys")]
-    if key not in keys:
-        raise UsageError(
-            f"No sentence of {snapshot.state.name!r} has the key {key!r:.80}. Its keys: {_some(keys)}. "
-            "They come from `# key = value` comments, and from --label."
-        )
-
-
-def refuse_unknown_values(snapshot: Snapshot, filters: str | None) -> None:
-    """For an empty result, which a mistyped filter must not pass off as a fact about the corpus."""
-    for key, wanted in json.loads(filters or "{}").items():
-        refuse_unknown_key(snapshot, key)
-        values = [value for (value,) in snapshot.rows("values_of_key", key=key, wanted=wanted, limit=_NAMED + 1)]
-        if values[0] not in wanted:
-            raise UsageError(
-                f"No sentence of {snapshot.state.name!r} has {_some(wanted)} as its {key}. "
-                f"The values of that key: {_some(values)}."
-            )
-
-
-def _some(texts: list[str], separator: str = ", ") -> str:
-    shown = separator.join(text[:100] for text in texts[:_NAMED])
-    return f"{shown} and more" if len(texts) > _NAMED else shown

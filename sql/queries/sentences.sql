@@ -59,9 +59,18 @@ UNION SELECT 'source' ORDER BY 1;
 
 -- name: values_of_key
 -- Some of them, and first any that are wanted.
-SELECT value FROM depstore.passages, depstore.value_for(%(key)s, source, document, metadata) AS value
+SELECT value
+FROM depstore.passages,
+    unnest(ARRAY[depstore.value_for(%(key)s, source, document, metadata), metadata ->> %(key)s]) AS value
 WHERE corpus = %(name)s AND value IS NOT NULL
 GROUP BY value ORDER BY value <> ALL (%(wanted)s::text[]), value COLLATE "C" LIMIT %(limit)s;
+
+-- name: verdicts
+-- For each passage in order: its sentences, and 1 if they pass the filter.
+SELECT array_agg(sentences ORDER BY first), array_agg((
+    (SELECT depstore.tokens_passing(depstore.corpus_named(%(name)s, true), %(filters)s::jsonb)) @> first
+)::integer ORDER BY first)
+FROM depstore.stored_passages WHERE part = %(sentence_part)s;
 
 -- name: frequencies
 SELECT * FROM depstore.frequencies(%(name)s, %(phrase)s, %(key)s, %(filters)s::jsonb);

@@ -132,6 +132,16 @@ def test_a_sentence_that_recurs_counts_each_time(store, write):
     assert_holds(store, [each for text in texts for each in text])
 
 
+def test_a_signature_among_many_tiny_files_counts_each_time(store, write):
+    texts = [clauses(start, start + 3) for start in (*range(0, 180, 3), 0)]
+    paths = [write(str(number), text) for number, text in enumerate(texts)]
+    assert not store.load(paths, "c").duplicates
+    everything = [each for text in texts for each in text]
+    copies = [write(f"copy{number}", text) for number, text in enumerate([*texts[:9], clauses(200, 203)])]
+    assert store.load([*copies, write("all", everything)], "c").sentences == 3
+    assert_holds(store, everything + clauses(200, 203))
+
+
 def test_many_tiny_parts_and_their_grown_union(store, write):
     store.load([write(str(number), [each]) for number, each in enumerate(clauses(0, 20))], "c")
     store.load(write("all", clauses(0, 30)), "c")

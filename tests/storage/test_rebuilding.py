@@ -74,8 +74,9 @@ def test_a_subcorpus_by_command_and_its_mistakes(store, path):
     for arguments, message in [
         (["part", "--where", "genre=news"], "already a corpus named 'part'"),
         (["part", "--where", "genre=news", "--replace"], "This destroys the corpus 'part'"),
-        (["new", "--where", "genre=poems"], "genre: blog, fiction, news"),
+        (["new", "--where", "genre=poems"], "values of that key: blog, fiction, news"),
         (["new", "--where", "gnre=news"], "Its keys: document, genre, kind, source"),
+        (["new", "--where", "genre=news", "--where", "document=d1"], "no sentence where genre is news and document"),
         (["new", "--where", "genre"], "is not KEY=VALUE"),
     ]:
         result = invoke(store, "subcorpus", "--corpus", "c", *arguments)
@@ -91,6 +92,12 @@ def test_a_comment_may_have_the_key_source(store, path):
     path.write_text(documents().replace("# genre", "# source"), "utf-8")
     store.load(path, "c")
     assert store.subcorpus("c", "news", where={"source": "news"}).sentences == 50
+    corpus, news = store["c"], {"source": "news"}
+    assert corpus.concordance("new", None, where=news) == store["news"].concordance("new", None) != []
+    assert sum(row.sentences for row in corpus.documents(None, where=news)) == 50
+    assert "news" in [row.value for row in corpus.metadata("source")]
+    with pytest.raises(UsageError, match="has no source"):
+        corpus.concordance("new", where={"source": ["news", "nwes"]})
 
 
 def test_a_removed_source_leaves_no_trace(loaded, texts, tmp_path):

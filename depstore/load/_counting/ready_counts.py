@@ -23,6 +23,7 @@ from depstore._words import CONTENT_TAGS, fold, split_word, stored_lemma, tags_c
 from depstore.errors import InputError
 from depstore.load import _limits
 from depstore.load._counting.tally import ROW, Statistics, Tally
+from depstore.load._reader.interner import MIX
 from depstore.load._reader.trees import TAGS
 from depstore.load._sources.files import Source, open_source, reading
 
@@ -46,7 +47,6 @@ _MOST_NUMBERS_KNOWN = 1 << 17
 _BLANK = -1
 """Counts as 0, but is read again each time, since a blank count is a fault."""
 _OTHER_TAG = re.compile(rf"./({'|'.join(TAGS)}|(?:NN|VB|JJ|RB)[A-Z]{{0,2}}|[NVJAR])$")
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
 def count_table(source: Source, encoding: str, keep: Callable[[Tally], object]) -> tuple[str, Statistics]:
@@ -248,7 +248,7 @@ def _default_tag(relation: str, place: str) -> str:
 def _checksum(tally: Tally, rows: Array) -> int:
     words, relations, keys = _hashes(tally.words), _hashes(tally.relations), np.zeros(len(rows), np.uint64)
     for part in (words[rows["word"]], relations[rows["relation"] >> 1], words[rows["other"]]):
-        keys = (keys ^ part) * _MIX
+        keys = (keys ^ part) * MIX
         keys ^= keys >> np.uint64(29)
     return _weighted_sum(keys, rows["count"])
 

@@ -9,7 +9,7 @@ import numpy as np
 from depstore._arrays import Array, Ragged, bounds_of, joined, kernel, run_bounds, sort_order
 from depstore.load._budget import Budget
 from depstore.load._factors.ranked import Ranked
-from depstore.load._factors.shelf import Shelf
+from depstore.load._factors.row_file import RowFile
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.spool import Spool
 
@@ -87,7 +87,7 @@ class DependencyCompany:
 
     def __init__(self, ranked: Ranked, folder: Path, budget: Budget) -> None:
         self._rank_of = ranked.rank_of
-        self._spool, self._shelf = Spool(_MEETING, folder, budget), Shelf(_MEETING, len(ranked), folder)
+        self._spool, self._rows = Spool(_MEETING, folder, budget), RowFile(_MEETING, len(ranked), folder)
 
     def add(self, part: Dependencies) -> None:
         """One may come more than once, and threads may add at once."""
@@ -100,17 +100,17 @@ class DependencyCompany:
 
     def finish(self) -> None:
         for words, rows in self._spool.parts(_summed):
-            self._shelf.put(words, rows)
+            self._rows.put(words, rows)
 
     def counts(self, ranks: Array) -> Array:
         """As `SentenceCompany.counts`. Call `finish` first."""
-        rows, counts = self._shelf.get(ranks), np.zeros((len(ranks), COMPANIONS), np.float32)
+        rows, counts = self._rows.get(ranks), np.zeros((len(ranks), COMPANIONS), np.float32)
         counts[np.repeat(np.arange(len(ranks)), rows.lengths), rows.values["other"]] = rows.values["count"]
         return counts
 
     def close(self) -> None:
         self._spool.close()
-        self._shelf.close()
+        self._rows.close()
 
 
 def _summed(meetings: Array) -> tuple[Array, Ragged]:

@@ -10,7 +10,7 @@ from depstore._words import SPACES
 from depstore.load._budget import Budget
 from depstore.load._factors.company import DependencyCompany, SentenceCompany, SentenceSample
 from depstore.load._factors.ranked import Ranked
-from depstore.load._factors.shelf import Shelf
+from depstore.load._factors.row_file import RowFile
 from depstore.load._factors.topics import topic_factors
 from depstore.load._factors.words import CELL, CONTEXTS_A_WORD, space_factors
 from depstore.load._merging.dependencies import Dependencies
@@ -27,7 +27,7 @@ class Fitter:
     ) -> None:
         self._ranked = ranked = Ranked(ledger.words.texts, ledger.words.counts, spaces)
         self._relation_ranks, self._sample, self._threads = text_ranks(ledger.relations.texts), sample, budget.threads
-        self._vectors = stack.enter_context(closing(Shelf(CELL, len(ranked), folder)))
+        self._vectors = stack.enter_context(closing(RowFile(CELL, len(ranked), folder)))
         self._dependencies = None
         if sample.words != ranked.total:  # some words were counted, but their sentences are not kept
             self._dependencies = stack.enter_context(closing(DependencyCompany(ranked, folder, budget)))

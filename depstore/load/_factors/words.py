@@ -8,7 +8,7 @@ from depstore._arrays import Array, Ragged, inlined, joined, kernel, run_bounds,
 from depstore._ids import DIMENSIONS, context_parts
 from depstore._parallel import in_threads
 from depstore.load._factors.ranked import Ranked, batches, nth_largest
-from depstore.load._factors.shelf import Shelf
+from depstore.load._factors.row_file import RowFile
 from depstore.load._factors.svd import SparseRows, at_unit_length, fit_basis, lengths_of
 from depstore.load._reader.interner import MIX
 from depstore.storage._factors import quantized
@@ -36,7 +36,7 @@ class SpaceFactors(NamedTuple):
 
 
 def space_factors(
-    ranked: Ranked, ranks: Array, vectors: Shelf, relation_ranks: Array, topicality: Array, threads: int
+    ranked: Ranked, ranks: Array, vectors: RowFile, relation_ranks: Array, topicality: Array, threads: int
 ) -> SpaceFactors:
     """`ranks` are the space's words, and `vectors` has their `CELL`s."""
     fitted = batches(ranked.to_fit(ranks, _FITTED), _BATCH)

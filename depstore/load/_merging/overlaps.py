@@ -19,6 +19,9 @@ _MANY_SENTENCES = 30
 """So many do, even if they all recur elsewhere."""
 _LONG_SENTENCES, _LONG = 10, 6
 """What an overlap in part must have: so many different sentences of so many words."""
+FEW_SENTENCES = 10
+"""A source with fewer may be all stock phrases, such as a signature."""
+_FILES_A_COINCIDENCE = 50
 
 
 class Overlap(NamedTuple):
@@ -26,6 +29,15 @@ class Overlap(NamedTuple):
     """For each sentence, whether the corpus holds it already."""
     holders: list[int]
     """The sources that do."""
+
+    @classmethod
+    def none(cls, text: Array) -> "Overlap":
+        return cls(np.zeros(len(text), bool), [])
+
+
+def are_coincidences(overlaps: list[Overlap]) -> bool:
+    """For a load's sources of `FEW_SENTENCES`. Among many, some match by chance; parts and copies come in bulk."""
+    return _FILES_A_COINCIDENCE * sum(bool(overlap.holders) for overlap in overlaps) <= len(overlaps)
 
 
 class Holdings:
@@ -67,7 +79,7 @@ class Holdings:
             if is_part or is_their_union or self._is_telling(text):
                 return Overlap(held, list(others))
         if len(others) == 0 or np.count_nonzero(held) < _TELLING_SENTENCES - 1:
-            return Overlap(np.zeros(len(text), bool), [])
+            return Overlap.none(text)
 
         likely = [
             source

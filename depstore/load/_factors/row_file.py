@@ -10,7 +10,7 @@ import numpy as np
 from depstore._arrays import Array, Ragged, bounds_of
 
 
-class Shelf:
+class RowFile:
     """Rows go in once each, in any order, and come out in any other. Threads may share it."""
 
     def __init__(self, dtype: np.dtype[np.void], size: int, folder: Path) -> None:
