@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of
+from depstore._arrays import Array, Ragged, bounds_of, kernel
 from depstore._words import CONTENT_TAGS, fold
 from depstore.load._counting.originals import Origin, Original, compressed
 from depstore.load._counting.tally import Statistics
@@ -64,7 +64,7 @@ class Sentences:
     @property
     def dependency_bounds(self) -> Array:
         """Where each sentence's dependencies start and end."""
-        return np.searchsorted(np.maximum.accumulate(self.heads), self.bounds)
+        return _heads_before(self.heads, self.bounds)
 
     @property
     def outline(self) -> Array:
@@ -190,6 +190,16 @@ def _text(trees: Trees, graphs: Graphs, forms: Array, comments: Comments, conllu
         _narrow(graphs.frames),
         surfaces(trees, forms, graphs.heads, graphs.dependents),
     )
+
+
+@kernel
+def _heads_before(heads: Array, bounds: Array) -> Array:
+    counts, count = np.empty(len(bounds), np.int64), 0
+    for sentence in range(len(bounds)):
+        while count < len(heads) and heads[count] < bounds[sentence]:
+            count += 1
+        counts[sentence] = count
+    return counts
 
 
 def _in_use(column: Column, rows: Array | None = None) -> Column:

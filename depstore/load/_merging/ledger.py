@@ -11,7 +11,7 @@ from depstore.load._budget import Budget
 from depstore.load._counting.sentences import Sentences
 from depstore.load._counting.tally import ROW, Tally
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, blank_rows, compact, summed
-from depstore.load._merging.spool import Spool, by_word
+from depstore.load._merging.spool import Spool
 from depstore.load._reader.texts import Numbering
 from depstore.load._reader.trees import Column
 
@@ -34,7 +34,7 @@ class Ledger:
 
     def __init__(self, folder: Path, budget: Budget, hits: bool) -> None:
         self.words, self.relations, self.forms = Numbering(), Numbering(), Numbering()
-        self.rows = Spool(ROW_WITH_HIT, folder, budget, by_word) if hits else Spool(ROW, folder, budget, compact)
+        self.rows = Spool(ROW_WITH_HIT, folder, budget) if hits else Spool(ROW, folder, budget, compact)
 
     def add_tally(self, tally: Tally) -> None:
         words = self.words.add(tally.words, tally.word_counts)

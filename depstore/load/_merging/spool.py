@@ -1,4 +1,4 @@
-"""An external sort by word: rows go in in any order, and come out in parts that each hold whole words."""
+"""Grouping rows by word on disk: they go in in any order, and come out in parts that each hold whole words."""
 
 import tempfile
 import threading
@@ -9,35 +9,31 @@ from typing import TypeVar
 
 import numpy as np
 
-from depstore._arrays import Array, joined, sort_order
+from depstore._arrays import Array, bounds_of, joined, kernel
 from depstore._parallel import in_threads
 from depstore.load._budget import Budget
 
-_STRIDE = 512
-"""Each run keeps the word of one row in so many, as its index."""
+_ROWS_A_READ = 4096
 _Result = TypeVar("_Result")
 
 
-def by_word(rows: Array) -> Array:
-    return rows.take(sort_order(rows["word"]))
-
-
 class Spool:
-    """Holds records with a `word` field in sorted runs in a nameless file. Threads may add at once.
+    """Holds records whose first field is `word` in a nameless file, in runs that are ordered by bin.
 
-    `sort` orders a run by word, and may shrink it.
+    Threads may add at once. `shrink` may give fewer rows in place of those of a run.
     """
 
     def __init__(
-        self, dtype: np.dtype[np.void], folder: Path, budget: Budget, sort: Callable[[Array], Array] = by_word
+        self, dtype: np.dtype[np.void], folder: Path, budget: Budget, shrink: Callable[[Array], Array] | None = None
     ) -> None:
         self.dtype = dtype
         self.added = 0
-        self._budget, self._sort = budget, sort
+        self._budget, self._shrink = budget, shrink
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115 (`parts` closes it)
         self._file_lock, self._lock = threading.Lock(), threading.Lock()
         self._waiting: list[Array] = []
-        self._runs: list[tuple[int, int, Array]] = []
+        self._runs: list[tuple[int, Array]] = []
+        """Each one's place in the file, and the bounds of its bins."""
 
     def add(self, rows: Array) -> None:
         with self._lock:
@@ -55,35 +51,58 @@ class Spool:
         """
         with self._file:
             self._write(self._waiting)
-            self._waiting = []
             if not self._runs:
                 return
-            samples = np.sort(np.concatenate([index for _, _, index in self._runs]))
+            bins = np.arange(max(len(bounds) for _, bounds in self._runs))
+            before = np.asarray(sum(bounds.take(bins, mode="clip").astype(np.int64) for _, bounds in self._runs))
             # Each part reads a slice of every run, so with many runs the parts must grow.
-            size = max(self._budget.rows // 2, min(8 * _STRIDE * len(self._runs), self._budget.most_rows))
-            step = max(1, size // _STRIDE)
-            cuts = [*np.unique(samples[::step]).tolist(), np.iinfo(np.int32).max]
+            size = max(self._budget.rows // 2, min(_ROWS_A_READ * len(self._runs), self._budget.most_rows), 1)
+            firsts = np.searchsorted(before, range(0, before[-1], size), "right") - 1
+            cuts = [*np.unique(firsts).tolist(), len(bins)]
             yield from in_threads(lambda span: function(self._read(*span)), pairwise(cuts), self._budget.threads)
 
     def close(self) -> None:
         self._file.close()
 
     def _write(self, pieces: list[Array]) -> None:
-        rows = joined(pieces, self.dtype)
-        pieces.clear()
-        if len(rows):
-            rows = self._sort(rows)
-            with self._file_lock:
-                self._runs.append((self._file.seek(0, 2), len(rows), rows["word"][::_STRIDE].copy()))
-                self._file.write(rows.view(np.uint8).data)
+        """This empties the list."""
+        if not (size := sum(map(len, pieces))):
+            return
+        if self._shrink:
+            pieces[:] = [self._shrink(joined(pieces, self.dtype))]
+            size = len(pieces[0])
+        bins = [_bins(piece["word"]) for piece in pieces]
+        bounds = bounds_of(np.bincount(np.concatenate(bins)))
+        rows, ends = np.empty((size, self.dtype.itemsize // 4), np.int32), bounds[:-1].copy()
+        while pieces:
+            _deal(pieces.pop().view(np.int32).reshape(-1, rows.shape[1]), bins.pop(), ends, rows)
+        with self._file_lock:
+            self._runs.append((self._file.seek(0, 2), bounds.astype(np.int32)))
+            self._file.write(rows.data)
 
     def _read(self, low: int, high: int) -> Array:
-        pieces = []
-        for offset, length, index in self._runs:
-            first, last = np.searchsorted(index, [low, high]).tolist()
-            start, end = max(first - 1, 0) * _STRIDE, min(last * _STRIDE, length)
+        spans = np.array([bounds.take([low, high], mode="clip") for _, bounds in self._runs], np.int64)
+        spans *= self.dtype.itemsize
+        places = bounds_of(spans[:, 1] - spans[:, 0]).tolist()
+        data = np.empty(places[-1], np.uint8)
+        for (offset, _), start, (place, end) in zip(self._runs, spans[:, 0].tolist(), pairwise(places), strict=True):
             with self._file_lock:
-                self._file.seek(offset + start * self.dtype.itemsize)
-                rows = np.frombuffer(self._file.read((end - start) * self.dtype.itemsize), self.dtype)
-            pieces.append(rows[slice(*np.searchsorted(rows["word"], [low, high]))])
-        return joined(pieces, self.dtype)
+                self._file.seek(offset + start)
+                self._file.readinto(data.data[place:end])
+        return data.view(self.dtype)
+
+
+def _bins(words: Array) -> Array:
+    """128 bins for each doubling of the id. Common words are met first, so these are about equally full."""
+    logarithms = np.add(words, 1, dtype=np.float32).view(np.int32) - np.float32(1).view(np.int32)
+    return np.asarray(logarithms >> 16)
+
+
+@kernel
+def _deal(rows: Array, bins: Array, ends: Array, dealt: Array) -> None:
+    """Put each row at the end of its bin."""
+    for row in range(len(rows)):
+        place = np.uint64(ends[np.uint64(bins[row])])
+        ends[np.uint64(bins[row])] += 1
+        for column in range(rows.shape[1]):
+            dealt[place, column] = rows[row, column]

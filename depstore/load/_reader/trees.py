@@ -157,9 +157,9 @@ def _byte_faults(data: bytes, line_ends: Array) -> Array:
 
 
 def _is_text(data: bytes) -> bool:
-    """Only the runs of bytes beyond ASCII need decoding, each with the byte after it."""
-    written = np.frombuffer(data, np.int8)
-    is_odd = written < 0
+    """Only the runs of eight bytes that go beyond ASCII need decoding, each with the eight after it."""
+    written = np.frombuffer(data, np.uint64, len(data) // 8)  # the rest is padding
+    is_odd = written & np.uint64(0x8080808080808080) != 0
     is_odd[1:] |= is_odd[:-1].copy()
     try:
         written.take(np.flatnonzero(is_odd)).tobytes().decode()

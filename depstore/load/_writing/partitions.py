@@ -16,10 +16,11 @@ from depstore.storage._binary import COPY_HEADER, COPY_TRAILER
 from depstore.storage._catalog import STATISTICS_TARGET
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
-from depstore.storage._schema import SCHEMA
+from depstore.storage._schema import SCHEMA, factors, occurrences, originals, sentences, vectors
 
 _SETTINGS = "SET maintenance_work_mem = '48MB'; SET max_parallel_maintenance_workers = 0"
 """Sorts that fit the CPU's cache are quicker than larger ones."""
+_LARGE_ROWS = (factors, occurrences, originals, sentences, vectors)
 
 
 def partition_name(table: Table, part: int) -> Identifier:
@@ -74,7 +75,7 @@ class PartitionBuilder:
         changes.append(SQL("REPLICA IDENTITY FULL"))  # without a key, a publication would forbid deleting rows
         changes += _planner_hints(self.table, "n_distinct")
         changes += [  # uncompressed arrays are several times as fast to write and to read
-            SQL("ALTER {} SET STORAGE EXTERNAL").format(Identifier(column.name))
+            SQL("ALTER {0} SET STORAGE EXTERNAL, ALTER {0} SET STATISTICS 0").format(Identifier(column.name))
             for column in self.table.columns
             if column.type.python_type in (list, bytes) or column.info["is_bulky"]
         ]
@@ -82,7 +83,9 @@ class PartitionBuilder:
         changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
         self._connection.execute(_SETTINGS)
         create = SQL(
-            "CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160, autovacuum_enabled = off);ALTER TABLE {0} {2}"
+            "CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160, autovacuum_enabled = off,"
+            "autovacuum_vacuum_insert_threshold = -1, toast.autovacuum_vacuum_insert_threshold = -1);"
+            "ALTER TABLE {0} {2}"
         )
         self._connection.execute(
             create.format(self._name, Identifier(SCHEMA, self.table.name), SQL(", ").join(changes))
@@ -90,9 +93,21 @@ class PartitionBuilder:
         self._connection.execute("BEGIN")
 
     def _index(self) -> None:
-        self._connection.execute("COMMIT")
-        # Autovacuum would do this slowly, and hold up the steps that follow.
-        self._connection.execute(SQL("VACUUM (TRUNCATE off) {}").format(self._name))
+        """Whatever first reads a committed row marks it, and so writes its page again.
+
+        VACUUM does that for small rows now, which spares their first readers. With large rows a reader loses little,
+        so these are indexed before the commit, and are written only once.
+        """
+        if self.table in _LARGE_ROWS:
+            self._create_indexes()
+            self._connection.execute("COMMIT")
+        else:
+            self._connection.execute("COMMIT")
+            self._connection.execute(SQL("VACUUM (TRUNCATE off) {}").format(self._name))
+            self._create_indexes()
+        self._connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(self._name))
+
+    def _create_indexes(self) -> None:
         for index in self.table.indexes:
             self._connection.execute(
                 SQL("CREATE INDEX ON {} USING {} ({})").format(
@@ -101,7 +116,6 @@ class PartitionBuilder:
                     SQL(", ").join(Identifier(column.name) for column in index.columns),
                 )
             )
-        self._connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(self._name))
 
 
 class Generation:

@@ -19,7 +19,7 @@ from depstore.load._factors.company import SentenceSample
 from depstore.load._factors.fitting import Fitter
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
-from depstore.load._merging.spool import Spool, by_word
+from depstore.load._merging.spool import Spool
 from depstore.load._writing.measuring import Measure
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage._binary import copy_rows
@@ -70,7 +70,7 @@ class Weigher:
 
     def vector_rows(self, top: int) -> Iterator[Array]:
         """Call it once `context_rows` is used up."""
-        return self._weighed.parts(lambda cells: self._select(by_word(cells), max(top, STORED_TOP)))
+        return self._weighed.parts(lambda cells: self._select(cells, max(top, STORED_TOP)))
 
     def _weigh(self, cells: Array, measure: Measure) -> Array:
         cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
@@ -98,6 +98,7 @@ class Weigher:
         return copy_rows([ids, totals, relation_totals], classes)
 
     def _select(self, cells: Array, top: int) -> Array:
+        cells = cells.take(sort_order(cells["word"]))
         other, relation, direction, _ = context_parts(cells["context"])
         ranks = (self._relation_ranks[relation] * 2 + direction) << 32 | self._word_ranks[other]
         bounds = run_bounds(cells["word"])
