@@ -20,5 +20,8 @@ class Session:
         """For a batch, which would spend longer on near spellings for its unknown words than on its work."""
         return Session(Lexicon(self.snapshot, suggests=False), self.names, self._parser)
 
+    def with_lone_words(self) -> "Session":
+        return Session(Lexicon(self.snapshot.with_lone_words()), self.names, self._parser)
+
     def contexts(self, ids: Sequence[int]) -> list[Context]:
         return self.names.contexts(ids, self.snapshot)

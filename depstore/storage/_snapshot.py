@@ -45,9 +45,14 @@ class Snapshot(NamedTuple):
     cache: Cache
 
     def parameters(self, **others: Any) -> dict[str, Any]:
+        """`fewest` is how many contexts a word needs for its spelling to be found."""
         state = self.state
         ids = {"id": state.id, "generation": state.generation, "dependency_part": state.dependency_part}
-        return {"name": state.name, **ids, "sentence_part": state.sentence_part, **others}
+        return {"name": state.name, **ids, "sentence_part": state.sentence_part, "fewest": 1, **others}
+
+    def with_lone_words(self) -> "Snapshot":
+        """One that also finds the words that are in no dependency, as *sneeze* in "He sneezed". They have hits."""
+        return _WithLoneWords(self.connection, self.state, self.cache.get("lone", lambda: Cache(CACHE_BYTES // 16)))
 
     def rows(self, name: str, **parameters: Any) -> list[tuple[Any, ...]]:
         """Run a query from `sql/queries`."""
@@ -61,6 +66,11 @@ class Snapshot(NamedTuple):
             self.connection.execute("SET LOCAL cursor_tuple_fraction = 1")  # plan for all rows, not for the first
             cursor.execute(query(name), self.parameters(**parameters))
             yield from iter(lambda: cursor.fetchmany(_ROWS_AT_ONCE), [])
+
+
+class _WithLoneWords(Snapshot):
+    def parameters(self, **others: Any) -> dict[str, Any]:
+        return super().parameters(**others) | {"fewest": 0}
 
 
 class Snapshots:

@@ -15,7 +15,7 @@ from depstore.load._inputs import Where
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Concordance, Hit
 from depstore.workbench._frames import as_predicate, stored_frame
-from depstore.workbench._search import Search, count_hits, read_search, reading_note
+from depstore.workbench._search import Search, count_hits, for_hits, read_search, reading_note
 
 _HIGHEST_SEED = (1 << 63) - 1
 
@@ -32,6 +32,7 @@ class Request(NamedTuple):
 def concordance(
     session: Session, item: PhraseLike, request: Request, reopen: Callable[[], AbstractContextManager[Session]]
 ) -> Concordance:
+    session = for_hits(session, item)
     snapshot, search = session.snapshot, _search(session, item, request)
     parameters, generation = parameters_of(session, search, request), snapshot.state.generation
     filters, frame, skip = parameters["filters"], parameters["frame"], parameters["skip"]
@@ -65,6 +66,7 @@ def titled(
 
 
 def export(session: Session, item: PhraseLike, path: FilePath, request: Request) -> int:
+    session = for_hits(session, item)
     snapshot, written = session.snapshot, 0
     parameters = parameters_of(session, _search(session, item, request), request)
 

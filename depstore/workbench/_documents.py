@@ -9,7 +9,7 @@ from depstore.load._filters import filter_note, read_filter, refuse_unknown_key,
 from depstore.load._inputs import OWN_KEYS, Where
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Document, Frequency, Keyword, Value
-from depstore.workbench._search import notation, read_search, reading_note
+from depstore.workbench._search import for_hits, notation, read_search, reading_note
 
 
 def documents(session: Session, topn: int | None, where: Where | None) -> Table[Document]:
@@ -38,6 +38,7 @@ def metadata(session: Session, key: str | None, topn: int | None) -> Table[Value
 def frequencies(
     session: Session, item: PhraseLike, key: str, topn: int | None, where: Where | None
 ) -> Table[Frequency]:
+    session = for_hits(session, item)
     snapshot, search, limit = session.snapshot, read_search(session, item), checked_count(topn)
     filters = read_filter(snapshot, where)
     found = snapshot.rows("frequencies", phrase=search.items, key=checked_text("key", key), filters=filters)

@@ -13,13 +13,14 @@ from depstore.phrases._reading import Reading
 from depstore.results import Example
 from depstore.storage._pairs import read_pairs
 from depstore.storage._snapshot import Snapshot
-from depstore.workbench._search import Search, notation, reading_note
+from depstore.workbench._search import Search, for_hits, notation, reading_note
 
 _LONGEST_WHOLE = 10
 """No corpus is likely to repeat a phrase of more dependencies."""
 
 
 def examples(session: Session, item: PhraseLike, topn: int | None) -> Table[Example]:
+    session = for_hits(session, item)
     snapshot, reading, limit = session.snapshot, session.reader.read(item), checked_count(topn)
     phrase = reading.phrase
     if len(phrase.entries) == 1 and (entry := phrase.entries[0]):

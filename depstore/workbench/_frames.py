@@ -17,6 +17,7 @@ _SLIP_RATIO = 20
 
 def frames(session: Session, word: WordLike, topn: int | None, having: str | None) -> Table[Frame]:
     limit, slots = checked_count(topn), [] if having is None else checked_text("having", having).split()
+    session = session.with_lone_words()
     search = as_predicate(session, read_search(session, as_term(word)))
     entry = search.reading.phrase.entry(0)
     session.snapshot.rows("need_sentences")

@@ -47,6 +47,12 @@ class Search(NamedTuple):
         return len(reached) == len(self.nodes)
 
 
+def for_hits(session: Session, item: PhraseLike) -> Session:
+    """The session in which to read the item. A single word needs no dependency to have hits."""
+    is_word = isinstance(item, Word | Term) or (isinstance(item, str) and len(item.split()) == 1)
+    return session.with_lone_words() if is_word else session
+
+
 def read_search(session: Session, item: PhraseLike) -> Search:
     reading = session.reader.read(item)
     session.reader.refuse_unknown(reading)

@@ -5,12 +5,12 @@
 -- The words whose folded lemma, or one of whose forms, has one of the given checksums.
 SELECT w.id, w.lemma, w.pos, w.space, w.count, w.contexts, w.inflected, NULL AS form, w.count
 FROM depstore.stored_words w
-WHERE w.part = %(generation)s AND w.spelling = ANY (%(spellings)b::integer[]) AND w.contexts > 0
+WHERE w.part = %(generation)s AND w.spelling = ANY (%(spellings)b::integer[]) AND w.contexts >= %(fewest)s
 UNION ALL
 SELECT w.id, w.lemma, w.pos, w.space, w.count, w.contexts, w.inflected, f.form, f.count
 FROM depstore.stored_forms f
 CROSS JOIN LATERAL (SELECT * FROM depstore.stored_words WHERE part = %(generation)s AND id = f.word OFFSET 0) w
-WHERE f.part = %(generation)s AND f.spelling = ANY (%(spellings)b::integer[]) AND w.contexts > 0;
+WHERE f.part = %(generation)s AND f.spelling = ANY (%(spellings)b::integer[]) AND w.contexts >= %(fewest)s;
 
 -- name: inflected
 -- How many of a word's tokens are not spelt as its lemma. It reads all forms, and is seldom asked.

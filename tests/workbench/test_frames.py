@@ -79,3 +79,18 @@ def test_hits_are_the_tokens_of_a_treebank(shared, store, name, lemma, tag):
     assert Counter((hit.sent_id, hit.sentence, hit.keyword) for hit in hits) == wanted
     assert len(hits) > 10
     assert all(hit.sentence[slice(*hit.marks[0])] == hit.keyword for hit in hits)
+
+
+def test_a_word_in_no_dependency_has_hits_and_frames(store, tmp_path):
+    pronoun = "He//PRON/2/nsubj {}/VERB/0/root"
+    texts = [pronoun.format("sneezed/sneeze"), *[pronoun.format("regards/regard")] * 2]
+    texts.append("high//ADJ/2/amod regard//NOUN/0/root")
+    (tmp_path / "a.conllu").write_text(conllu(texts), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    corpus = store["c"]
+    assert [row[:2] for row in corpus.frames("sneeze")] == [("nsubj", 1)]
+    assert [hit.keyword for hit in corpus.concordance("sneezed")] == ["sneezed"]
+    assert corpus.export_concordance("regard/VERB", tmp_path / "hits.csv") == 2
+    assert [row.marked for row in corpus.examples("sneeze")] == ["He [sneezed]"]
+    assert [row.count for row in corpus.frequencies("regard", "source")] == [2]
+    assert "sneeze" not in corpus

@@ -9,10 +9,11 @@ from depstore._checks import ALL
 from depstore._session import Session
 from depstore._tables import write_rows
 from depstore._tables.files import FilePath
+from depstore.load._filters import filter_note, refuse_unknown_values
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Concordance, Hit, SenseHit, SenseHits
 from depstore.workbench._concordance import Request, parameters_of, titled
-from depstore.workbench._search import Search, filter_note, reading_note, refuse_unknown_values
+from depstore.workbench._search import Search, reading_note
 from depstore.workbench._senses.filters import all_senses, one_word, sense_name
 from depstore.workbench._senses.inventory import labelled
 from depstore.workbench._senses.uses import read

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from depstore._checks import checked_count
+from depstore._checks import checked_count, checked_text
 from depstore._session import Session
 from depstore._tables import Table
 from depstore.errors import UsageError
@@ -10,7 +10,7 @@ from depstore.phrases._phrase import Entry
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Collocate, Example, Frame, SenseCollocate, Sketch
 from depstore.workbench import _sketches
-from depstore.workbench._search import Search, checked_text, read_search, reading_note
+from depstore.workbench._search import Search, read_search, reading_note
 from depstore.workbench._senses import evidence
 from depstore.workbench._senses.inventory import Inventory, Labelled, inventory_of, labelled
 from depstore.workbench._senses.neighbours import neighbours

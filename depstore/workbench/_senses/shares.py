@@ -5,13 +5,14 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from depstore._arrays import Array
-from depstore._checks import checked_count
+from depstore._checks import checked_count, checked_text
 from depstore._session import Session
 from depstore._tables import Table
+from depstore.load._filters import refuse_unknown_key
 from depstore.phrases._lexicon import Lexicon, WordLike, as_term
 from depstore.phrases._notation import Term
 from depstore.results import SenseShare
-from depstore.workbench._search import checked_text, reading_note, refuse_unknown_key
+from depstore.workbench._search import reading_note
 from depstore.workbench._senses.filters import MOST_HITS, one_word
 from depstore.workbench._senses.inventory import Inventory, labelled, senses_of
 from depstore.workbench._senses.neighbours import neighbours
