@@ -1,6 +1,5 @@
 """Gathering what factors are fitted on while a corpus passes by, and fitting them."""
 
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -30,11 +29,8 @@ class Fitter:
         self._relation_ranks, self._sample, self._threads = text_ranks(ledger.relations.texts), sample, budget.threads
         self._vectors = stack.enter_context(closing(RowFile(CELL, len(ranked), folder)))
         self._dependencies = None
-        self._topics: Future[tuple[Array, Array]] | None = None
         if sample.words != ranked.total:  # some words were counted, but their sentences are not kept
             self._dependencies = stack.enter_context(closing(DependencyCompany(ranked, folder, budget)))
-        elif len(ranked) and budget.threads > 1:  # storing the counts leaves a core idle
-            self._topics = stack.enter_context(ThreadPoolExecutor(1)).submit(self._fit_topics, budget.threads - 1)
 
     @property
     def words(self) -> Array:
@@ -63,9 +59,7 @@ class Fitter:
         rows = np.zeros(len(ranked), WORD)
         if len(ranked):
             rows["share"] = ranked.counts / ranked.total
-            rows["topic"], rows["topicality"] = (
-                self._topics.result() if self._topics else self._fit_topics(self._threads)
-            )
+            rows["topic"], rows["topicality"] = topic_factors(ranked, self._company().counts, self._threads)
         for space in range(len(SPACES)):
             ranks = np.flatnonzero(ranked.spaces == space)
             factors = space_factors(
@@ -75,9 +69,6 @@ class Fitter:
             typical.append(factors.typical)
             common.append(factors.common)
         return Fitted(ranked.ids, rows, typical, common)
-
-    def _fit_topics(self, threads: int) -> tuple[Array, Array]:
-        return topic_factors(self._ranked, self._company().counts, threads)
 
     def _company(self) -> SentenceCompany | DependencyCompany:
         if not self._dependencies:
