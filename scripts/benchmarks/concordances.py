@@ -7,6 +7,7 @@ from pathlib import Path
 import depstore
 from benchmarks.run import LARGE, Run, print_table, seconds, shown, typical
 from depstore.workbench import _sketches
+from depstore.workbench._search import read_search
 
 _TENTH = "tenth"
 _PAIR = "compound(States/PROPN, United/PROPN)"
@@ -34,7 +35,8 @@ def measure(run: Run) -> None:
     run.store.load(tenth, _TENTH, replace=True, progress=False)
     columns = ("Call", "Cold", "Warm", "Warm, in sketches", "At a tenth of the corpus", "Growth")
     print_table("First pages", columns, _pages(run, {"source": tenth[0]}))
-    print_table("Every hit", ("Call", "Hits", "Cold", "Warm", "treesearch-ud", "Times as fast, cold"), _whole(run))
+    whole = ("Call", "Hits", "Cold", "Warm", "Finding alone, cold", "treesearch-ud", "Times as fast, cold", "Finding")
+    print_table("Every hit", whole, _whole(run))
     run.store.drop(_TENTH)
 
 
@@ -79,8 +81,17 @@ def _whole(run: Run) -> Iterator[tuple[object, ...]]:
         with run.fresh() as corpus:
             total = corpus.concordance(phrase).total
         times = _times(run, partial(_page, phrase, topn=None))
+        finding, _ = _times(run, partial(_positions, phrase))
         peer = seconds(partial(_search, run.files, pattern))
-        yield f"`concordance({phrase!r}, None)`", f"{total:,}", *map(shown, (*times, peer)), f"{peer / times[0]:.0f}"
+        ratios = (f"{peer / ours:.0f}" for ours in (times[0], finding))
+        yield f"`concordance({phrase!r}, None)`", f"{total:,}", *map(shown, (*times, finding, peer)), *ratios
+
+
+def _positions(phrase: str, corpus: depstore.Corpus) -> object:
+    """Every hit's two tokens, without its sentence and its source. The peer is not asked for those either."""
+    statement = "SELECT tokens FROM depstore.hits(depstore.corpus_named(%s, true), %s, NULL, NULL, NULL, NULL)"
+    with corpus._open() as session:
+        return session.snapshot.connection.execute(statement, [LARGE, read_search(session, phrase).items]).fetchall()
 
 
 def _search(files: list[Path], pattern: str) -> list[tuple[str, str]]:

@@ -1,7 +1,7 @@
 """Building a generation's partitions where no reader sees them, and then attaching them."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -47,16 +47,21 @@ class PartitionBuilder:
         self.table, self._connection, self._part = table, connection, part
         self._name = partition_name(table, part)
         self._thread = ThreadPoolExecutor(1)
+        self._last_batches: Iterable[Array] = ()
         self._last: Future[None] = self._thread.submit(self._create)
 
     def write(self, rows: Array) -> None:
         self.wait()
         self._last = self._thread.submit(copy_in, self._connection, self.table, self._part, rows)
 
+    def write_last(self, batches: Iterable[Array]) -> None:
+        """These are made and written on the builder's own thread, after `finish`."""
+        self._last_batches = batches
+
     def finish(self) -> None:
         """Start committing and indexing the rows."""
         self.wait()
-        self._last = self._thread.submit(self._index)
+        self._last = self._thread.submit(self._complete)
 
     def wait(self) -> None:
         self._last.result()
@@ -92,12 +97,14 @@ class PartitionBuilder:
         )
         self._connection.execute("BEGIN")
 
-    def _index(self) -> None:
+    def _complete(self) -> None:
         """Whatever first reads a committed row marks it, and so writes its page again.
 
         VACUUM does that for small rows now, which spares their first readers. With large rows a reader loses little,
         so these are indexed before the commit, and are written only once.
         """
+        for rows in self._last_batches:
+            copy_in(self._connection, self.table, self._part, rows)
         if self.table in _LARGE_ROWS:
             self._create_indexes()
             self._connection.execute("COMMIT")
@@ -105,7 +112,6 @@ class PartitionBuilder:
             self._connection.execute("COMMIT")
             self._connection.execute(SQL("VACUUM (TRUNCATE off) {}").format(self._name))
             self._create_indexes()
-        self._connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(self._name))
 
     def _create_indexes(self) -> None:
         for index in self.table.indexes:
@@ -141,6 +147,7 @@ class Generation:
         with connection.transaction():
             for table in tables:
                 partition = partition_name(table, self.number)
+                connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(partition))
                 attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(partition, self.number)
                 for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
                     connection.execute(SQL("ALTER TABLE {} {}").format(Identifier(SCHEMA, table.name), change))

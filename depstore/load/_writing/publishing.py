@@ -140,7 +140,7 @@ class Publisher:
         if sentence_part == generation.number:
             with ExitStack() as stack:
                 builders = {table: stack.enter_context(generation.building(table)) for table in TABLES}
-                merge_portions(
+                last = merge_portions(
                     addition.portions,
                     ledger,
                     budget,
@@ -148,9 +148,11 @@ class Publisher:
                     lambda table, rows: builders[table].write(rows),
                     sample,
                 )
+                builders[_schema.occurrences].write_last(last)  # while the server stores counts, a core is free
         else:
             start = Position(*self.connection.execute(query("next_position"), {"part": sentence_part}).fetchall()[0])
-            merge_portions(addition.portions, ledger, budget, start, appendix.write, sample)
+            for rows in merge_portions(addition.portions, ledger, budget, start, appendix.write, sample):
+                appendix.write(_schema.occurrences, rows)
 
 
 def _put_catalog(

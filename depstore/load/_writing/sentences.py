@@ -39,8 +39,11 @@ def merge_portions(
     start: Position,
     write: Callable[[Table, Array], object],
     sample: SentenceSample,
-) -> None:
-    """`write` gets the rows of the `TABLES`, if the sentences have their text."""
+) -> Iterator[Array]:
+    """`write` gets the rows of the `TABLES`, if the sentences have their text.
+
+    It merges at once. What it returns are the last rows of `occurrences`, which are made as they are taken.
+    """
     occurrences = Occurrences(start.token, budget.segment_tokens)
 
     def merge(job: tuple[Portion | Tally, Position]) -> _Merged:
@@ -69,8 +72,7 @@ def merge_portions(
             sample.add(words, bounds, keys)
             for rows in occurrences.add(*merged.tokens):
                 write(_schema.occurrences, rows)
-    for rows in occurrences.finish_segment():
-        write(_schema.occurrences, rows)
+    return occurrences.finish_segment()
 
 
 def _positioned(portions: Iterable[Portion | Tally], start: Position) -> Iterator[tuple[Portion | Tally, Position]]:
