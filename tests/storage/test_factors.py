@@ -245,11 +245,18 @@ def test_missing_factors_are_not_taken_for_zeros(loaded):
     assert stored(loaded)[0]
 
 
+def go_back(store, revision, *tables):
+    """Make a store look as if it had an earlier format."""
+    for table in (*tables, "neighbours", "senses"):
+        store.sql(f"DROP TABLE depstore.stored_{table} CASCADE")
+    store.sql("UPDATE depstore.alembic_version SET version_num = %s", [revision])
+
+
 def test_an_upgrade_fits_what_a_load_would(store, files, as_if_huge):
     for name, examples in (("with", True), ("without", False)):
         store.load(files, name, examples=examples)
     before = [stored(store, name) for name in store]
-    store.sql("DROP TABLE depstore.stored_factors; UPDATE depstore.alembic_version SET version_num = '0003'")
+    go_back(store, "0003", "factors")
     depstore.connect(store.url).close()
     assert [stored(store, name) for name in store] == before
     assert leftovers(store.url) == 0
@@ -257,7 +264,7 @@ def test_an_upgrade_fits_what_a_load_would(store, files, as_if_huge):
 
 def test_a_reader_that_comes_during_an_upgrade_waits_for_it(loaded):
     before, found = stored(loaded), []
-    loaded.sql("UPDATE depstore.alembic_version SET version_num = '0004'")
+    go_back(loaded, "0004")
     both = "SELECT count(*) > 0 FROM depstore.words, depstore.stored_factors"
 
     def read():
