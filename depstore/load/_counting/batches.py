@@ -21,7 +21,6 @@ from depstore.load._reader.blocks import Block, read_blocks
 from depstore.load._reader.trees import TAGS, Trees, read_trees
 from depstore.load._relations.labels import OPENING, usual_schemes
 from depstore.load._relations.languages import recognise_languages
-from depstore.load._relations.lemmas import stored_lemmas
 from depstore.load._sources.digests import Digest
 from depstore.load._sources.files import Source, open_source
 
@@ -117,8 +116,7 @@ def _by_rules(files: list[_File], options: Options) -> dict[tuple[str, str], lis
         is_plain &= np.diff(bounds_of(is_filled)[bounds]) > 0
     languages = [options.language] * len(files)
     if not options.language:
-        lemmas = stored_lemmas(trees.lemmas, trees.lemmas.distinct(trees.tags))
-        languages = list(recognise_languages(trees, lemmas, options.rules, bounds, options.likely_language))
+        languages = list(recognise_languages(trees, options.rules, bounds, options.likely_language))
     groups = defaultdict(list)
     for file, plain, language, scheme in zip(
         files, is_plain, languages, usual_schemes(trees, options.rules, bounds), strict=True

@@ -16,7 +16,6 @@ from depstore.load._reader.trees import Trees, read_trees
 from depstore.load._relations.graphs import apply_rules
 from depstore.load._relations.labels import OPENING
 from depstore.load._relations.languages import recognise_languages
-from depstore.load._relations.lemmas import stored_lemmas
 from depstore.load._relations.rules import OTHER_LANGUAGE, Rules
 from depstore.load._relations.voice import Marks
 from depstore.load._sources.files import Source, open_source
@@ -52,8 +51,7 @@ def surveyed(options: Options, sources: list[Source], stored: Iterable[StoredSou
 
 
 def language_of(trees: Trees, rules: Rules, likely: str | None) -> str:
-    lemmas = stored_lemmas(trees.lemmas, trees.lemmas.distinct(trees.tags))
-    return next(recognise_languages(trees, lemmas, rules, np.array([0, len(trees.heads)]), likely))
+    return next(recognise_languages(trees, rules, np.array([0, len(trees.heads)]), likely))
 
 
 def marks_for(trees: Trees, options: Options) -> Marks | None:

@@ -23,7 +23,7 @@ PADDING = b"\n" * 8
 """Ends the last line and sentence, and lets the scanner read eight bytes from any field."""
 
 NEEDED_COLUMNS = ("ID", "LEMMA", "UPOS", "HEAD", "DEPREL")
-_BARE_RETURN = re.compile(rb"[^\n]{0,10000}\r\d\t")
+_BARE_RETURN = re.compile(rb"[^\n]{0,10000}\r(?:\d\t|<)")
 _DECLARATION = re.compile(rb"\s*(?:#[^\n]*\n\s*){0,20}?#\s*global\.columns\s*=([^\n]*)")
 
 

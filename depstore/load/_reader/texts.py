@@ -49,9 +49,17 @@ class Texts(Sequence[str]):
         return iter(self.lines().split("\n")[:-1])
 
     def __add__(self, other: "Texts") -> "Texts":
-        (bounds, data), (other_bounds, other_data) = self.packed(), other.packed()
-        bounds = np.concatenate([bounds, other_bounds[1:] + bounds[-1]])
-        return Texts(np.concatenate([data, other_data]), bounds[:-1], bounds[1:])
+        first, second = self._compact(), other._compact()
+        starts = np.concatenate([first.starts, second.starts.astype(np.int64) + len(first.data)])
+        ends = np.concatenate([first.ends, second.ends.astype(np.int64) + len(first.data)])
+        return Texts(np.concatenate([first.data, second.data]), starts, ends)
+
+    def _compact(self) -> "Texts":
+        """The same texts, in data that holds little else."""
+        if len(self.data) <= 2 * (self.ends - self.starts).sum():
+            return self
+        bounds, data = self.packed()
+        return Texts(data, bounds[:-1], bounds[1:])
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Texts.of_lines, (self.lines().encode(),)

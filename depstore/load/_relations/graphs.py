@@ -66,7 +66,7 @@ def apply_rules(
     schemes, roles, relations, names, strangers = label_words(trees, rules, scheme)
     lemma_tags = trees.lemmas.distinct(trees.tags)
     lemmas = stored_lemmas(trees.lemmas, lemma_tags)
-    language = language or next(recognise_languages(trees, lemmas, rules, np.array([0, len(trees.heads)])))
+    language = language or next(recognise_languages(trees, rules, np.array([0, len(trees.heads)])))
     settings = rules.languages[language]
     read = mended(trees, lemmas, lemma_tags, settings) if rules.edition > 1 else as_written(lemmas, lemma_tags)
     lemmas, lemma_tags = read.column, read.tags

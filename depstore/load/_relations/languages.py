@@ -8,8 +8,10 @@ from itertools import chain, pairwise
 import numpy as np
 
 from depstore._arrays import Array
+from depstore.load._reader.interner import intern_numbers
 from depstore.load._reader.trees import TAGS, Column, Trees
 from depstore.load._relations.labels import OPENING
+from depstore.load._relations.lemmas import stored_lemmas
 from depstore.load._relations.rules import OTHER_LANGUAGE, Rules
 
 _CLOSED = [TAGS.index(tag) for tag in ("ADP", "CCONJ", "CONJ", "DET", "AUX")]
@@ -26,12 +28,15 @@ _TELLING_TAG, _TELLING_CLOSED, _TELLING_LEAD = 20, 3, 5
 _SHORT, _VERY_SHORT = 1000, 200
 
 
-def recognise_languages(
-    trees: Trees, lemmas: Column, rules: Rules, bounds: Array, likely: str | None = None
-) -> Iterator[str]:
+def recognise_languages(trees: Trees, rules: Rules, bounds: Array, likely: str | None = None) -> Iterator[str]:
     """The language of each run of words, by its opening. A short one is in the `likely` one, if it may be."""
     cues = list(dict.fromkeys(cue for language in rules.languages.values() for cue in language.cues))
     openings = [slice(start, min(end, start + OPENING)) for start, end in pairwise(bounds.tolist())]
+    read = slice(openings[-1].stop)
+    numbers, firsts = intern_numbers(trees.lemmas.numbers[read])
+    written = Column(numbers, trees.lemmas.texts[trees.lemmas.numbers[firsts]])
+    lemma_tags = trees.tags[firsts]
+    lemmas = stored_lemmas(written, lemma_tags)
     if rules.edition == 1:
         cue_of_lemma = lemmas.texts.places_in(cues)
         for opening in openings:
@@ -40,11 +45,11 @@ def recognise_languages(
             yield _by_commonest_cues(rules, counts, opening.stop - opening.start)
         return
 
-    rows = np.flatnonzero(~_IS_OPEN[lemmas.distinct(trees.tags)])
+    rows = np.flatnonzero(~_IS_OPEN[lemma_tags])
     places = {cue: place for place, cue in enumerate(cues)}
     cue_of_lemma = np.full(len(lemmas.texts), len(cues))
     cue_of_lemma[rows] = [places.get(_FIRST_WORD.sub("", lemma), len(cues)) for lemma in lemmas.texts[rows]]
-    owns = np.zeros((len(cues) + 1, len(rules.languages)), np.int32)
+    owns = np.zeros((len(cues) + 1, len(rules.languages)), np.int8)
     for number, language in enumerate(rules.languages.values()):
         owns[[places[cue] for cue in language.cues], number] = 1
     for opening in openings:
@@ -55,7 +60,7 @@ def recognise_languages(
 def _by_evidence(names: list[str], hits: Array, tags: Array, likely: str | None) -> str:
     """`hits` has a row for each word, which says of each language whether the word is one of its cues."""
     scores, is_tagged = hits.sum(0), tags == np.array(_CLOSED)[:, None]
-    sizes, covered = is_tagged.sum(1), is_tagged @ hits
+    sizes, covered = is_tagged.sum(1), np.array([hits[each].sum(0) for each in is_tagged])
     best, is_telling = int(scores.argmax()), _UNINFLECTED & (sizes >= max(_TELLING_TAG, _RARE_TAG * sizes.sum()))
     is_evident = (
         np.count_nonzero(scores == scores[best]) == 1

@@ -36,12 +36,16 @@ class Particles(NamedTuple):
         """Some spellings of those verbs, each with its particle."""
         tokens = self.tokens[verbs]
         particles, roles = self.lemmas.texts[self.lemmas.numbers[tokens]], self.labelled_roles[tokens].tolist()
-        for verb, particle, role in zip(spellings, map(fold, particles), roles, strict=True):
-            if particle in ("", *verb.split("_")[:-1]):  # Dutch lemmas may already hold it: op_bellen
-                yield verb
-            else:
-                pattern = _PATTERNS.get(role, self.language.particle_verb)
-                yield pattern.replace("{particle}", particle).replace("{verb}", verb)
+        patterns = [_PATTERNS.get(role, self.language.particle_verb) for role in roles]
+        return map(_with_particle, spellings, particles, patterns)
+
+
+@lru_cache(1 << 14)
+def _with_particle(verb: str, particle: str, pattern: str) -> str:
+    particle = fold(particle)
+    if particle in ("", *verb.split("_")[:-1]):  # Dutch lemmas may already hold it: op_bellen
+        return verb
+    return pattern.replace("{particle}", particle).replace("{verb}", verb)
 
 
 def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Particles) -> Column:

@@ -22,10 +22,12 @@ from depstore.load._reader.layouts.tagsets import UNIVERSAL, best_tagset
 from depstore.load._sources.files import Source
 
 OPENING_BYTES = 1 << 17
-_ROWS, _TITLE_LINES = 300, 6
+_GLANCE_BYTES, _ROWS, _TITLE_LINES = 1 << 12, 300, 6
 _STANDARD = {name: place for place, name in enumerate(STANDARD_COLUMNS)}
 _FIRST_WORD = re.compile(rb"(?:\s*+#[^\n]*+)*+\s*+1(?:-\d+)?\t")
-_PLAIN_ROOT = re.compile(rb"(?m)^\d+\t[^\t\n]*\t[^\t\n]*\t(?:VERB|NOUN|PROPN)\t[^\t\n]*\t[^\t\n]*\t0\t[^\t\n\d]")
+_UP_TO_TAG = rb"\n\d+\t[^\t\n]*+\t[^\t\n]*+\t"
+_PLAIN_TAG, _GOOGLE_TAG = re.compile(_UP_TO_TAG + rb"(?:VERB|NOUN|PROPN|PUNCT)\t"), re.compile(_UP_TO_TAG + rb"\.\t")
+_PLAIN_ROOT = re.compile(_UP_TO_TAG + rb"(?:[^\t\n]*+\t){3}0\t[^\t\n\d]")
 _TAG = re.compile(r"<[^\t]*>\s*")
 _STRUCTURE = re.compile(r"</?(?:s|sentence|text|doc)[ >]")
 _DECLARATION = re.compile(r"(?i)(?:<!--\s*(?:#vrt\s+)?positional.attributes:|#\s*global\.columns\s*=)(.*?)(?:-->)?\s*")
@@ -39,9 +41,11 @@ _NO_METADATA = re.compile(
 
 def layout_of(source: Source, opening: bytes) -> Layout | None:
     """None for CoNLL-U as it stands, and for what is no layout at all, of which the reader then says what it is."""
-    if not source.columns and _FIRST_WORD.match(opening) and _PLAIN_ROOT.search(opening, 0, 1 << 13):
+    if not source.columns and _starts_plainly(b"\n" + opening[:_GLANCE_BYTES]):
         return None
     lines = [line.rstrip("\r") for line in opening.decode(errors="replace").split("\n")]
+    if "\r" in lines[0]:  # the reader refuses bare carriage returns
+        return None
     if len(opening) >= OPENING_BYTES:
         lines.pop()
     is_vertical = any(_STRUCTURE.match(line) and _TAG.fullmatch(line) for line in lines[:_ROWS])
@@ -75,6 +79,12 @@ def layout_of(source: Source, opening: bytes) -> Layout | None:
         not is_vertical and not source.columns and (_is_conllu_plus(declared) if declared else _is_standard(rows))
     )
     return None if is_conllu and _is_plain(layout, rows) else layout
+
+
+def _starts_plainly(start: bytes) -> bool:
+    """A quick look, which spares nearly all CoNLL-U the closer one."""
+    is_plain = _FIRST_WORD.match(start) and _PLAIN_TAG.search(start) and _PLAIN_ROOT.search(start)
+    return bool(is_plain) and not _GOOGLE_TAG.search(start)
 
 
 def _table(source: Source, lines: list[str]) -> Layout | None:

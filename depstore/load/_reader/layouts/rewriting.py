@@ -75,7 +75,7 @@ def rewritten(name: str, stream: BinaryIO, layout: Layout, size: int) -> Iterato
 
 def _first_rows(data: bytes, records: Array, cells: Array, layout: Layout) -> Array:
     """Which rows start a sentence: after a break, or in a table or a vertical file where the numbers start anew."""
-    is_first = records[:, AFTER_BREAK] > 0
+    is_first = (records[:, AFTER_BREAK] > 0) & (SENTENCE not in layout.positions)
     is_first[:1] = True
     if layout.header_lines or layout.is_vertical:
         ids, leading = read_numbers(np.frombuffer(data, np.uint8), cells[:, ID])

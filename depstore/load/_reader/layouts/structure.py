@@ -51,10 +51,16 @@ class Structure:
             pairs = (
                 (f"{name}_{key}", value) for key, value in attributes.items() if key != "id" or name not in _PARAGRAPHS
             )
-            self._regions[name] = comments_for(pairs, name)
+            if comments := comments_for(pairs, name):
+                self._regions[name] = comments
+            else:
+                self._regions.pop(name, None)
 
     def next_sentence(self) -> str:
         """The comments of the sentence that starts here. A `sent_id` parts its own keys from its document's."""
+        if not (self._document or self._own or self._regions):
+            comment, self._id = "".join(self._id), []
+            return comment
         own = [*self._own, *(comment for comments in self._regions.values() for comment in comments)]
         parting = ["# sent_id ="] if own and self._document else []
         comments = [*self._document, *(self._id or parting), *own]

@@ -1,6 +1,6 @@
 """Universal tags, and those of other taggers that translate into them."""
 
-from collections.abc import Iterable
+from collections import Counter
 
 from depstore._words import CONTENT_TAGS
 
@@ -95,17 +95,17 @@ def translated(tag: str, tagset: str) -> str:
     return known.get(own) or known.get(own.partition(":")[0]) or (tag if any(map(str.isalnum, own)) else "PUNCT")
 
 
-def share_known(tags: Iterable[str], tagset: str) -> float:
-    """Among the tags that have a letter."""
-    lettered = [tag.strip().upper().partition(":")[0] for tag in tags if any(map(str.isalpha, tag))]
-    return sum(tag in _TAGSETS[tagset] for tag in lettered) / max(1, len(lettered))
-
-
 def best_tagset(columns: dict[int, list[str]]) -> tuple[int, str] | None:
     """The column of tags to read, and its tagset. Universal tags come first, and then the later, finer column."""
+    shares = {}
     for place, tags in columns.items():
-        if share_known(tags, UNIVERSAL) >= _ENOUGH and not {"PRT", "."} & set(tags):
+        lettered = Counter[str]()
+        for tag, count in Counter(tags).items():
+            if tag.lower() != tag.upper():
+                lettered[tag.strip().upper().partition(":")[0]] += count
+        for name, known in _TAGSETS.items():
+            shares[place, name] = sum(map(lettered.__getitem__, lettered.keys() & known)) / max(1, lettered.total())
+        if shares.pop((place, UNIVERSAL)) >= _ENOUGH and not {"PRT", "."} & set(tags):
             return place, UNIVERSAL
-    choices = [(place, name) for place in reversed(columns) for name in _TAGSETS if name != UNIVERSAL]
-    shares = {(place, name): share_known(columns[place], name) for place, name in choices}
-    return max(shares, key=shares.__getitem__) if max(shares.values(), default=0) >= _ENOUGH else None
+    best = max(shares, key=lambda choice: (shares[choice], choice[0]), default=None)
+    return best if best and shares[best] >= _ENOUGH else None
