@@ -1,14 +1,19 @@
 """Reading, validating and counting, with no database."""
 
+import csv
+import io
 import re
+import time
+import timeit
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 from xopen import xopen
 
-from benchmarks.run import RACE, Run, print_table, race, seconds
+from benchmarks.run import RACE, Run, print_table, race, seconds, shown
 from depstore._parallel import run_all
 from depstore.load._budget import Budget
 from depstore.load._counting.counted import Options, Piece
@@ -18,6 +23,7 @@ from depstore.load._merging.ledger import Ledger
 from depstore.load._relations.rules import read_rules
 from depstore.load._sources.files import find_sources
 
+_LAYOUT_CHARACTERS = 30_000_000
 _REPEATS = 10
 """Treebanks are small, so each is written out so many times over."""
 _DEPS, _EMPTY_NODE = re.compile(rb"(?m)^((?:[^\t\n]*\t){8})[^\t\n]*"), re.compile(rb"(?m)^\d+\.\d+\t.*\n")
@@ -26,6 +32,34 @@ _DEPS, _EMPTY_NODE = re.compile(rb"(?m)^((?:[^\t\n]*\t){8})[^\t\n]*"), re.compil
 
 def measure(run: Run) -> None:
     print_table("Read, validate and count", RACE, _races(run))
+    print_table("The same for other layouts", ("Layout", "CPU time", "Times that of CoNLL-U"), _layouts(run))
+
+
+def _layouts(run: Run) -> Iterator[tuple[str, ...]]:
+    """The start of the corpus's first file, as other tools write it."""
+    with run.files[0].open(encoding="utf-8") as file:
+        parts = file.read(_LAYOUT_CHARACTERS).split("\n\n")[:-1]
+    rows = ([line.split("\t") for line in part.split("\n")] for part in parts)
+    sentences = [[row for row in each if row[0].isdigit()] for each in rows]
+
+    def lines(places: Iterable[int], before: str = "", after: str = "\n") -> str:
+        pick = itemgetter(*places)
+        return "".join(before + "".join("\t".join(pick(row)) + "\n" for row in each) + after for each in sentences)
+
+    table = io.StringIO()
+    table.write("sentence_id,token_id,token,lemma,upos,xpos,feats,head_token_id,dep_rel,deps,misc\n")
+    csv.writer(table).writerows([number, *row] for number, each in enumerate(sentences) for row in each)
+    texts = {
+        "CoNLL-U": lines(range(10)),
+        "CoreNLP's conll": lines((0, 1, 2, 3, 9, 6, 7)),
+        "Vertical": lines((1, 2, 3, 0, 6, 7), "<s>\n", "</s>\n"),
+        "CSV": table.getvalue(),
+    }
+    path, times = run.scratch / "layout", {}
+    for name, text in texts.items():
+        path.write_text(text, "utf-8")
+        times[name] = min(timeit.repeat(partial(_count, [path], run.scratch), timer=time.process_time, number=1))
+        yield name, shown(times[name]), f"{times[name] / times['CoNLL-U']:.1f}"
 
 
 def _races(run: Run) -> Iterator[tuple[str, ...]]:

@@ -11,18 +11,18 @@ from depstore.load._relations.edges import DEPENDENT, HEAD, RELATION, TRANSITIVE
 from depstore.load._relations.frames import find_frames
 from depstore.load._relations.labels import label_words
 from depstore.load._relations.languages import recognise_languages
-from depstore.load._relations.lemmas import as_written, mended, stored_lemmas, with_forms
+from depstore.load._relations.lemmas import read_lemmas, with_forms
 from depstore.load._relations.naming import Particles, name_relations, name_words, spell_markers
-from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NSUBJ, VERB_SPACE, Trait, reshape
+from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NSUBJ, VERB_SPACE, reshape
 from depstore.load._relations.rules import Language, Role, Rules
 from depstore.load._relations.shapes import settle_roles
 from depstore.load._relations.traits import are_among, lexical_traits, read_features
 from depstore.load._relations.voice import (
-    AGENTS,
     Marks,
-    mark_passive_verbs,
+    mark_passives,
     marks_of,
     pass_over_deponents,
+    pass_over_unmarked_agents,
     read_verb_forms,
 )
 
@@ -64,37 +64,24 @@ def apply_rules(
 ) -> Graphs:
     """The language, the usual scheme and the marks are those of the opening words, unless they are given."""
     schemes, roles, relations, names, strangers = label_words(trees, rules, scheme)
-    lemma_tags = trees.lemmas.distinct(trees.tags)
-    lemmas = stored_lemmas(trees.lemmas, lemma_tags)
     language = language or next(recognise_languages(trees, rules, np.array([0, len(trees.heads)])))
     settings = rules.languages[language]
-    read = mended(trees, lemmas, lemma_tags, settings) if rules.edition > 1 else as_written(lemmas, lemma_tags)
+    read = read_lemmas(trees, settings, rules.edition)
     lemmas, lemma_tags = read.column, read.tags
     spaces, traits = lexical_traits(lemmas, lemma_tags, settings, rules.edition)
-    cases = read_features(trees, lemmas, spaces, traits, settings) if settings.features else None
-    if cases and len(read.marked):
-        cases.numbers[read.marked] = len(cases.texts) + read.markers.numbers
-        cases = Column(cases.numbers, cases.texts + read.markers.texts)
-    if settings.passive_auxiliaries:
-        roles[(roles == Role.AUXILIARY.value) & (traits & Trait.PASSIVE_AUXILIARY.value > 0)] = Role.PASSIVE_AUXILIARY
-    relative_clauses = np.flatnonzero(roles == Role.RELATIVE_CLAUSE.value)
-    roles[relative_clauses] = Role.NOUN_CLAUSE
+    cases = read_features(trees, read, spaces, traits, settings) if settings.features else None
 
     heads = trees.heads.copy()
     settle_roles(heads, roles, relations, trees.tags, traits, names)
-    mark_passive_verbs(trees, roles, lemmas, settings)
+    mark_passives(trees, roles, traits, lemmas, settings)
     reshape(heads, roles, relations, spaces, traits, rules.edition)
     labelled_roles = roles.copy()
     _choose_particles(heads, roles, relations, spaces, lemmas, settings)
     if rules.edition > 1:
         marks = marks_of(heads, roles, traits) if marks is None else marks
         read_verb_forms(trees, roles, spaces, traits, settings)
-        traits[relative_clauses[traits[relative_clauses] & Trait.PARTICIPLE.value == 0]] |= Trait.ACTIVE_FORM.value
         pass_over_deponents(heads, roles, traits, lemmas, settings, marks)
-        if AGENTS in marks:
-            kept = traits[strangers]
-            traits &= ~Trait.AGENT_MARKER.value
-            traits[strangers] = kept
+        pass_over_unmarked_agents(traits, strangers, marks)
     spaces = np.where(_NO_WORD.take(roles), np.int8(NO_SPACE), spaces)
     is_word = spaces != NO_SPACE
     marking = np.flatnonzero((roles == Role.MARKER.value) | (roles == Role.MARKER_PART.value))

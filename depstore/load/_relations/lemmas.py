@@ -8,7 +8,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._words import CONTENT_TAGS, stored_lemma
-from depstore.load._reader.interner import intern_numbers
+from depstore.load._reader.interner import intern, intern_numbers
 from depstore.load._reader.scanner import FORM
 from depstore.load._reader.texts import ALPHANUMERIC, BLANK, CAPITAL, JOINER, WIDE, Texts
 from depstore.load._reader.trees import TAGS, Column, Trees
@@ -60,28 +60,33 @@ def with_forms(trees: Trees, lemmas: Column, tags: Array, is_word: Array) -> tup
     return Column(renumbered, lemmas.texts + stored), np.append(tags, own_tags[firsts])
 
 
-def as_written(lemmas: Column, tags: Array) -> Lemmas:
-    none = np.zeros(0, np.int64)
-    return Lemmas(lemmas, tags, none, none, Column(none, Texts.of([])))
+def read_lemmas(trees: Trees, language: Language, edition: int) -> Lemmas:
+    tags, none = trees.lemmas.distinct(trees.tags), np.zeros(0, np.int64)
+    lemmas = stored_lemmas(trees.lemmas, tags)
+    mended = _mended(trees, lemmas, tags, language) if edition > 1 else None
+    return mended or Lemmas(lemmas, tags, none, none, Column(none, Texts.of([])))
 
 
-def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lemmas:
+def _mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lemmas | None:
     """A lemma is several words only if its form is not, so *C++* and Vietnamese words stay whole."""
     kinds, placeholders = lemmas.texts.kinds(), list(dict.fromkeys(language.placeholders))
     is_odd = (kinds & JOINER > 0) | ((kinds & BLANK > 0) & _MAY_HOLD_CLITICS[tags])
     is_odd |= lemmas.texts.places_in(placeholders) < len(placeholders)
     if not is_odd.any():
-        return as_written(lemmas, tags)
+        return None
 
     words = np.flatnonzero(is_odd.take(lemmas.numbers))
-    forms, xpos, odd = trees.column(FORM, words), trees.xpos(words), lemmas.numbers[words]
-    spellings = intern_numbers(forms.numbers.astype(np.int64) << 32 | xpos.numbers)[0]
-    numbers, firsts = intern_numbers(spellings.astype(np.int64) << 32 | odd)
+    odd = lemmas.numbers[words]
+    forms = Texts(np.frombuffer(trees.block.data, np.uint8), *(bounds[words] for bounds in trees.fields[FORM]))
+    numbers, firsts = intern(trees.block.data, forms.starts, forms.ends, odd)
+    if (kinds[odd[firsts]] & (JOINER | WIDE) == JOINER | WIDE).any():  # a Korean word is split by its XPOS
+        numbers, firsts = intern_numbers(numbers.astype(np.int64) << 32 | trees.xpos(words).numbers)
+    xpos = trees.xpos(words[firsts])
     rows = zip(
         lemmas.texts[odd[firsts]],
         tags[odd[firsts]].tolist(),
-        forms.texts[forms.numbers[firsts]],
-        xpos.texts[xpos.numbers[firsts]],
+        forms[firsts],
+        xpos.texts[xpos.numbers],
         strict=True,
     )
     lists = tuple(placeholders), tuple(language.clitics)
@@ -90,11 +95,11 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
     renumbered[words] = len(tags) + numbers
     is_marked = np.array([bool(each.marker) for each in found])[numbers]
     return Lemmas(
-        Column(renumbered, lemmas.texts + Texts.of(stored_lemma(each.lemma, each.tag) for each in found)),
+        Column(renumbered, lemmas.texts + Texts.of(each.lemma for each in found)),
         np.append(tags, np.array([TAGS.index(each.tag) for each in found], tags.dtype)),
         words[np.array([each.is_reflexive for each in found])[numbers]],
         words[is_marked],
-        Column(numbers[is_marked], Texts.of(f"prep_{each.marker}" for each in found)),
+        Column(numbers[is_marked], Texts.of(each.marker and f"prep_{each.marker}" for each in found)),
     )
 
 
@@ -102,10 +107,10 @@ def mended(trees: Trees, lemmas: Column, tags: Array, language: Language) -> Lem
 def _mend(
     lemma: str, tag: str, form: str, xpos: str, placeholders: tuple[str, ...], clitics: tuple[str, ...]
 ) -> _Mended:
-    if lemma.lower() in placeholders:
-        return _Mended(form, tag)
+    if lemma.lower() in placeholders or not lemma.strip("|"):
+        return _Mended(stored_lemma(form, tag), tag)
     if "|" not in form and _JOINED.fullmatch(lemma):
-        lemma = next(filter(None, lemma.split("|")), form)
+        lemma = next(filter(None, lemma.split("|")))
     if (
         "+" in lemma
         and "+" not in form

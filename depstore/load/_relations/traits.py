@@ -10,7 +10,7 @@ from depstore._words import SPACE_NUMBER
 from depstore.load._reader.scanner import FEATS
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import TAGS, Column, Trees
-from depstore.load._relations.lemmas import have_no_letter
+from depstore.load._relations.lemmas import Lemmas, have_no_letter
 from depstore.load._relations.reshape import ADVERB_SPACE, NO_SPACE, Trait
 from depstore.load._relations.rules import Language
 
@@ -51,8 +51,9 @@ def are_among(texts: Texts, known: list[str]) -> Array:
     return texts.places_in(distinct) < len(distinct)
 
 
-def read_features(trees: Trees, lemmas: Column, spaces: Array, traits: Array, language: Language) -> Column:
-    """Add what FEATS says to the traits, and return the relation that each word's case gives, or "" for none."""
+def read_features(trees: Trees, read: Lemmas, spaces: Array, traits: Array, language: Language) -> Column:
+    """Add what FEATS says to the traits. Returns the relation that each word's case or postposition gives, or ""."""
+    lemmas = read.column
     column = trees.column(FEATS)
     found = list(map(_read, column.texts))
     traits |= column.mapped([each.traits for each in found], np.int16)
@@ -60,7 +61,8 @@ def read_features(trees: Trees, lemmas: Column, spaces: Array, traits: Array, la
     if language.negators and any(negates := [each.negates for each in found]):
         words = np.flatnonzero(column.mapped(negates, bool) & (spaces == ADVERB_SPACE))
         spaces[words[~are_among(lemmas.texts[lemmas.numbers[words]], language.negative_adverbs)]] = NO_SPACE
-    return Column(column.numbers, Texts.of(each.relation for each in found))
+    column.numbers[read.marked] = len(found) + read.markers.numbers
+    return Column(column.numbers, Texts.of([*(each.relation for each in found), *read.markers.texts]))
 
 
 class _Features(NamedTuple):

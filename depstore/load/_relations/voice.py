@@ -35,11 +35,18 @@ def read_verb_forms(trees: Trees, roles: Array, spaces: Array, traits: Array, la
     """Add `PARTICIPLE` or `ACTIVE_FORM` to the traits of the verbs whose voice may be in doubt, if the file tells."""
     is_doubtful = (roles == Role.NOUN_CLAUSE.value) | (roles == Role.CONJUNCT.value)
     verbs = np.flatnonzero((is_doubtful | (traits & Trait.PASSIVE.value > 0)) & (spaces == VERB_SPACE))
-    traits[verbs] |= _verb_forms(trees, verbs, language)
+    found = _verb_forms(trees, verbs, language)
+    traits[verbs[found == Trait.PARTICIPLE]] &= ~Trait.ACTIVE_FORM.value
+    traits[verbs] |= found
 
 
-def mark_passive_verbs(trees: Trees, roles: Array, lemmas: Column, language: Language) -> None:
-    """Where auxiliaries head their clauses, a participle under *be* or *werden* is passive."""
+def mark_passives(trees: Trees, roles: Array, traits: Array, lemmas: Column, language: Language) -> None:
+    """Note what auxiliaries tell of voice, such as *be* above a participle; and that a relative clause is finite."""
+    if language.passive_auxiliaries:
+        roles[(roles == Role.AUXILIARY.value) & (traits & Trait.PASSIVE_AUXILIARY.value > 0)] = Role.PASSIVE_AUXILIARY
+    clauses = np.flatnonzero(roles == Role.RELATIVE_CLAUSE.value)
+    roles[clauses] = Role.NOUN_CLAUSE
+    traits[clauses] |= Trait.ACTIVE_FORM.value
     verbs = np.flatnonzero(roles == Role.MAIN_VERB.value)
     if len(verbs := verbs[trees.heads[verbs] >= 0]):
         verbs = verbs[are_among(lemmas.texts[lemmas.numbers[trees.heads[verbs]]], language.passive_heads)]
@@ -80,14 +87,24 @@ def pass_over_deponents(
     verbs = np.flatnonzero(traits & Trait.PASSIVE.value)
     if not len(verbs):
         return
-    used, numbers = np.unique(lemmas.numbers[verbs], return_inverse=True)
-    is_deponent = _end_in(Column(numbers, lemmas.texts[used]), language.deponent_endings)
+    is_deponent = _end_in(Column(np.arange(len(verbs)), lemmas.texts[lemmas.numbers[verbs]]), language.deponent_endings)
     if PASSIVE_SUBJECTS in marks:
         is_finite = traits[verbs] & Trait.PARTICIPLE.value == 0
-        is_deponent |= is_finite & np.isin(verbs, heads[roles == Role.SUBJECT.value])
+        has_subject = np.zeros(len(heads) + 1, bool)
+        has_subject[heads.compress(roles == Role.SUBJECT.value)] = True
+        is_deponent |= is_finite & has_subject[verbs]
     traits[verbs[is_deponent]] &= ~(Trait.PASSIVE | Trait.PARTICIPLE)
     traits[verbs[is_deponent]] |= Trait.ACTIVE_FORM.value
 
 
+def pass_over_unmarked_agents(traits: Array, strangers: Array, marks: Marks) -> None:
+    """Where agents are labelled, *by* marks none. Sentences in another scheme than the file's usual one are exempt."""
+    if AGENTS in marks:
+        kept = traits[strangers]
+        traits &= ~Trait.AGENT_MARKER.value
+        traits[strangers] = kept
+
+
 def _end_in(column: Column, endings: list[str]) -> Array:
-    return column.mapped([text.lower().endswith(tuple(endings)) for text in column.texts], bool)
+    wanted = tuple(endings)
+    return column.mapped([text.endswith(wanted) for text in column.texts.lines().lower().split("\n")[:-1]], bool)
