@@ -28,7 +28,7 @@ class Texts(Sequence[str]):
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Texts":
-        return texts if isinstance(texts, Texts) else cls.of_lines("".join([text + "\n" for text in texts]).encode())
+        return texts if isinstance(texts, Texts) else cls.of_lines("\n".join([*texts, ""]).encode())
 
     @classmethod
     def of_lines(cls, lines: bytes) -> "Texts":

@@ -43,9 +43,13 @@ class _Mended(NamedTuple):
 def stored_lemmas(lemmas: Column, tags: Array) -> Column:
     """`stored_lemma` for each distinct lemma, given with its tag. Most are as they should be."""
     stored, kinds = lemmas.texts, lemmas.texts.kinds()
-    for pos, chosen, suspect in (("PROPN", tags == _PROPN, WIDE | BLANK), ("", tags != _PROPN, WIDE | BLANK | CAPITAL)):
+    for pos, chosen, suspect in (("PROPN", tags == _PROPN, WIDE), ("", tags != _PROPN, WIDE | CAPITAL)):
         if len(rows := np.flatnonzero(chosen & (kinds & suspect > 0))):
-            stored = stored.replaced(rows, map(str.strip, stored_lemma(stored[rows].lines(), pos).split("\n")[:-1]))
+            stored = stored.replaced(rows, Texts.of_lines(stored_lemma(stored[rows].lines(), pos).encode()))
+    if len(rows := np.flatnonzero(kinds & (BLANK | WIDE))):
+        written = list(stored[rows])
+        if (stripped := list(map(str.strip, written))) != written:
+            stored = stored.replaced(rows, stripped)
     return Column(lemmas.numbers, stored)
 
 
