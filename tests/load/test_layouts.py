@@ -117,6 +117,11 @@ def test_an_endless_layout_is_refused(start, piece):
         count(Rewound(start.encode(), io.BufferedReader(Endless(piece))), skip_bad=True)
 
 
+def test_more_columns_named_than_a_table_has():
+    with pytest.raises(InputError, match="where --columns names 5"):
+        count("a,b,c\n", columns="head,deprel,form,lemma,upos")
+
+
 def test_a_table_may_hold_line_breaks_and_row_names():
     rows = [["token_id", "token", "lemma", "pos", "head_token_id", "dep_rel"]]
     rows += [

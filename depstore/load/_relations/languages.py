@@ -75,6 +75,7 @@ def _by_evidence(names: list[str], hits: Array, tags: Array, likely: str | None)
         return OTHER_LANGUAGE if len(tags) < _VERY_SHORT else own
     expected = names.index(likely)
     is_absent = sizes.sum() >= _TELLING_CLOSED and scores[expected] < _LEAST_OF_TAG * sizes.sum()
+    is_absent |= len(tags) >= _VERY_SHORT / 2 and scores[expected] == 0
     is_outdone = is_evident and scores[best] - scores[expected] >= max(_TELLING_LEAD, _LEAST_OF_TAG * scores[best])
     return own if is_absent or is_outdone else names[expected]
 

@@ -88,7 +88,7 @@ def _starts_plainly(start: bytes) -> bool:
 
 
 def _table(source: Source, lines: list[str]) -> Layout | None:
-    """If one of the first lines names the columns; or, with named columns, if they are not parted by tabs."""
+    """If one of the first lines is a header. Columns that the user names take the place of its own."""
     for number, line in islice(((n, line) for n, line in enumerate(lines, 1) if line.strip()), _TITLE_LINES):
         delimiter = max("\t,;", key=line.count)
         names = next(iter(_cells([line], delimiter)), [])
@@ -97,7 +97,12 @@ def _table(source: Source, lines: list[str]) -> Layout | None:
             head = names[positions["HEAD"]] if positions["HEAD"] < len(names) else "_"
             if line.startswith("#") or head in ("_", "NA") or not head[:1].isalpha():
                 continue
-        elif line.startswith("#") or not positions.keys() & {"FORM", "LEMMA"} or len(positions) < 3:
+        elif (
+            line.startswith("#")
+            or any(map(str.isdigit, names))
+            or not positions.keys() & {"FORM", "LEMMA"}
+            or len(positions) < 3
+        ):
             continue
         if missing := lacking(positions):
             remedy = f"Export the table with a dependency parse. If it has one: {NAME_THE_COLUMNS}"
@@ -105,6 +110,7 @@ def _table(source: Source, lines: list[str]) -> Layout | None:
         rows = _cells([line + "\n" for line in lines[number : number + 2 * _ROWS] if line[:1] != "#"], delimiter)
         if rows and Counter(map(len, rows)).most_common(1)[0][0] == len(names) + 1 and rows[0][-1]:  # R's row names
             names, positions = ["", *names], {name: place + 1 for name, place in positions.items()}
+        _whole(source, number, [names], Layout(positions, None))
         rows = [row for row in rows if len(row) == len(names)]
         layout = _with_habits(Layout(positions, len(names), delimiter, number), rows)
         return replace(layout, metadata=_sentence_columns(names, rows, positions))
@@ -168,7 +174,7 @@ def _whole(source: Source, line: int, rows: list[list[str]], layout: Layout) -> 
     needed = max(layout.positions.values()) + 1
     whole = [row for row in rows if len(row) >= needed]
     if source.columns and not whole:
-        cause = f"the line has {len(rows[0])} tab-separated columns, where --columns names {needed}"
+        cause = f"the line has {len(rows[0])} columns, where --columns names {needed}"
         raise InputError(source.name, line, cause, NAME_THE_COLUMNS)
     return whole
 

@@ -50,8 +50,10 @@ def rewritten(name: str, stream: BinaryIO, layout: Layout, size: int) -> Iterato
             more = stream.read(max(size, len(pending))) + stream.readline(2 * _limits.LINE_BYTES)
             has_ended = not more
             pending += more.replace(b"\r\n", b"\n") if b"\r" in more else more
-        data = pending + b"\n" * 8
-        records, cells, is_whole = split(np.frombuffer(data, np.uint8), layout, [*wanted, *layout.metadata.values()])
+        data = pending + b"\n" + bytes(8)  # the interner reads eight bytes from any cell
+        records, cells, is_whole = split(
+            np.frombuffer(data, np.uint8)[:-8], layout, [*wanted, *layout.metadata.values()]
+        )
         records[:, LINE] += line
         if len(long := records[records[:, KIND] == splitting.LONG_LINE, LINE]):
             raise InputError(
