@@ -5,18 +5,18 @@ import os
 from alembic import context
 
 from depstore.errors import DepstoreError
-from depstore.load._writing.upgrading import add_factors
+from depstore.load._writing.upgrading import fill_corpora
 from depstore.storage._database import DEFAULT_TARGET, Database
 from depstore.storage._migration import migrating, run_migrations
 
 if connection := context.config.attributes.get("connection"):
-    run_migrations(connection, add_factors)
+    run_migrations(connection, fill_corpora)
 elif context.is_offline_mode():
     raise SystemExit("Error: depstore's migrations need a connection. Leave out --sql.")
 else:
     target = context.get_x_argument(as_dictionary=True).get("db") or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET
     try:
         with Database(target, create=True) as database, migrating(database) as connection:
-            run_migrations(connection, add_factors)
+            run_migrations(connection, fill_corpora)
     except DepstoreError as error:
         raise SystemExit(f"Error: {error}") from error

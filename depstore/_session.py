@@ -1,6 +1,7 @@
 """What one call of a corpus's method works with."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from depstore._context_names import StoredNames
 from depstore._words import Context
@@ -12,7 +13,7 @@ from depstore.phrases._reader import PhraseReader
 class Session:
     """One state of a corpus, with the ways from a user's words to its ids and back."""
 
-    def __init__(self, lexicon: Lexicon, names: StoredNames, parser: Parser | None) -> None:
+    def __init__(self, lexicon: Lexicon, names: StoredNames, parser: Parser | Literal[False] | None) -> None:
         self.snapshot, self.lexicon, self.names, self._parser = lexicon.snapshot, lexicon, names, parser
         self.reader = PhraseReader(lexicon, parser)
 

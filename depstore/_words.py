@@ -1,5 +1,6 @@
 """Words, contexts and spaces: the terms that every layer shares."""
 
+import re
 import unicodedata
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -10,6 +11,11 @@ SPACES = ("noun", "verb", "adjective", "adverb")
 SPACE_OF = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 SPACE_NUMBER = {tag: SPACES.index(space) for tag, space in SPACE_OF.items()}
 CONTENT_TAGS = tuple(SPACE_OF)
+_MARKS = re.compile("[\u0301\u05b0-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670]")
+"""Of stress in Cyrillic, and of vowels in Hebrew and Arabic."""
+_ALEFS = re.compile("[\u0622\u0623\u0625\u0671]")
+_JOINTS = re.compile("[ _#\u200c]")
+"""What parts the pieces of a lemma: *give_up*, *kahvi#kuppi*."""
 _NOUNS, _VERBS = ("NOUN", "PROPN"), ("VERB",)
 _CALLED_FOR = {  # the parts of speech of a relation's head and dependent; "prep" stands for every prep_X
     "nsubj": (("VERB", "ADJ"), _NOUNS),
@@ -66,6 +72,20 @@ def usual_tag(space: str) -> str:
 def fold(text: str) -> str:
     """The spelling under which look-ups find a word: lower case, NFC."""
     return unicodedata.normalize("NFC", text.lower())
+
+
+def spaced(folded: str) -> str:
+    """A spelling as people type it: with no vowel or stress marks, and with a space for each joint."""
+    return _JOINTS.sub(" ", _unmarked(folded))
+
+
+def skeleton(folded: str) -> str:
+    """The same without the spaces. Stored words and forms are found by its checksum."""
+    return folded if folded.isascii() and folded.isalnum() else _JOINTS.sub("", _unmarked(folded))
+
+
+def _unmarked(text: str) -> str:
+    return text if text.isascii() else _ALEFS.sub("\u0627", _MARKS.sub("", text))
 
 
 def stored_lemma(lemma: str, pos: str) -> str:

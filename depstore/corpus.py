@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from depstore import _lazy
 from depstore._checks import checked_choice, listed, whole_number
@@ -75,8 +75,11 @@ class Corpus:
 
     def __init__(self, database: Database, name: str) -> None:
         self.name = name
-        self.parser: Parser | None = None
-        """A spaCy model's name, a pipeline, or any function from text to a parse. It reads plain sentences."""
+        self.parser: Parser | Literal[False] | None = None
+        """A spaCy model's name, a pipeline, or any function from text to a parse. It reads all plain words.
+
+        With None, an installed spaCy model reads the hard sentences. With False, none does.
+        """
         self._snapshots = Snapshots(database, name)
         self._names: StoredNames | None = None
 
@@ -473,7 +476,7 @@ class Corpus:
         """
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser or None, options, tag_senses, columns
         )
         with self._open() as session:
             return _lazy.tokens.whole(session, request)
@@ -496,7 +499,7 @@ class Corpus:
         """The same in bounded memory, a few thousand tokens at a time. All batches see one state of the corpus."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser or None, options, tag_senses, columns
         )
         with self._open() as session:
             yield from _lazy.tokens.batches(session, request)
@@ -521,7 +524,7 @@ class Corpus:
         """Stream the same to a .npz or .parquet file; or to .conllu, with each word's `neighbours` (5) in MISC."""
         options["recipe"] = recipe
         request = _lazy.tokens.Request(
-            source, word, topn, space, dimensions, encoding, skip_bad, self.parser, options, tag_senses, columns
+            source, word, topn, space, dimensions, encoding, skip_bad, self.parser or None, options, tag_senses, columns
         )
         with self._open() as session:
             return _lazy.token_files.export(session, request, path, neighbours)

@@ -336,6 +336,8 @@ class Analysis(NamedTuple):
     head: str | None
     error: DepstoreError | None = None
     """Why a phrase of a batch cannot be read. It then has no words."""
+    doubt: bool = False
+    """Whether these are plain words that may well be meant otherwise."""
 
     @property
     def unknown(self) -> list[str]:

@@ -332,6 +332,11 @@ class Senses(_Result, Mapping[Any, Vector]):
         return str(self._reading)
 
     @property
+    def doubt(self) -> bool:
+        """Whether the phrase was plain words that may well be meant otherwise."""
+        return self._reading.is_in_doubt
+
+    @property
     def dependencies(self) -> list[Dependency]:
         """The same as tuples, with the words under their keys."""
         keys = self._keys

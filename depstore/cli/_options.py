@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import click
 
@@ -57,7 +57,7 @@ columns_option = click.option(
     help="The columns of parsed files that do not show them, as in form,lemma,xpos,id,head,deprel.",
 )
 encoding_option = click.option("--encoding", default="utf-8", show_default=True, help="The encoding of the text.")
-parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model.")
+parse_option = _shared("--parse", metavar="SPACY_MODEL", help="Parse plain text with this spaCy model, or with none.")
 recipe_options = combined(
     click.option("--recipe", type=click.Choice(RECIPES), help="[default: default]"),
     *(
@@ -83,7 +83,7 @@ def open_store(*, create: bool = False) -> Store:
 def open_corpus() -> Iterator[Corpus]:
     with open_store() as store:
         corpus = store.corpus(setting("corpus"))
-        corpus.parser = setting("parse")
+        corpus.parser = chosen_parser()
         yield corpus
 
 
@@ -110,3 +110,8 @@ def show_judgements(name: str, phrases: Sequence[str], composed: "list[Senses]",
 
 def tell(message: object) -> None:
     click.echo(visible(str(message)), err=True)
+
+
+def chosen_parser() -> str | Literal[False] | None:
+    name: str | None = setting("parse")
+    return False if name == "none" else name

@@ -3,7 +3,7 @@
 import click
 
 from depstore import _lazy
-from depstore.cli._options import command, open_store, parse_option, setting
+from depstore.cli._options import chosen_parser, command, open_store, parse_option, setting
 
 
 @command()
@@ -17,4 +17,4 @@ def serve(port: int, share: bool, new_token: bool) -> None:
     Prints the page's URL, whose token keeps other users out. Stop it with Ctrl-C.
     """
     with open_store() as store:
-        _lazy.web.serve(store, setting("corpus"), port=port, share=share, new_token=new_token, parser=setting("parse"))
+        _lazy.web.serve(store, setting("corpus"), port=port, share=share, new_token=new_token, parser=chosen_parser())

@@ -1,6 +1,5 @@
 """Finding the word that a user means, and saying what is near when there is none."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from itertools import compress, islice, repeat
@@ -8,13 +7,27 @@ from typing import Any, NamedTuple
 
 from depstore import _lazy
 from depstore._checks import checked_choice
-from depstore._ids import DOWN, spelling_id
-from depstore._words import SPACE_NUMBER, SPACES, Word, fold, split_word, stored_lemma, tags_called_for, usual_tag
+from depstore._ids import DOWN
+from depstore._words import (
+    SPACE_NUMBER,
+    SPACES,
+    Word,
+    fold,
+    skeleton,
+    spaced,
+    split_word,
+    stored_lemma,
+    tags_called_for,
+    usual_tag,
+)
 from depstore.errors import UnknownRelation, UnknownWord, UsageError
-from depstore.load._relations.rules import Rules, parse_rules
+from depstore.load._grammar.learning import language_for
+from depstore.load._grammar.model import FunctionWords, Grammar
+from depstore.load._relations.rules import Language, Rules, parse_rules
 from depstore.phrases._notation import Term, term_suffix
 from depstore.phrases._phrase import Entry, Link
-from depstore.storage._catalog import read_sources
+from depstore.phrases._spellings import Evidence, divided, entry_of, pieces_of, read_evidence
+from depstore.storage._catalog import main_language, read_sources
 from depstore.storage._snapshot import Snapshot
 
 WordLike = str | Word | Term
@@ -33,19 +46,10 @@ _SLIP_RATIO, _SLIP_EVIDENCE = 5, 30
 _STRAY_RATIO, _STRAY_TOKENS = 50, 10
 _USUALLY_INFLECTED = 1 / 3
 _WORTH_NAMING = 20
+_FUNCTION_RATIO = 50
+_LONGEST_UNSPACED = 200
 _NAMES_IN_LOWER_CASE = 0.005
 _COMMONEST = 100_000
-
-
-class Evidence(NamedTuple):
-    """What speaks for a word as the meaning of a spelling."""
-
-    entry: Entry
-    tokens: int
-    """How many of the word's tokens speak for it: all if the spelling is its lemma, else those of that form."""
-    is_lemma: bool = False
-    is_inflected: bool = False
-    """Whether the word has any form but its lemma."""
 
 
 class Relation(NamedTuple):
@@ -114,7 +118,9 @@ class Lexicon:
         return self._cache.get(key, lambda: self._ranked(term, roles, as_lemma))
 
     def _ranked(self, term: Term, roles: Collection[Sequence[str]], as_lemma: bool) -> list[Entry]:
-        found = self.evidence(term.lemma)
+        found = self._found(term.lemma)
+        if found and not (term.pos or as_lemma or any(roles)) and self._are_slips(term.lemma, found):
+            return []
         if term.meant and all(each.entry.word != (term.meant, term.pos) for each in found):
             found = self.evidence(term.meant)
         if len(found) == 1:
@@ -126,7 +132,7 @@ class Lexicon:
             lemma, pos = each.entry.word
             if term.pos:
                 return lemma == stored_lemma(typed, pos)
-            return lemma == typed and (as_lemma or typed != fold(typed)) and not self._is_slip(each, as_form)
+            return lemma == typed and (as_lemma or typed != skeleton(fold(typed))) and not self._is_slip(each, as_form)
 
         def rank(each: Evidence) -> tuple[Any, ...]:
             lemma, pos = word = each.entry.word
@@ -134,6 +140,43 @@ class Lexicon:
             return lemma != term.meant, -sum(pos in tags for tags in roles), not is_named(each), -tokens, word
 
         return [each.entry for each in sorted(found, key=rank) if term.pos in (None, each.entry.word.pos)]
+
+    def _found(self, spelling: str) -> list[Evidence]:
+        """Failing the spelling itself: a verb and its particle, or a word with function words written on to it."""
+        if found := self.evidence(spelling):
+            return found
+        if len(words := spelling.split()) == 2 and (pattern := self.language_table.particle_verb).startswith("{p"):
+            joined = self.evidence(pattern.format(verb=words[0], particle=words[1]))
+            return [each for each in joined if each.entry.word.pos == "VERB"]
+        content = [piece for piece in self.divided(spelling) if not self.is_function_word(piece, ratio=1)]
+        if not content and len(pieces := self.divided(spelling)) > 1:  # a verb that is more often an auxiliary
+            content = [piece for piece in pieces if self.evidence(piece)][:1]
+        return self.evidence(content[0]) if len(content) == 1 else []
+
+    def divided(self, text: str) -> list[str]:
+        """The words of a text in a script that writes them together, as Japanese and Arabic do; or none."""
+        has_case = text.lower() != text.upper()
+        if has_case or not text.isalpha() or len(text) > _LONGEST_UNSPACED or not self.function_words.are_attached:
+            return []
+        self.prepare(pieces_of(text))
+        words = self.function_words
+
+        def share_of(piece: str) -> float:
+            tokens = sum(each.tokens for each in self.evidence(piece)) + words.tokens_of(piece)
+            return 0 if piece == text else tokens / words.corpus_tokens
+
+        return divided(text, share_of)
+
+    def is_function_word(self, spelling: str, ratio: float = _FUNCTION_RATIO) -> bool:
+        """Whether it is that many times as often one as it is a content word."""
+        as_content = sum(each.tokens for each in self.evidence(spelling))
+        return self.function_words.tokens_of(fold(spelling)) > ratio * as_content
+
+    def _are_slips(self, spelling: str, found: list[Evidence]) -> bool:
+        """The tagger's slips give most function words an entry. The name *He* and the noun *can* are none."""
+        is_name = spelling != fold(spelling) and any(each.entry.word.lemma == spelling for each in found)
+        is_real = any(each.is_lemma and each.is_inflected and each.tokens >= _SLIP_EVIDENCE for each in found)
+        return not is_name and not is_real and self.is_function_word(spelling)
 
     def _is_slip(self, lemma: Evidence, as_form: int) -> bool:
         """Whether it is a form that the lemmatizer now and then left as it was (*men*), and no real lemma (*saw*).
@@ -200,7 +243,7 @@ class Lexicon:
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         def read(missing: list[int]) -> Iterable[Entry]:
-            found = {row[0]: _entry(*row) for row in self.snapshot.rows("entries", words=missing)}
+            found = {row[0]: entry_of(*row) for row in self.snapshot.rows("entries", words=missing)}
             return map(found.__getitem__, missing)
 
         return self._cache.get_many("entry", ids, read)
@@ -214,17 +257,22 @@ class Lexicon:
         return self._cache.get("commonest", read)
 
     def beginning(self, prefix: str, limit: int | None) -> list[Entry]:
-        """The commonest words whose folded lemma begins so."""
+        """The commonest words whose lemma begins so, as look-ups spell it, and those that the prefix is a form of."""
         if not isinstance(prefix, str):
             raise UsageError(f"A prefix is a text such as 'cha', not {prefix!r:.80}.")
 
-        def read() -> tuple[list[int], list[str]]:
+        def read() -> tuple[list[int], list[str], list[str]]:
             ((ids, lemmas),) = self.snapshot.rows("ranked_words")
-            return ids or [], list(map(fold, lemmas or ()))
+            folded = fold("\n".join(lemmas or ()))
+            return ids or [], spaced(folded).split("\n"), skeleton(folded).split("\n")
 
-        start, (ids, lemmas) = fold(prefix.strip()), self._cache.get("ranked words", read)
-        matches = compress(ids, map(str.startswith, lemmas, repeat(start)))
-        return self.entries(list(islice(matches, limit)))
+        start, (ids, with_spaces, without) = spaced(fold(prefix.strip())), self._cache.get("ranked words", read)
+        matches = compress(ids, map(str.startswith, with_spaces if " " in start else without, repeat(start)))
+        counts = {entry: entry.tokens for entry in self.entries(list(islice(matches, limit)))}
+        if start and self.candidates(term := Term(prefix.strip())):
+            meant = self.serious_candidates(term)
+            counts = {each.entry: each.tokens for each in self._found(term.lemma) if each.entry in meant} | counts
+        return sorted(counts, key=lambda entry: (-counts[entry], entry.word))[:limit]
 
     @cached_property
     def relations(self) -> dict[str, Relation]:
@@ -244,14 +292,20 @@ class Lexicon:
     @property
     def language(self) -> str | None:
         """The language of most of the corpus, if it is known."""
+        connection, state = self.snapshot.connection, self.snapshot.state
+        return self._cache.get("language", lambda: main_language(state, read_sources(connection, state)))
 
-        def find() -> str | None:
-            tokens = Counter[str]()
-            for source in read_sources(self.snapshot.connection, self.snapshot.state):
-                tokens[source.language] += source.tokens
-            return max(sorted(tokens), key=tokens.__getitem__) or None
+    @cached_property
+    def language_table(self) -> Language:
+        return self._cache.get("language table", lambda: language_for(self.rules, self.language))
 
-        return self.snapshot.state.language or self._cache.get("language", find)
+    @cached_property
+    def grammar(self) -> Grammar:
+        return self._cache.get("grammar", lambda: Grammar(self.snapshot.rows("grammar")[0][0]))
+
+    @cached_property
+    def function_words(self) -> FunctionWords:
+        return self._cache.get("function words", lambda: FunctionWords(self.snapshot.rows("function_words")[0][0]))
 
     def relation(self, name: str) -> str:
         """The stored name of a relation."""
@@ -275,6 +329,9 @@ class Lexicon:
 
     def unknown(self, term: Term) -> UnknownWord:
         shown = term.lemma[:80] + term_suffix(term._replace(copy=1))
+        if self.is_function_word(term.lemma):
+            message = f"{shown!r} is a function word. The corpus {self.snapshot.state.name!r} counts only content words"
+            return UnknownWord(f"{message}: nouns, verbs, adjectives and adverbs.", shown)
         near = [str(entry.word) for entry in self.candidates(Term(term.lemma))]
         if not near and self._suggests:
             near = _near(term.lemma, self.commonest())
@@ -282,19 +339,7 @@ class Lexicon:
         return UnknownWord(message, shown, near)
 
     def _read_evidence(self, spellings: list[str]) -> Iterable[list[Evidence]]:
-        lemmas: dict[str, list[tuple[Entry, bool]]] = defaultdict(list)
-        forms: dict[str, dict[Entry, int]] = defaultdict(dict)
-        checksums = list(set(map(spelling_id, spellings)))
-        for *columns, inflected, form, tokens in self.snapshot.rows("spellings", spellings=checksums):
-            entry = _entry(*columns)
-            if form is None:
-                lemmas[fold(entry.word.lemma)].append((entry, inflected))
-            else:
-                forms[form][entry] = tokens
-        for spelling in spellings:
-            as_form = {entry: tokens for entry, tokens in forms[spelling].items() if fold(entry.word.lemma) != spelling}
-            own = [Evidence(entry, entry.tokens, True, is_inflected) for entry, is_inflected in lemmas[spelling]]
-            yield own + [Evidence(entry, tokens, False, True) for entry, tokens in as_form.items()]
+        return read_evidence(self.snapshot, spellings)
 
 
 def _is_stray(entry: Entry, likeliest: Entry) -> bool:
@@ -302,10 +347,6 @@ def _is_stray(entry: Entry, likeliest: Entry) -> bool:
         return True
     ratio = _STRAY_RATIO if entry.tokens < 2 * _STRAY_TOKENS else 20 * _STRAY_RATIO
     return entry.tokens * ratio < likeliest.tokens
-
-
-def _entry(id: int, lemma: str, pos: str, space: int, tokens: int, contexts: int) -> Entry:
-    return Entry(id, Word(lemma, pos), space, tokens, contexts)
 
 
 def _near(spelling: str, known: list[str]) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from depstore import _lazy
 from depstore._ids import DOWN, UP
@@ -15,19 +15,22 @@ from depstore.phrases._dependencies import Dependencies, distinguished
 from depstore.phrases._lexicon import Lexicon, as_term, tags_for
 from depstore.phrases._notation import LONGEST_PHRASE, Term, is_notation, read_notation, read_term
 from depstore.phrases._phrase import MOST_DEPENDENCIES, Phrase
-from depstore.phrases._plain import best_reading
+from depstore.phrases._plain.parsing import as_plain, installed_model, needs_parser
+from depstore.phrases._plain.reading import MOST_SHORT, read_plain
+from depstore.phrases._plain.tokens import is_sentence
 from depstore.phrases._reading import Reading
 
 PhraseLike = Any
 """A text, a list of (relation, head, dependent), a `conllu.TokenList`, or a spaCy `Doc` or `Span`."""
 _Result = TypeVar("_Result")
+_SLIP_TOKENS = 5
 
 
 class _Parse(NamedTuple):
     tokens: list[_lazy.parsed.Token]
 
 
-_Draft = Term | Dependencies | _Parse
+_Draft = Term | Dependencies | _Parse | Reading
 
 
 def attempt(function: Callable[..., _Result], *arguments: Any) -> _Result | DepstoreError:
@@ -47,7 +50,8 @@ def checked_item(outcome: _Result | DepstoreError) -> _Result:
 class PhraseReader:
     """An unknown word of a parse gets None as its entry, so that the rest composes. Elsewhere it is an error."""
 
-    def __init__(self, lexicon: Lexicon, parser: Parser | None) -> None:
+    def __init__(self, lexicon: Lexicon, parser: Parser | Literal[False] | None) -> None:
+        """With None for a parser, an installed spaCy model reads the sentences that need one."""
         self.lexicon, self._parser = lexicon, parser
 
     def read(self, item: PhraseLike) -> Reading:
@@ -57,9 +61,9 @@ class PhraseReader:
         """Read many with a few queries. With `partly`, unknown words are no error in notation either."""
         lexicon, drafts = self.lexicon, [attempt(self._draft, item) for item in items]
         lexicon.prepare(draft.lemma for draft in drafts if isinstance(draft, Term))
-        for index, draft in enumerate(drafts):
-            if self._is_plain_phrase(draft):
-                drafts[index] = self._parsed(items[index])
+        plain = [index for index, draft in enumerate(drafts) if self._is_plain_phrase(draft)]
+        for index, draft in zip(plain, self._of_texts([items[index] for index in plain]), strict=True):
+            drafts[index] = draft
         parses = {index: draft for index, draft in enumerate(drafts) if isinstance(draft, _Parse)}
         parsed = dict(zip(parses, self._of_parses(list(parses.values())), strict=True))
         lexicon.prepare(term.lemma for draft in drafts if type(draft) is list for _, *pair in draft for term in pair)
@@ -77,7 +81,7 @@ class PhraseReader:
         """
         draft = self._draft(item)
         if self._is_plain_phrase(draft):
-            draft = checked_item(self._parsed(item))
+            draft = checked_item(self._of_texts([item])[0])
         if not isinstance(draft, _Parse):
             reading = self._resolved(draft, {key: word for key, word in stand_ins.items() if word})
             return reading, [reading.node(key) for key in stand_ins]
@@ -93,9 +97,7 @@ class PhraseReader:
 
     def head_of(self, text: str) -> Term:
         """The head of a few plain words, as they spell it."""
-        draft = checked_item(self._parsed(text))
-        if isinstance(draft, Term):
-            return draft
+        draft = checked_item(self._of_texts([text])[0])
         reading = checked_item(self._of_parses([draft])[0]) if isinstance(draft, _Parse) else self._resolved(draft, {})
         self.refuse_unknown(reading)
         return reading.terms[reading.phrase.nodes[0]]
@@ -130,16 +132,41 @@ class PhraseReader:
         )
 
     def _is_plain_phrase(self, draft: object) -> bool:
-        """A text of several words is one word if the corpus has it: *New York*."""
-        return isinstance(draft, Term) and len(draft.lemma.split()) > 1 and not self.lexicon.candidates(draft)
+        """A text of several words is one word if the corpus has it: *New York*, *give up*, but not *walk road*."""
+        if not isinstance(draft, Term):
+            return False
+        text, found = draft.lemma, self.lexicon.candidates(draft)
+        if len(text.split()) < 2:
+            return not found and any(map(str.isalpha, text)) and (is_sentence(text) or bool(self.lexicon.divided(text)))
+        return not found or (
+            found[0].word.pos == "VERB" and " " not in found[0].word.lemma and found[0].tokens < _SLIP_TOKENS
+        )
 
-    def _parsed(self, text: Any) -> _Draft | DepstoreError:
-        """Plain text by the parser, or else as its best-attested reading. A faulty parser is no one item's fault."""
-        if not isinstance(text, str):
-            return self.lexicon.unknown(as_term(text))
-        if self._parser:
-            return attempt(self._draft, checked(pipeline_of(self._parser)(text)))
-        return attempt(best_reading, self.lexicon, text)
+    def _of_texts(self, texts: list[Any]) -> list[_Draft | DepstoreError]:
+        """By the corpus's parser, or else as their likeliest readings. A faulty parser is no one item's fault."""
+        plain = [text for text in texts if isinstance(text, str)]
+        found = iter(self._parsed(self._parser, plain) if self._parser else self._likeliest(plain))
+        return [next(found) if isinstance(text, str) else self.lexicon.unknown(as_term(text)) for text in texts]
+
+    def _parsed(self, parser: Parser, texts: list[str]) -> list[_Draft | DepstoreError]:
+        if not texts:
+            return []
+        pipeline = pipeline_of(parser)
+        parses = pipeline.pipe(texts) if hasattr(pipeline, "vocab") else map(pipeline, texts)
+        return [attempt(self._draft, checked(parse)) for parse in parses]
+
+    def _likeliest(self, texts: list[str]) -> list[Reading | DepstoreError]:
+        readings: list[Reading | DepstoreError] = list(read_plain(self.lexicon, texts)) if texts else []
+        hard = [index for index, text in enumerate(texts) if needs_parser(text, readings[index])]
+        model = installed_model(self.lexicon.language) if hard and self._parser is None else None
+        if model and not isinstance(attempt(pipeline_of, model), DepstoreError):  # as one for another spaCy is
+            drafts = zip(hard, self._parsed(model, [" ".join(texts[index].split()) for index in hard]), strict=True)
+            parses = {index: draft for index, draft in drafts if isinstance(draft, _Parse)}
+            for (index, parse), parsed in zip(parses.items(), self._of_parses(list(parses.values())), strict=True):
+                if isinstance(parsed, Reading) and parsed.terms:
+                    forms = [token.form for token in parse.tokens]
+                    readings[index] = as_plain(self.lexicon, parsed, forms, readings[index])
+        return readings
 
     def _of_parses(self, parses: list[_Parse]) -> list[Reading | DepstoreError]:
         if not parses:
@@ -159,9 +186,13 @@ class PhraseReader:
         phrase = Phrase(tuple(map(self.lexicon.exactly, graph.words.values())), ordered, nodes.get(graph.top or 0))
         return Reading(phrase, tuple(Term(*word) for word in graph.words.values()), tuple(graph.words) or (0,))
 
-    def _resolved(self, draft: Term | Dependencies, stand_ins: Mapping[Any, Word], partly: bool = False) -> Reading:
+    def _resolved(
+        self, draft: Term | Dependencies | Reading, stand_ins: Mapping[Any, Word], partly: bool = False
+    ) -> Reading:
         """Number the words, and give each the likeliest entry for its places."""
         lexicon = self.lexicon
+        if isinstance(draft, Reading):
+            return self._with_stand_ins(draft, stand_ins, partly)
         nodes, dependencies = ({draft: 0}, []) if isinstance(draft, Term) else ({}, distinguished(draft))
         links = dict.fromkeys(
             lexicon.link(lexicon.relation(name), *(nodes.setdefault(term, len(nodes)) for term in pair))
@@ -181,6 +212,23 @@ class PhraseReader:
         reading = Reading(Phrase(entries, tuple(links)), terms, (), found)
         if not partly:
             self.refuse_unknown(reading)
+        return reading
+
+    def _with_stand_ins(self, reading: Reading, stand_ins: Mapping[Any, Word], partly: bool) -> Reading:
+        """For plain words. In a short phrase an unknown word may well be a typing error, unless it is a name."""
+        if stand_ins:
+            entries = list(reading.phrase.entries)
+            for key, word in stand_ins.items():
+                entries[reading.node(key)] = self.lexicon.find(word)
+            reading = replace(reading, phrase=replace(reading.phrase, entries=tuple(entries)))
+        if not partly and len(reading.terms) <= MOST_SHORT:
+            for term, entry in zip(reading.terms, reading.phrase.entries, strict=True):
+                is_name_in_sentence = term.pos == "PROPN" and term.lemma.istitle() and reading.phrase.top is not None
+                if not entry and not is_name_in_sentence:
+                    raise self.lexicon.unknown(term if self.lexicon.evidence(term.lemma) else Term(term.lemma))
+            if reading.phrase.top is None:
+                for link in reading.phrase.links:
+                    self.lexicon.relation(link.name)
         return reading
 
 

@@ -10,6 +10,8 @@ from depstore.phrases._lexicon import also_note, as_term, other_lemmas
 from depstore.phrases._notation import Term, read_term, term_suffix, write_term
 from depstore.phrases._phrase import Entry, Phrase
 
+_DOUBTFUL, _DOUBTFUL_IF_LONG = 0.55, 0.3
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -20,6 +22,13 @@ class Reading:
     """For a parse, each node's token number, from 1."""
     candidates: Sequence[list[Entry]] = ()
     """For each node, the words that its spelling may mean, the likeliest first."""
+    confidence: float = 1.0
+    """For plain words, the chance that this reading is the one meant."""
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """A longer phrase has more rivals that differ from it only a little."""
+        return self.confidence < (_DOUBTFUL if len(self.phrase.links) <= 2 else _DOUBTFUL_IF_LONG)
 
     @property
     def alternatives(self) -> dict[int, list[Word]]:
@@ -61,8 +70,9 @@ class Reading:
         return keys
 
     def note(self) -> str:
-        """For a title: the other lemmas that its words may mean."""
-        return "".join(also_note(self.terms[node], words) for node, words in self.alternatives.items())
+        """For a title: the other lemmas that its words may mean, and whether it is in doubt."""
+        note = "".join(also_note(self.terms[node], words) for node, words in self.alternatives.items())
+        return f"{note}; the reading is in doubt" if self.is_in_doubt else note
 
     def node(self, key: object) -> int:
         """The node for a word (`dog`, `dog/NOUN`, `dog#2`), or for a parse's token or its number."""

@@ -1,5 +1,6 @@
 """The list of corpora: reading it, locking an entry for writing, and dropping one."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -14,7 +15,7 @@ from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
 from depstore.storage._sweeping import sweep
 
-REVISION = "0006"
+REVISION = "0007"
 """The stored format of this release: the head of the migrations."""
 STATISTICS_TARGET = 10
 """A small sample does, since the schema gives the planner the figures that matter."""
@@ -92,6 +93,14 @@ def read_state(connection: Connection, name: str) -> State | None:
 
 def read_sources(connection: Connection, state: State | None) -> list[StoredSource]:
     return [StoredSource(*row) for row in connection.execute(query("sources"), [state.id])] if state else []
+
+
+def main_language(state: State, sources: list[StoredSource]) -> str | None:
+    """The language of most of the corpus, if it is known."""
+    tokens = Counter[str]()
+    for source in sources:
+        tokens[source.language] += source.tokens
+    return state.language or max(sorted(tokens), key=tokens.__getitem__, default=None) or None
 
 
 def unknown_corpus(name: str, names: list[str]) -> UnknownCorpus:

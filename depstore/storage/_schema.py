@@ -75,6 +75,8 @@ corpora = Table(
     _column("space_totals", ARRAY(BigInteger)),
     _column("sentence_part", Integer, nullable=True),  # the part of its originals, sentences, passages and occurrences
     _column("excerpt_part", Integer, nullable=True),  # the part of its examples and excerpts
+    _column("function_words", Text, nullable=True),  # JSON, as is its grammar: see load/_grammar/model.py
+    _column("grammar", Text, nullable=True),
 )
 
 sources = Table(

@@ -30,7 +30,7 @@ def choose_corpus() -> None:
         (each for each in (asked, current_app.config["CORPUS"], *g.corpora) if each in g.corpora), None
     )
     g.corpus = store.corpus(asked or g.corpus_name)
-    if parser := current_app.config["PARSER"]:
+    if (parser := current_app.config["PARSER"]) is not None:
         g.corpus.parser = parser
 
 

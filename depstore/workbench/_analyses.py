@@ -42,4 +42,5 @@ def _analysis(reading: Reading | DepstoreError) -> Analysis:
     dependencies = [Dependency(link.name, keys[link.head], keys[link.dependent]) for link in phrase.links]
     dependents = {each.dependent for each in dependencies}
     roots = [key for key in keys if key not in dependents] or keys
-    return Analysis(words, dependencies, next(iter(roots), None) if phrase.top is None else keys[phrase.top])
+    head = next(iter(roots), None) if phrase.top is None else keys[phrase.top]
+    return Analysis(words, dependencies, head, None, reading.is_in_doubt)

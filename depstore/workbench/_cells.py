@@ -10,7 +10,6 @@ from depstore.errors import DepstoreError, UnknownWord, UsageError
 from depstore.phrases._lexicon import also_note, as_term, other_lemmas, tags_for
 from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry
-from depstore.phrases._plain_words import language_of
 from depstore.phrases._reader import attempt
 from depstore.workbench._roles import CORE
 
@@ -41,7 +40,7 @@ def words_of(text: str) -> list[str]:
 class CellReader:
     def __init__(self, session: Session) -> None:
         self._session, self._lexicon = session, session.lexicon
-        self.language = language_of(session.lexicon)
+        self.language = session.lexicon.language_table
 
     def verb(self, text: str) -> list[Verb]:
         """Its readings: *turned on* is a particle verb, or else a verb with a preposition."""

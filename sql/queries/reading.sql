@@ -2,7 +2,7 @@
 -- it takes as parameters.
 
 -- name: spellings
--- The words whose folded lemma, or one of whose forms, has one of the given checksums.
+-- The words whose lemma, or one of whose forms, has a skeleton with one of the given checksums.
 SELECT w.id, w.lemma, w.pos, w.space, w.count, w.contexts, w.inflected, NULL AS form, w.count
 FROM depstore.stored_words w
 WHERE w.part = %(generation)s AND w.spelling = ANY (%(spellings)b::integer[]) AND w.contexts >= %(fewest)s
@@ -15,6 +15,30 @@ WHERE f.part = %(generation)s AND f.spelling = ANY (%(spellings)b::integer[]) AN
 -- name: inflected
 -- How many of a word's tokens are not spelt as its lemma. It reads all forms, and is seldom asked.
 SELECT coalesce(sum(count), 0)::bigint FROM depstore.stored_forms WHERE part = %(generation)s AND word = %(word)s;
+
+-- name: function_words
+SELECT function_words FROM depstore.stored_corpora WHERE id = %(id)s;
+
+-- name: grammar
+SELECT grammar FROM depstore.stored_corpora WHERE id = %(id)s;
+
+-- name: uses
+-- For each word asked, in order: the contexts that it is the other word of, as relation and direction, and their totals.
+SELECT found.*
+FROM unnest(%(words)b::integer[]) WITH ORDINALITY AS asked (word, place)
+CROSS JOIN LATERAL (
+    SELECT array_agg((id & 4294967295) >> 2), array_agg(relation_total) FROM depstore.stored_contexts
+    WHERE part = %(generation)s AND id >= asked.word::bigint << 32 AND id < asked.word::bigint + 1 << 32
+) found
+ORDER BY asked.place;
+
+-- name: pair_counts
+SELECT array_agg(coalesce((
+    SELECT count FROM depstore.stored_dependencies
+    WHERE part = %(dependency_part)s AND head = asked.head AND relation = asked.relation AND dependent = asked.dependent
+), 0) ORDER BY place)
+FROM unnest(%(heads)s::integer[], %(relations)s::integer[], %(dependents)s::integer[])
+    WITH ORDINALITY AS asked (head, relation, dependent, place);
 
 -- name: entries
 SELECT id, lemma, pos, space, count, contexts

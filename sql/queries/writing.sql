@@ -114,3 +114,24 @@ SELECT NOT EXISTS (
 
 -- name: excerpt_keys
 SELECT array_agg(key), array_agg(source) FROM depstore.stored_excerpts WHERE part = %s AND source = ANY (%s);
+
+-- name: sample_sentences
+-- Those whose checksum is below a limit, which is four times as high for the shortest. Each has its text, its words and
+-- its first token within its row. A short one also has that row's dependencies. Only a sentence that recurs without
+-- end can reach the last limit.
+SELECT split_part(text, E'\n', n), substring(words FROM 4 * start + 1 FOR 4 * (stop - start)), start,
+    CASE WHEN stop - start <= %(short)s THEN coalesce(dependencies, '') END
+FROM depstore.stored_sentences,
+    LATERAL (
+        SELECT n, key & 4294967295 FROM (SELECT unnest(keys), generate_subscripts(keys, 1)) AS k (key, n)
+        WHERE key & 4294967295 < 4 * %(limit)s::bigint OFFSET 0
+    ) AS chosen (n, lot),
+    LATERAL (SELECT starts[n], coalesce(starts[n + 1], length(words) / 4)) AS tokens (start, stop)
+WHERE part = %(part)s AND (lot < %(limit)s::bigint OR stop - start <= %(shortest)s)
+LIMIT 200000;
+
+-- name: put_grammar
+UPDATE depstore.stored_corpora SET function_words = %s, grammar = %s WHERE id = %s;
+
+-- name: without_grammar
+SELECT name FROM depstore.stored_corpora WHERE grammar IS NULL ORDER BY id;

@@ -249,6 +249,7 @@ def go_back(store, revision, *tables):
     """Make a store look as if it had an earlier format."""
     for table in (*tables, "neighbours", "senses"):
         store.sql(f"DROP TABLE depstore.stored_{table} CASCADE")
+    store.sql("ALTER TABLE depstore.stored_corpora DROP function_words, DROP grammar")
     store.sql("UPDATE depstore.alembic_version SET version_num = %s", [revision])
 
 

@@ -1,6 +1,12 @@
+import re
+import runpy
+
 import pytest
 
 from depstore import UsageError
+from depstore._ids import spelling_id
+from depstore._words import fold, skeleton
+from tests.paths import ROOT
 from tests.workbench.corpora import clause, conllu
 
 
@@ -27,3 +33,44 @@ def test_the_likeliest_word_wins_and_the_rare_one_can_be_asked_for(store, tmp_pa
     assert [word.pos for word in corpus.diff("decide", "decision").words] == ["VERB", "NOUN"]
     with pytest.raises(UsageError, match="different spaces"):
         corpus.similarity("decide", "decision")
+
+
+def test_look_ups_and_completion_forgive_joints_and_vowel_marks(store, tmp_path):
+    sentences = [
+        *["man//NOUN/2/nsubj gave/give/VERB/0/root up//ADP/2/compound:prt"] * 6,
+        *["man//NOUN/2/nsubj picks/pick/VERB/0/root up//ADP/2/compound:prt"] * 6,
+        clause("pickup", "belde/op_bellen", "kahvikupin/kahvi#kuppi"),
+        clause("الكتب/كِتَاب", "أخذ/أَخَذ", "Redcar"),
+    ]
+    (tmp_path / "forms.conllu").write_text(conllu(sentences), "utf-8")
+    store.load(tmp_path / "forms.conllu")
+    corpus = store.corpus()
+    meant = {"give up": "give_up", "Gave up": "give_up", "kahvikuppi": "kahvi#kuppi", "opbellen": "op_bellen"}
+    meant |= {"pickup": "pickup", "كتاب": "كِتَاب", "اخذ": "أَخَذ"}
+    for typed, lemma in meant.items():
+        assert [row.word.lemma for row in corpus.lookup(typed)] == [lemma]
+        assert lemma in [row.word.lemma for row in corpus.completions(typed)]
+    assert [corpus.completions(start)[0].word.lemma for start in ("give u", "kahvik", "كتا")] == [
+        "give_up",
+        "kahvi#kuppi",
+        "كِتَاب",
+    ]
+    assert corpus.sketch("gave up").title.startswith("give_up/VERB")
+    assert "red car" not in corpus
+
+
+def test_function_words_that_are_written_on_are_taken_off(store, tmp_path):
+    text = conllu(["猫//NOUN/3/nsubj が//ADP/1/case し/する/VERB/0/root た//AUX/3/aux"] * 5)
+    (tmp_path / "forms.conllu").write_text(text.replace("\t_\n", "\tSpaceAfter=No\n"), "utf-8")
+    store.load(tmp_path / "forms.conllu")
+    corpus = store.corpus()
+    assert corpus.lookup("した")[0].word == corpus.completions("した")[0].word == ("する", "VERB")
+    assert corpus.compose("猫がした").reading == "nsubj(する/VERB, 猫/NOUN)"
+    assert "犬が" not in corpus
+
+
+def test_an_upgrade_renews_the_checksums_as_a_load_writes_them():
+    migration = runpy.run_path(str(next((ROOT / "alembic" / "versions").glob("*_learn_the_grammars.py"))))
+    for text in ("Give_up", "kahvi#kuppi", "New York", "أَخَذ", "за́мок"):
+        assert re.search(f"[{migration['_MARKS']}{migration['_JOINTS']}{migration['_ALEFS']}]", text)
+        assert migration["_checksum"](text) == spelling_id(skeleton(fold(text)))

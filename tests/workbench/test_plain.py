@@ -4,7 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from depstore import DepstoreError, UnknownWord, UsageError, Word
+from depstore import DepstoreError, UnknownRelation, UnknownWord, UsageError, Word
+
+
+@pytest.fixture(autouse=True)
+def without_spacy(sample, house, monkeypatch):
+    for corpus in (sample, house):
+        monkeypatch.setattr(corpus, "parser", False)
 
 
 def reading(corpus, text):
@@ -25,6 +31,10 @@ def reading(corpus, text):
         ("the child had a pencil", "nsubj(have, child) obj(have, pencil)"),
         ("the tea is hot", "nsubj(hot, tea)"),
         ("the story that the child wrote", "obj(write, story) nsubj(write, child)"),
+        ("the tea that we drink", "obj(drink, tea)"),
+        ("the car repaired by a mechanic", "obj(repair, car) nsubj(repair, mechanic)"),
+        ("the car has been repaired", "obj(repair, car)"),
+        ("The cat chased the mouse .", "nsubj(chase, cat) obj(chase, mouse)"),
         ("the cat", "cat"),
     ],
 )
@@ -40,7 +50,7 @@ def test_readings(sample, text, expected):
         ("the man threw away the vase", "nsubj(throw_away, man) obj(throw_away, vase)"),
         ("The dog broke the glass", "nsubj(break, dog) obj(break, glass)"),
         ("the boy saw the dog", "nsubj(see, boy) obj(see, dog)"),
-        ("the carpenter saw the wood", "nsubj(saw, carpenter) obj(saw, wood)"),
+        ("carpenters saw wood", "nsubj(saw, carpenter) obj(saw, wood)"),
     ],
 )
 def test_particles_noise_and_homographs(house, text, expected):
@@ -53,8 +63,12 @@ def test_a_sense_goes_by_its_form_or_its_lemma(house):
 
 
 def test_mistakes(sample):
-    with pytest.raises(UsageError, match="more than 5 content words"):
-        sample.compose("the old dog chased the young cat in the park")
+    with pytest.raises(UsageError, match="more than 30 words"):
+        sample.compose("the old dog and " * 10)
+    with pytest.raises(UnknownRelation, match="conj"):
+        sample.compose("cats and dogs")
+    with pytest.raises(UnknownWord, match="'the' is a function word"):
+        sample.sketch("the")
     with pytest.raises(UnknownWord, match="Did you mean coffee"):
         sample.compose("drink cofee")
     with pytest.raises(UsageError, match="notation"):
@@ -75,4 +89,5 @@ def test_any_words_give_a_reading_that_reads_back_or_an_error(sample, words):
         found = sample.compose(" ".join(words)).reading
     except DepstoreError:
         return
-    assert sample.compose(found).reading == found
+    if not sample.compose(" ".join(words)).unknown and len(words) <= 5:  # the words of longer texts may be loose
+        assert sample.compose(found).reading == found

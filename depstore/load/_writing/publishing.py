@@ -17,6 +17,7 @@ from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, summed
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing.addition import Addition, SourceRow
+from depstore.load._writing.grammar import put_grammar
 from depstore.load._writing.partitions import Appendix, Generation, copy_in
 from depstore.load._writing.readers import wait_for_readers
 from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_sample, recall_vocabulary
@@ -124,6 +125,7 @@ class Publisher:
                 if not old:
                     _catalog.drop(connection, name)
                 _put_catalog(connection, state, addition.sources, list(ledger.relations.texts), weigher.relation_totals)
+                put_grammar(connection, state)
         return state
 
     def _merge(

@@ -1,4 +1,4 @@
-"""Giving factors to the corpora of an older store, within the transaction that upgrades it."""
+"""Giving factors and grammars to the corpora of an older store, within the transaction that upgrades it."""
 
 import tempfile
 from contextlib import ExitStack, closing
@@ -12,6 +12,7 @@ from depstore.load._factors.company import SentenceSample
 from depstore.load._factors.fitting import Fitter
 from depstore.load._factors.words import CONTEXTS_A_WORD
 from depstore.load._merging.ledger import Ledger
+from depstore.load._writing.grammar import put_grammar
 from depstore.load._writing.partitions import copy_in, partition_name
 from depstore.load._writing.recall import recall_counts, recall_sample, recall_vocabulary
 from depstore.load._writing.vocabulary import word_spaces
@@ -30,7 +31,15 @@ _CREATE = SQL(
 )
 
 
-def add_factors(connection: Connection) -> None:
+def fill_corpora(connection: Connection) -> None:
+    _add_factors(connection)
+    for (name,) in connection.execute(query("without_grammar")).fetchall():
+        state = _catalog.read_state(connection, name)
+        assert state
+        put_grammar(connection, state)
+
+
+def _add_factors(connection: Connection) -> None:
     """They are those that a load of the same corpus would give. The upgrade's locks keep other connections out."""
     table = _schema.factors
     for (name,) in connection.execute(query("without_factors")).fetchall():

@@ -6,7 +6,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._ids import spelling_id
-from depstore._words import CONTENT_TAGS, SPACE_NUMBER, fold
+from depstore._words import CONTENT_TAGS, SPACE_NUMBER, fold, skeleton
 from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
 from depstore.storage._binary import copy_rows
@@ -42,4 +42,4 @@ def _batches(texts: Texts) -> Iterator[tuple[Array, Texts, Texts]]:
 
 
 def _spellings(texts: Texts) -> Array:
-    return np.fromiter(map(spelling_id, fold(texts.lines()).split("\n")), np.int32, len(texts))
+    return np.fromiter(map(spelling_id, skeleton(fold(texts.lines())).split("\n")), np.int32, len(texts))
