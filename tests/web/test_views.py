@@ -82,6 +82,13 @@ def test_neighbours_are_charted_with_their_cosines_before_and_after(get, client,
         assert f"{scores[0]:.2f} {word.lemma} {scores[1]:.2f}" in page.texts("tr")
 
 
+def test_a_reading_in_doubt_says_so(get, corpora):
+    phrases = ["drink coffee", "team coach run", "coffee team drink water", "run run team"]
+    doubts = [corpora["sample"].compose(phrase).doubt for phrase in phrases]
+    assert ["in doubt" in get("/phrase", phrase=phrase) for phrase in phrases] == doubts
+    assert set(doubts) == {False, True}
+
+
 def test_a_phrase_in_the_word_box_is_composed(get):
     assert get("/sketch", word=PHRASE).texts("g")[:2] == ["nsubj", "obj"]
 

@@ -48,7 +48,7 @@ class Phrase(View):
 
     @property
     def facts(self) -> dict[str, Any]:
-        return {"reading": self.senses.reading, "plausibility": self.plausibility}
+        return {"reading": self.senses.reading, "doubt": self.senses.doubt, "plausibility": self.plausibility}
 
     @property
     def given(self) -> str:
