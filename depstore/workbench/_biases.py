@@ -9,6 +9,7 @@ from depstore.phrases._lexicon import WordLike, as_term
 from depstore.phrases._phrase import Entry
 from depstore.results import Bias
 from depstore.storage._usage import frame_counts
+from depstore.workbench._cells import CellReader
 
 BIASES = Bias._fields[2:]
 
@@ -16,7 +17,14 @@ BIASES = Bias._fields[2:]
 def verb_biases(session: Session, verbs: list[WordLike]) -> Table[Bias]:
     session.snapshot.rows("need_sentences")
     session.lexicon.prepare(as_term(verb).lemma for verb in verbs)
-    return Table(biases(session, [session.lexicon.find_in_space(verb, "verb") for verb in verbs]), Bias._fields)
+    return Table(biases(session, [_verb(session, verb) for verb in verbs]), Bias._fields)
+
+
+def _verb(session: Session, verb: WordLike) -> Entry:
+    """Several words are read as in a sheet: *picked up*, *listened to*."""
+    if isinstance(verb, str) and len(verb.split()) > 1:
+        return CellReader(session).verb(verb)[0].entry
+    return session.lexicon.find_in_space(verb, "verb")
 
 
 def biases(session: Session, verbs: Sequence[Entry]) -> list[Bias]:

@@ -14,15 +14,17 @@ from depstore.compose._prediction import Gap
 from depstore.compose._usage import Place, Usage, fillers_of, is_transitive
 from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._lexicon import tags_for
+from depstore.phrases._notation import is_notation
 from depstore.phrases._phrase import Entry, Link, Phrase
 from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
 from depstore.results import Prediction, Scored
 from depstore.storage._usage import StoredUsage
 from depstore.workbench._batches import Scores
+from depstore.workbench._cells import CellReader
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
-from depstore.workbench._roles import relations_of, role_named
+from depstore.workbench._roles import NAMES, relations_of, role_named
 
 
 class Unfinished(NamedTuple):
@@ -59,6 +61,8 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     """Of a role's relations, it takes the one that the head has most often."""
     lexicon = session.lexicon
     relations = relations_of(lexicon, role_named(lexicon, role))
+    if isinstance(item, str) and not is_notation(item):
+        item, relations = _with_last_preposition(session, item, role_named(lexicon, role), relations)
     operand = Composer.of(session, options, [item]).operand(item)
     reading = operand.reading
     if reading.word and operand.meaning.starts:
@@ -77,6 +81,22 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     totals = [each.total for each in fillers_of(usage, places)]
     best = totals.index(max(totals))
     return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})))
+
+
+def _with_last_preposition(session: Session, text: str, role: str, relations: list[str]) -> tuple[str, list[str]]:
+    """A phrase that breaks off with a preposition, as *the boy listened to* does, names the relation by it."""
+    cells = CellReader(session)
+    start, preposition, relation = cells.open_end(text)
+    if not relation:
+        return text, relations
+    if cells.marks_core([preposition], role):
+        return start, relations
+    whole = attempt(Composer.of(session, {}).operand, text)
+    entries = whole.reading.phrase.entries if isinstance(whole, Operand) else ()
+    is_particle = any(entry and preposition in entry.word.lemma.split("_")[1:] for entry in entries)
+    if is_particle or role == "subject":
+        return text, relations
+    return start, [relation] if role in NAMES else relations
 
 
 def surprisal(session: Session, phrase: Any, word: Any) -> float:

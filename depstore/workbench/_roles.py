@@ -9,8 +9,8 @@ NAMES = {
     "object": ("object", "obj", "dobj", "direct object", "patient", "theme", "arg1"),
     "recipient": ("recipient", "indirect object"),
     "instrument": ("instrument", "instr", "tool"),
-    "location": ("location", "loc", "place"),
-    "time": ("time",),
+    "location": ("location", "loc", "place", "argm-loc"),
+    "time": ("time", "argm-tmp"),
 }
 CORE = {"subject": "nsubj", "object": "obj"}
 _ROLE_OF = {name: role for role, names in NAMES.items() for name in names}

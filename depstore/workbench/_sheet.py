@@ -21,7 +21,9 @@ NO_ROLES = {
 }
 """The kinds of column that hold no one role, with their headings."""
 _HEADINGS = {**NAMES, **NO_ROLES}
-_DEEP_ROLES = ("agent", "patient", "theme", "arg0", "arg1")
+DEEP_ROLES = ("agent", "patient", "theme", "arg0", "arg1")
+_MISSING = ("NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "-", "--", "–", "—")
+"""What people, R and spreadsheets write in an empty cell."""
 _RELATION_HEADINGS = ("prep_", "case_", "iobj", "obl", "advmod", "xcomp", "ccomp")
 """How the relations begin that a heading names by itself. Others, such as *compound*, are everyday headings too."""
 
@@ -41,7 +43,7 @@ class Sheet:
         self._pair_noun_with_role(named)
         self._check()
         table.positions = self._positions = dict(sorted(self._positions.items(), key=lambda pair: pair[1]))
-        self.cells = [{kind: table.text(row, kind) for kind in self._positions} for row in self.rows]
+        self.cells = [{kind: _unless_missing(table.text(row, kind)) for kind in self._positions} for row in self.rows]
         if not any(is_phrase(cells) for cells in self.cells) and "verb" in self._positions:
             self._positions.pop("phrase", None)
 
@@ -53,7 +55,7 @@ class Sheet:
     def names_deep_roles(self) -> bool:
         """Whether it has *agent* and *patient*, which a passive leaves alone, rather than *subject* and *object*."""
         headings = (self.table.header[self._positions[role]] for role in CORE if role in self._positions)
-        return any(fold(heading.strip()) in _DEEP_ROLES for heading in headings)
+        return any(fold(heading.strip()) in DEEP_ROLES for heading in headings)
 
     def summary(self) -> str:
         header = [heading.strip() for heading in self.table.header]
@@ -68,7 +70,7 @@ class Sheet:
             for position in found.values():
                 if kind in self._positions or position in self._positions.values():
                     continue
-                texts = {str(row.cells[position] or "").strip() for row in self.rows} - {"", "NA", "N/A", "NaN"}
+                texts = {str(row.cells[position] or "").strip() for row in self.rows} - {"", *_MISSING}
                 if 2 * sum(any(map(str.isalpha, text)) for text in texts) >= len(texts):
                     self._positions[kind] = position
 
@@ -95,6 +97,10 @@ class Sheet:
                 "Rename its columns, or name them with --subject, --verb, --object, --phrase or --column.",
             )
         self._positions = {kind: positions[kind] for kind in ("phrase", "target") if kind in positions}
+
+
+def _unless_missing(text: str) -> str:
+    return "" if text in _MISSING else text
 
 
 def is_phrase(cells: Mapping[str, str]) -> bool:

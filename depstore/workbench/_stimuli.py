@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from depstore._session import Session
+from depstore._words import fold
 from depstore.errors import DepstoreError
 from depstore.phrases._lexicon import as_term
 from depstore.phrases._notation import Term, is_notation
@@ -14,13 +15,16 @@ from depstore.phrases._phrase import Entry, Link, Phrase
 from depstore.phrases._reader import attempt
 from depstore.phrases._reading import Reading
 from depstore.storage._pairs import read_pairs
-from depstore.workbench._cells import CellReader, Verb, words_of
+from depstore.workbench._cells import CellReader, NoContentWord, Verb, words_of
 from depstore.workbench._roles import CORE, relations_of, role_named
-from depstore.workbench._sheet import NO_ROLES, is_phrase
+from depstore.workbench._sheet import DEEP_ROLES, NO_ROLES, is_phrase
 
 Cells = Mapping[str, str]
-_BLANK = re.compile(r"_{2,}")
+_BLANK = re.compile(r"_{2,}|(?<!\w)_(?!\w)")
+_ELLIPSIS = re.compile(r"\s*(\.{3,}|…\.?)$")
 _IN_THE_PASSIVE = {"subject": "object", "object": "subject"}
+_DITRANSITIVE = 0.1
+"""A verb such as *give* has at least so many indirect objects for each direct one."""
 
 
 @dataclass
@@ -48,7 +52,7 @@ class StimulusReader:
     def __init__(self, session: Session, has_deep_roles: bool) -> None:
         self._has_deep_roles = has_deep_roles
         self._session, self._lexicon = session, session.lexicon
-        cells = CellReader(session)
+        self._cells = cells = CellReader(session)
         self._verb = cache(partial(attempt, cells.verb))
         self._argument = cache(partial(attempt, cells.argument))
         self._role = cache(partial(attempt, role_named, self._lexicon))
@@ -62,7 +66,9 @@ class StimulusReader:
         self._read_phrases([pair for pair in pairs if is_phrase(pair[1])])
         self._read_events([pair for pair in pairs if not is_phrase(pair[1])])
         for stimulus, cells in pairs:
-            if stimulus.reading and stimulus.is_whole:
+            if is_phrase(cells) and _BLANK.search(cells["phrase"]) and not cells.get("target"):
+                stimulus.notes.append("no target for its blank")
+            elif stimulus.reading and stimulus.is_whole:
                 stimulus.target = self._target(stimulus, stimulus.reading.phrase, cells.get("target", ""))
         return stimuli
 
@@ -94,6 +100,7 @@ class StimulusReader:
         roles = {kind: self._role(cells["role"]) if kind == "noun" else kind for kind in kinds}
         verb, found = None, []
         patient = next((cells[kind] for kind in kinds if roles[kind] == "object"), "")
+        trusts_capitals = cells["verb"] == cells["verb"].lower() or "/" in cells["verb"]
         outcome = self._verb(cells["verb"]) if cells["verb"] else None
         stimulus.is_whole = True
         if isinstance(outcome, list):
@@ -102,17 +109,43 @@ class StimulusReader:
             stimulus.notes.append(verb.note)
             if verb.relation and not patient:
                 stimulus.notes.append("verb: its preposition has no object, and is left out")
+            if verb.is_passive:
+                roles |= self._in_the_passive(verb, cells)
         else:
             stimulus.notes.append(f"verb: {outcome}" if outcome else "no verb")
         for kind in kinds:
             if not cells[kind]:
                 stimulus.notes.append(f"no {kind}")
-            elif isinstance(each := self._participant(stimulus, kind, roles[kind], cells[kind], verb), DepstoreError):
+                continue
+            each = self._participant(stimulus, kind, roles[kind], cells[kind], verb, trusts_capitals)
+            if isinstance(each, DepstoreError):
                 stimulus.notes.append(f"{kind}: {each}")
-                stimulus.is_whole = False
+                stimulus.is_whole &= isinstance(each, NoContentWord)  # a pronoun is passed over, as in a sentence
             else:
                 found.append(each)
         return found
+
+    def _in_the_passive(self, verb: Verb, cells: Cells) -> dict[str, str]:
+        """By kind of column, the roles that change. An agent stays the agent."""
+        roles = {} if self._has_deep_roles else dict(_IN_THE_PASSIVE)
+        if roles and self._keeps_its_object(verb, cells):
+            roles = {"subject": "iobj"}
+        role = self._role(cells["role"]) if "role" in cells else None
+        if isinstance(role, str) and fold(cells["role"]).replace("-", "") not in DEEP_ROLES:
+            roles["noun"] = _IN_THE_PASSIVE.get(role, role)
+        return roles
+
+    def _keeps_its_object(self, verb: Verb, cells: Cells) -> bool:
+        """As in *the girl was given a book*."""
+        text = cells.get("object")
+        if not text or "iobj" not in self._lexicon.relations or self._cells.has_agent_marker(cells["verb"], text):
+            return False
+        noun = self._argument(text, "object")
+        if isinstance(noun, DepstoreError) or noun.relation or verb.relation:
+            return False
+        ids = [(verb.entry.id, self._lexicon.link(name, 0, 1).relation, noun.entry.id) for name in ("iobj", "obj")]
+        indirect, direct = read_pairs(self._session.snapshot, ids)
+        return indirect.head_total > _DITRANSITIVE * direct.head_total
 
     def _likeliest_verb(self, readings: list[Verb], patient: str) -> Verb:
         """The one that has this object most often, or else any object."""
@@ -124,13 +157,17 @@ class StimulusReader:
         return readings[evidence.index(max(evidence))]
 
     def _participant(
-        self, stimulus: Stimulus, kind: str, role: str | DepstoreError, text: str, verb: Verb | None
+        self,
+        stimulus: Stimulus,
+        kind: str,
+        role: str | DepstoreError,
+        text: str,
+        verb: Verb | None,
+        trusts_capitals: bool,
     ) -> _Participant | DepstoreError:
         if isinstance(role, DepstoreError):
             return role
-        if verb and verb.is_passive and not self._has_deep_roles:
-            role = _IN_THE_PASSIVE.get(kind, role)
-        if isinstance(argument := self._argument(text, role), DepstoreError):
+        if isinstance(argument := self._argument(text, role, trusts_capitals), DepstoreError):
             return argument
         stimulus.words[kind] = argument.entry
         stimulus.notes.append(argument.note)
@@ -168,11 +205,13 @@ class StimulusReader:
             return text
         if _BLANK.search(text):
             return _BLANK.sub(lambda _: target, text, 1)
+        start = _ELLIPSIS.sub("", text)
+        if start != text or self._cells.breaks_off(text):
+            return f"{start} {target}"
         last = words_of(target)[-1]
         meant = set(self._meant(last))
         has_it = any(word.casefold() == last.casefold() or meant & set(self._meant(word)) for word in words_of(text))
-        start = text.removesuffix("...").removesuffix("…")
-        return text if has_it or start.endswith((".", "!", "?")) else f"{start} {target}"
+        return text if has_it or text.endswith((".", "!", "?")) else f"{text} {target}"
 
     def _take_apart(self, stimulus: Stimulus, reading: Reading) -> None:
         """A parse's unknown words are left out. Without the verb or one of its own dependents there is no score."""

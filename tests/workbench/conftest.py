@@ -111,6 +111,8 @@ def town(bench_store, tmp_path_factory):
         *[marked("dog", "turned/turn", "on", "master")] * 2,
         *(clause("child", verb, "toy") for verb in ("saw/see", "found/find", "bore/bear") * 3),
         *(clause("child", verb, "ham") for verb in ("saws/saw", "founded/found", "bored/bore")),
+        *["Butcher//PROPN/2/nsubj sang/sing/VERB/0/root"] * 9,
+        "came/come/VERB/0/root given//ADP/3/case time//NOUN/1/obl",
         clause("child", gave),
         with_oblique(clause("child", gave, "toy"), "to", "soldier"),
         "gave/give/VERB/0/root him//PRON/1/iobj toy//NOUN/1/obj",

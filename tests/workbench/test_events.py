@@ -91,6 +91,13 @@ def test_prediction_hears_the_subject_and_takes_roles(sample, town):
         town.predict("carved", "victim")
 
 
+def test_a_phrase_may_break_off_with_a_preposition(town):
+    assert town.predict("the soldier listened to the", "object") == town.predict("soldier listened", "prep_to")
+    assert town.predict("the ham was carved by", "agent") == town.predict("obj(carve, ham)", "nsubj")
+    assert "obj(turn_on/VERB, _)" in town.predict("turned on", "object").title
+    assert "prep_at(eat/VERB, _)" in town.matched_fillers("the butcher ate at", "time").title
+
+
 def test_surprisal_of_any_word_hears_only_what_comes_before(sample, cli):
     alone = sample.surprisal("obj(run, team)")
     assert sample.surprisal("obj(run, team) amod(team, large)", "team") == alone
@@ -104,6 +111,7 @@ def test_surprisal_of_any_word_hears_only_what_comes_before(sample, cli):
 
 def test_verb_biases(town, zipf, cli, bench_store):
     assert town.verb_biases(["gave"]) == [(Word("give", "VERB"), 5, 0.4, 0.2, 0.2, 0.2)]
+    assert [row.verb.lemma for row in town.verb_biases(["turned on", "listened to"])] == ["turn_on", "listen"]
     assert "give/VERB" in cli("verb-biases", "gave", db=bench_store.url, corpus="town")
     with pytest.raises(UsageError, match="sentences"):
         zipf.verb_biases(["break"])

@@ -137,6 +137,18 @@ def test_any_role_has_its_column_and_the_summary_names_them(town, sheet):
         ("dog,turned on,master", "nsubj(turn, dog) prep_on(turn, master)"),
         ("ham,was carved by,butcher", "obj(carve, ham) nsubj(carve, butcher)"),
         ("toy,was given,by the child", "obj(give, toy) nsubj(give, child)"),
+        ("child,has given,toy", "nsubj(give, child) obj(give, toy)"),
+        ("child,was given,a toy", "iobj(give, child) obj(give, toy)"),
+        ("toy,was given,to the child", "obj(give, toy) prep_to(give, child)"),
+        ("toy,was given by,child", "obj(give, toy) nsubj(give, child)"),
+        ("child,came to eat,ham", ""),
+        ("She,carved,ham", "obj(carve, ham)"),
+        ("HE,CARVED,HAM", "obj(carve, ham)"),
+        ("NA,carved,ham", "obj(carve, ham)"),
+        ("butcher,carved,-", "nsubj(carve, butcher)"),
+        ("BUTCHER,CARVED,HAM", "nsubj(carve, butcher) obj(carve, ham)"),
+        ("Butcher,Carved,Ham", "nsubj(carve, butcher) obj(carve, ham)"),
+        ("The Butcher,carved,ham", "nsubj(carve, butcher) obj(carve, ham)"),
         ("child,saw,toy", "nsubj(see, child) obj(see, toy)"),
         ("child,found,toy", "nsubj(find, child) obj(find, toy)"),
         ("child,bore,toy", "nsubj(bear, child) obj(bear, toy)"),
@@ -150,6 +162,24 @@ def test_cells_as_participants_see_them(town, sheet, row, reading):
 def test_an_agent_stays_the_agent_in_the_passive(town, sheet):
     scored = town.thematic_fit(sheet("patient,verb,agent", "ham,was carved by,butcher"))
     assert readings(scored) == ["nsubj(carve, butcher) obj(carve, ham)"]
+
+
+def test_a_name_that_may_be_a_noun_has_a_note(town, sheet):
+    (row,) = town.thematic_fit(sheet("subject,verb", "Butcher,carved")).records()
+    assert (row["subject_lemma"], "may also be butcher/NOUN" in row["note"]) == ("Butcher", True)
+
+
+def test_a_subject_in_a_column_of_roles_is_the_passives_object(town, sheet):
+    rows = "was carved,ham,subject", "was carved by,butcher,agent", "carved,using a knife,instrument"
+    found = readings(town.thematic_fit(sheet("verb,noun,role", *rows)))
+    assert found == ["obj(carve, ham)", "nsubj(carve, butcher)", "prep_with(carve, knife)"]
+
+
+def test_a_sentence_that_breaks_off_takes_its_target(town, sheet):
+    rows = "The man rode the _.,horse", "The man rode the....,horse", "The man rode the,man", "The man rode the ___.,"
+    scored = town.thematic_fit(sheet("sentence,target", *rows)).records()
+    assert [row["target_relation"] for row in scored] == ["obj", "obj", "obj", None]
+    assert "no target for its blank" in scored[-1]["note"]
 
 
 def test_a_column_of_roles(town, sheet):
