@@ -3,7 +3,7 @@
 from depstore._arrays import Array
 from depstore.compose._cosines import cosines
 from depstore.compose._model import Model, Rows, Slot
-from depstore.compose._recipe import Comparison, Composed, Fit, Match, Recipe, Step
+from depstore.compose._recipe import Comparison, Composed, Match, Recipe, Step
 from depstore.compose._sparse import EMPTY, Sparse, summed, weighted_sum
 from depstore.compose.recipes.default import Default
 from depstore.compose.recipes.depfunc import DepFunc
@@ -19,7 +19,6 @@ __all__ = [
     "Default",
     "DepFunc",
     "Entry",
-    "Fit",
     "LexFunc",
     "Match",
     "Model",

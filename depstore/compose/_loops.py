@@ -110,40 +110,6 @@ def total(ids: Array, weights: Array) -> tuple[Array, Array]:
 
 
 @brief
-def mix(
-    rows: Array,
-    ids: Array,
-    weights: Array,
-    own_ids: Array,
-    own_weights: Array,
-    evenly: bool,
-    shares: tuple[float, float, float],
-) -> tuple[Array, Array]:
-    """See `Sparse.mixed`. `rows` are those of the own ids in the other vector."""
-    products = weights_in(rows, weights)
-    for place in range(len(own_ids)):
-        products[place] = np.sqrt(products[place]) * (np.sqrt(own_weights[place]) if evenly else own_weights[place])
-    both, own, other = length(products), length(own_weights), length(weights)
-    both, own, other = shares[0] / (both or 1.0), shares[1] / (own or 1.0), shares[2] / (other or 1.0)
-
-    mixed_ids, mixed = np.empty(len(own_ids) + len(ids) + 1, np.int64), np.empty(len(own_ids) + len(ids) + 1)
-    lent = np.zeros(len(ids) + 1)
-    for row in range(len(ids)):
-        lent[row + 1] = other * weights[row]
-    for place in range(len(own_ids)):
-        mixed_ids[place], mixed[place] = (
-            own_ids[place],
-            both * products[place] + own * own_weights[place] + lent[rows[place]],
-        )
-        lent[rows[place]] = 0
-    size = np.uint64(len(own_ids))
-    for row in range(len(ids)):
-        mixed_ids[size], mixed[size] = ids[row], lent[row + 1]
-        size += np.uint64(lent[row + 1] > 0)
-    return mixed_ids[:size], mixed[:size]
-
-
-@brief
 def above(ids: Array, weights: Array, floor: float, ceiling: float, count: int) -> tuple[Array, Array]:
     """The entries above the ceiling, and as many of the first from floor to ceiling as make up the count."""
     spare = count

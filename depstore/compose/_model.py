@@ -85,8 +85,6 @@ class Direct(NamedTuple):
     """Its contexts are in the order of their stored weights, best first."""
     spaces: Array
     """The space of each context's other word."""
-    generality: float
-    """How much of the vector lies on common contexts."""
 
     @property
     def nbytes(self) -> int:
@@ -102,13 +100,11 @@ class _Block(NamedTuple):
     contexts: Array
     weights: Array
     spaces: Array
-    generalities: list[float]
 
     @classmethod
     def of(cls, words: Array, rows: Rows, spaces: Array) -> "_Block":
         places = {word: place for place, word in enumerate(words.tolist())}
-        generalities = rows.sums(rows.weights * np.sqrt(rows.shares)).tolist()
-        return cls(places, rows.bounds.tolist(), rows.contexts, rows.weights, spaces.copy(), generalities)
+        return cls(places, rows.bounds.tolist(), rows.contexts, rows.weights, spaces.copy())
 
     @property
     def nbytes(self) -> int:
@@ -119,7 +115,7 @@ class _Block(NamedTuple):
         place = self.places[word]
         cells = slice(self.bounds[place], self.bounds[place + 1])
         vector = Sparse(self.contexts[cells].copy(), self.weights[cells].astype(np.float64))
-        return Direct(vector, self.spaces[cells].copy(), self.generalities[place])
+        return Direct(vector, self.spaces[cells].copy())
 
 
 class Class(NamedTuple):

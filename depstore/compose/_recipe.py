@@ -88,20 +88,6 @@ class Comparison(NamedTuple):
     """What `explain_similarity` shows."""
 
 
-@dataclass(frozen=True)
-class Fit:
-    """The numbers of a word's fit to a preference. docs/method.md has the formulas that they stand in."""
-
-    chance: float = 0.95
-    """By chance, a word of generality g has a cosine of about 0.95 g^1.5 with a preference."""
-    floor: float = 0.003
-    """Added to both cosines, so that the fit of a word with no evidence is 1."""
-    associates: int = 150
-    """How many of a word's partners, in any relation, stand for what goes with it."""
-    surroundings_size: int = 3000
-    """How many contexts the sum of a word's associates keeps."""
-
-
 @dataclass_transform(frozen_default=True, kw_only_default=True)
 class _Options:
     """Makes each subclass a frozen dataclass, so that a recipe's options cannot change behind its cache."""
@@ -140,7 +126,6 @@ class Recipe(_Options):
     """Leaves words with fewer distinct contexts out of classes and neighbours."""
     steps: int | None = None
     """Compose only so many dependencies, for partial compositions."""
-    fit: Fit = Fit()
 
     # The four steps.
 

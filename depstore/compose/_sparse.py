@@ -118,15 +118,6 @@ class Sparse:
             return math.nan
         return 1.0 if self is other else min(self.dot(other) / norms, 1.0)
 
-    @interruptibly
-    def mixed(self, other: "Sparse", shares: tuple[float, float, float], evenly: bool = False) -> "Sparse":
-        """A product, `self` and `other`, each at length 1, summed in those shares.
-
-        The product is `self * sqrt(other)`, or `evenly` it is `sqrt(self * other)`.
-        """
-        rows = other._rows(self.ids)
-        return Sparse(*_loops.mix(rows, other.ids, other.weights, self.ids, self.weights, evenly, shares))
-
     def reweighted(self, weights: Array) -> "Sparse":
         """The same ids, with one new weight each."""
         return Sparse(self.ids, weights, self._table)

@@ -115,7 +115,7 @@ def town(bench_store, tmp_path_factory):
         "came/come/VERB/0/root given//ADP/3/case time//NOUN/1/obl",
         clause("child", gave),
         with_oblique(clause("child", gave, "toy"), "to", "soldier"),
-        "gave/give/VERB/0/root him//PRON/1/iobj toy//NOUN/1/obj",
+        "gave/give/VERB/0/root dog//NOUN/1/iobj toy//NOUN/1/obj",
         "gave/give/VERB/0/root it//PRON/3/nsubj came/come/VERB/1/ccomp",
         "toy//NOUN/3/nsubj:pass was/be/AUX/3/aux:pass given/give/VERB/0/root",
     ]

@@ -14,7 +14,6 @@ from depstore._ids import STORED_TOP, context_parts
 from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
 from depstore.compose._cells import classes_of
-from depstore.compose._company import surroundings
 from depstore.compose._model import Model, Rows, Slot
 from depstore.compose._pending import AtOnce, Sense, is_same, work_out
 from depstore.compose._recipe import NAMED, Bulk, Comparison, Composed, Match, Operator, Step
@@ -96,6 +95,8 @@ class Default(Paper):
     class_size: int = 50
     lent_contexts: int = 300
     preference_size: int = 3000
+    associates: int = 150
+    """How many of a word's partners, in any relation, stand for what goes with it."""
 
     def weigh(self, rows: Rows) -> Array:
         if self.scaling != "unit-log":
@@ -198,7 +199,7 @@ class Default(Paper):
     def lenders(self, model: Model, slot: Slot) -> list[Sparse]:
         if self.classes != "best":
             return super().lenders(model, slot)
-        associates = model.associates(slot.other, slot.space, self.fit.associates)
+        associates = model.associates(slot.other, slot.space, self.associates)
         return [*super().lenders(model, slot), associates * self.backoff]
 
     def lend(self, rows: Rows) -> Array:
@@ -238,7 +239,11 @@ class Default(Paper):
             raise UsageError(f"narrowing must be at most {_MOST_NARROWING}, not {self.narrowing}.")
 
     def _preferences(self, model: Model, slots: list[Slot]) -> list[Sparse]:
-        extras = surroundings(self, model, [(slot.other, slot.space) for slot in slots])
+        def add_up(missing: list[tuple[int, int]]) -> list[Sparse]:
+            groups = [model.associates(word, space, self.associates) for word, space in missing]
+            return model.sums(groups, self.preference_size)
+
+        extras = model.all_remembered("surroundings", [(slot.other, slot.space) for slot in slots], add_up)
         return model.sums(self.members(model, slots), self.preference_size, extras, self.backoff)
 
     def _of_two_senses(self, model: Model, a: Composed, b: Composed, cosine: float) -> float:
