@@ -103,6 +103,8 @@ def _of_text(text: str, analysis: Analysis) -> Found:
 
     nodes, keys, wording = analysis.words, list(analysis.words), text
     is_parse = nodes[analysis.head].token is not None
+    if analysis.unknown and len(keys) > 1 and not is_parse and not is_notation(text):  # its reading is a guess
+        return Found(Expression((), wording=text), (), (), analysis.unknown)
     if analysis.dependencies and is_notation(text):
         row = word_order(analysis.dependencies)
         keys, wording = list(row), " ".join(each for key in row for each in (*row[key], nodes[key].spelling))

@@ -330,8 +330,10 @@ class Lexicon:
     def unknown(self, term: Term) -> UnknownWord:
         shown = term.lemma[:80] + term_suffix(term._replace(copy=1))
         if self.is_function_word(term.lemma):
-            message = f"{shown!r} is a function word. The corpus {self.snapshot.state.name!r} counts only content words"
-            return UnknownWord(f"{message}: nouns, verbs, adjectives and adverbs.", shown)
+            message = f"{shown!r} is a function word, and {self.snapshot.state.name!r} counts only content words."
+            if self.evidence(term.lemma) and not term.pos:
+                message += " For one that is spelt so, add its tag, such as /NOUN."
+            return UnknownWord(message, shown)
         near = [str(entry.word) for entry in self.candidates(Term(term.lemma))]
         if not near and self._suggests:
             near = _near(term.lemma, self.commonest())

@@ -133,7 +133,7 @@ def test_a_rating_that_is_no_number_names_its_line(pairs):
 BAD_ITEMS = {
     "blank": (None, "is blank"),
     "unclosed": ("obj(drive, car", "expected ')' at character 15"),
-    "too many words": ("old car " * 40, "content words, too many"),
+    "too many words": ("old car " * 120, "words, too many"),
     "too many dependencies": ("obj(drive, car) " * 10_001, "limit of 10,000"),
     "no such relation": ("objet(drive, car)", "no relation 'objet'"),
 }
