@@ -40,7 +40,9 @@ def read_evidence(snapshot: Snapshot, spellings: list[str]) -> Iterator[list[Evi
         stored[skeleton(text)].append((text, Evidence(entry, tokens, not form, is_inflected)))
     for spelling, key in zip(spellings, skeletons, strict=True):
         found = stored.get(key, [])
-        if any(text != spelling for text, _ in found):
+        if not key:  # a blank is not the word "#" with its joint left out
+            found = [each for each in found if each[0] == spelling]
+        elif any(text != spelling for text, _ in found):
             typed = spaced(spelling)
             found = [each for each in found if spaced(each[0]) == typed] or ([] if " " in typed else found)
         yield _summed([evidence for _, evidence in found])

@@ -74,3 +74,10 @@ def test_an_upgrade_renews_the_checksums_as_a_load_writes_them():
     for text in ("Give_up", "kahvi#kuppi", "New York", "أَخَذ", "за́мок"):
         assert re.search(f"[{migration['_MARKS']}{migration['_JOINTS']}{migration['_ALEFS']}]", text)
         assert migration["_checksum"](text) == spelling_id(skeleton(fold(text)))
+
+
+def test_a_blank_is_not_the_word_that_is_only_a_joint(store, tmp_path):
+    (tmp_path / "a.conllu").write_text(conllu([clause("boy", "writes/write", "#/hash")]), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    assert [text in store["c"] for text in ("#", "", " ", "_")] == [True, False, False, False]
+    assert list(store["c"].similarities([("", "boy"), ("#", "boy")]).errors) == [0]
