@@ -371,8 +371,10 @@ class Corpus:
         with self._open() as session:
             if key is not None and other is None:
                 return _lazy.sense_shares.by_key(session, word, key, topn)
-            if key is not None or not isinstance(other, Corpus):
+            if key is not None or other is None:
                 raise UsageError("Shares are compared across a key of the metadata, or with another corpus. Give one.")
+            if not isinstance(other, Corpus):
+                raise UsageError(f"other is a corpus, such as store['news'], not {other!r:.80}.")
             with other._open() as theirs:
                 return _lazy.sense_shares.by_corpus(session, theirs, word)
 

@@ -226,6 +226,8 @@ class WordSenses(Table[WordSense]):
     """People see each sense on a few lines."""
 
     word: Word
+    shown_by: dict[int, Word]
+    """For each sense, whose collocates, frames and examples it has: the word's, or those of a name spelt alike."""
 
     def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
         rows: list[tuple[object, ...]] = []

@@ -3,9 +3,11 @@ import random
 from collections import Counter
 
 import conllu as conllu_package
+import numpy as np
 import pytest
 
 from depstore import UnknownWord, UsageError, Word, evaluate
+from depstore.phrases._phrase import Entry
 from depstore.workbench._senses import filters, inventory
 from tests.workbench.corpora import clause, conllu, document, topical
 
@@ -70,6 +72,7 @@ def test_a_noun_has_the_senses_of_a_common_name_that_is_spelt_alike(topics):
     senses = topics.word_senses("apple")
     assert [row.count for row in senses] == [60, 0]
     assert "mostly as Apple/PROPN: sense 2" in senses.title
+    assert senses.shown_by == {1: ("apple", "NOUN"), 2: ("Apple", "PROPN")}
     assert "[Apple]" in senses[1].examples[0]
     tagged_as_name = parse("trade", "apple")
     tagged_as_name[3]["upos"] = "PROPN"
@@ -152,6 +155,20 @@ def test_a_word_whose_hits_all_lie_in_copies_of_one_sentence(store, tmp_path, mo
     ]
 
 
+def test_counts_from_a_sample_add_up_to_the_word():
+    sample = inventory.Labelled(Entry(0, Word("bass", "NOUN"), 0, 100, 1), None, None, np.array([1, 2, 3]), None)
+    found = inventory.Inventory(np.eye(4), [sample])
+    assert [found.count(sense) for sense in found.senses] == [33, 34, 33, 0]
+
+
+def test_titles_name_the_sense_and_the_other_readings(store, tmp_path):
+    sentences = [clause("boy", "saw/see", "dog"), clause("boy", "saws/saw", "wood"), clause("boy", "saw/saw", "wood")]
+    (tmp_path / "a.conllu").write_text(conllu(sentences * 3), "utf-8")
+    store.load(tmp_path / "a.conllu", "c")
+    assert "saw may also be see/VERB" in store["c"].sense_sketch("saw").title
+    assert store["c"].sketch("boy", sense=True).title.startswith("boy/NOUN in sense 1")
+
+
 def test_refusals(topics, zipf):
     for call, message in [
         (lambda: topics.sketch("bass", sense=3), "bass/NOUN has 2 senses, and no sense 3"),
@@ -160,6 +177,7 @@ def test_refusals(topics, zipf):
         (lambda: topics.concordance("bass", sense=1, where={"genre": "x"}), "The values of that key: new, old"),
         (lambda: topics.sense_shares("bass", "year"), "has the key 'year'"),
         (lambda: topics.sense_shares("bass"), "Give one"),
+        (lambda: topics.sense_shares("bass", other="news"), "other is a corpus"),
         (lambda: topics.sense_shares("bass", other=zipf), "needs all the sentences of the corpus 'zipf'"),
         (lambda: zipf.word_senses("boy"), "Load the same files again with --examples"),
         (lambda: zipf.precompute(), "For the thesaurus alone"),

@@ -32,10 +32,11 @@ def word_senses(session: Session, word: WordLike, topn: int | None) -> WordSense
     title = f"{entry.word}, frequency {entry.tokens:,}"
     if inventory.samples[0].hits.part < 1:
         title += f", from a sample of {len(inventory.samples[0].senses):,}"
-    if named := [str(sense) for sense in inventory.senses if inventory.sample_for(sense).entry != entry]:
+    shown_by = {sense: inventory.sample_for(sense).entry.word for sense in inventory.senses}
+    if named := [str(sense) for sense, each in shown_by.items() if each != entry.word]:
         title += f"; mostly as {inventory.words[-1].word}: sense {', '.join(named)}"
     table = WordSenses(described(session, inventory, limit), WordSense._fields, title + reading_note(session, search))
-    table.word = entry.word
+    table.word, table.shown_by = entry.word, shown_by
     return table
 
 
@@ -47,7 +48,7 @@ def described(session: Session, inventory: Inventory, limit: int) -> list[WordSe
         WordSense(
             sense,
             inventory.share(sense),
-            round(inventory.share(sense) * inventory.words[0].tokens),
+            inventory.count(sense),
             neighbours(session.lexicon, inventory, sense, limit),
             _best_contexts(session, sample, sense)[:limit],
             [frame for frame, _ in evidence.frame_counts(sample, sense)[:limit]],
@@ -72,7 +73,7 @@ def disambiguate(session: Session, item: PhraseLike, key: Any) -> RankedSenses:
     if not (entry := reading.phrase.entries[node]):
         raise UnknownWord(f"{keys[node]!r} has no senses, because the corpus lacks the word.")
     if reading.tokens:
-        entry = meant_by_token(lexicon, reading.terms[node].lemma, entry)
+        entry = _meant_by_token(lexicon, reading.terms[node].lemma, entry)
     inventory, use = inventory_of(lexicon, entry), phrase_uses([(reading.phrase, node)])
     (profile,) = profiles(session.snapshot, inventory.words, use)
     scores = np.exp(_SHARPNESS * (inventory.centres @ profile).astype(np.float64))
@@ -91,7 +92,7 @@ def disambiguate(session: Session, item: PhraseLike, key: Any) -> RankedSenses:
     return table
 
 
-def meant_by_token(lexicon: Lexicon, lemma: str, entry: Entry) -> Entry:
+def _meant_by_token(lexicon: Lexicon, lemma: str, entry: Entry) -> Entry:
     """A name in lower case is taken as the commonest word that is spelt so. A noun has the name's senses too."""
     if entry.word.pos != "PROPN" or not lemma.islower():
         return entry

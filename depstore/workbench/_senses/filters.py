@@ -28,12 +28,21 @@ def one_word(session: Session, item: PhraseLike) -> tuple[Search, Entry, Invento
 
 def sense_name(session: Session, inventory: Inventory, sense: int) -> str:
     """For a title. It refuses a sense that the word lacks."""
-    label = ", ".join(word.lemma for word in neighbours(session.lexicon, inventory, inventory.checked(sense), 3))
-    name = f"{inventory.words[0].word} in sense {sense}"
-    return f"{name} ({label})" if label else name
+    return f"{inventory.words[0].word} in sense {_with_label(session, inventory, inventory.checked(sense))}"
 
 
-def sample_note(sample: Labelled) -> str:
+def all_senses(session: Session, inventory: Inventory) -> str:
+    """For a title."""
+    senses = " ".join(_with_label(session, inventory, sense) for sense in inventory.senses)
+    return f"{inventory.words[0].word} by sense: {senses}"
+
+
+def _with_label(session: Session, inventory: Inventory, sense: int) -> str:
+    label = ", ".join(word.lemma for word in neighbours(session.lexicon, inventory, sense, 3))
+    return f"{sense} ({label})" if label else str(sense)
+
+
+def _sample_note(sample: Labelled) -> str:
     if sample.hits.part == 1:
         return ""
     return f" in a sample of {len(sample.senses):,} of its {sample.entry.tokens:,} hits"
@@ -46,31 +55,18 @@ def sketch(session: Session, item: PhraseLike, selection: _sketches.Selection, s
     def find(selection: _sketches.Selection) -> list[Collocate]:
         return _sketches.with_surfaces(session, evidence.collocates(session, sample, sense, selection))
 
-    title = f"{name}, frequency {sample.count(sense):,}{sample_note(sample)}{reading_note(session, search)}"
+    title = f"{name}, frequency {sample.count(sense):,}{_sample_note(sample)}{reading_note(session, search)}"
     return _sketches.tabulated(session, title, sample.count(sense), find, selection)
 
 
 def sense_sketch(session: Session, item: PhraseLike, selection: _sketches.Selection) -> Table[SenseCollocate]:
-    _, entry, inventory = one_word(session, item)
+    search, entry, inventory = one_word(session, item)
     if selection.relations is not None and not isinstance(selection.relations, str):
         selection = selection._replace(relations=list(selection.relations))  # it is read once for each sense
     sketches = {sense: sketch(session, entry.word, selection, sense) for sense in inventory.senses}
     rows = (SenseCollocate(sense, *row[:-1]) for sense, each in sketches.items() for row in each)
-    return Table(
-        rows,
-        SenseCollocate._fields,
-        all_senses(session, inventory) + sample_note(labelled(session.lexicon, entry, MOST_HITS)),
-    )
-
-
-def all_senses(session: Session, inventory: Inventory) -> str:
-    """For a title."""
-    labels = (
-        ", ".join(word.lemma for word in neighbours(session.lexicon, inventory, sense, 3)) for sense in inventory.senses
-    )
-    return f"{inventory.words[0].word} by sense: " + " ".join(
-        f"{sense} ({label})" for sense, label in enumerate(labels, 1)
-    )
+    title = all_senses(session, inventory) + _sample_note(labelled(session.lexicon, entry, MOST_HITS))
+    return Table(rows, SenseCollocate._fields, title + reading_note(session, search))
 
 
 def frames(session: Session, item: PhraseLike, topn: int | None, having: str | None, sense: int) -> Table[Frame]:
@@ -88,7 +84,7 @@ def frames(session: Session, item: PhraseLike, topn: int | None, having: str | N
             counts[:limit], evidence.examples(session.snapshot, groups, 1), strict=True
         )
     ]
-    title = f"{name}, frequency {sample.count(sense):,}{sample_note(sample)}"
+    title = f"{name}, frequency {sample.count(sense):,}{_sample_note(sample)}"
     if slots:
         title += f", {sum(count for _, count in counts):,} with {' '.join(slots)}"
     return Table(rows, Frame._fields, title + reading_note(session, search))

@@ -64,16 +64,23 @@ class Inventory(NamedTuple):
         own = self.samples[0]
         return own.count(sense) / len(own.senses)
 
+    def count(self, sense: int) -> int:
+        """Its share of the word's tokens. Running totals are rounded, so that the senses add up to the word."""
+        own = self.samples[0]
+        earlier, so_far = (round(np.mean(own.senses <= last) * own.entry.tokens) for last in (sense - 1, sense))
+        return so_far - earlier
+
     def sample_for(self, sense: int) -> Labelled:
         """The word's own, unless the sense is far commoner in the name."""
         own, name = self.samples[0], self.samples[-1]
         return name if name.count(sense) > 3 * own.count(sense) + 10 else own
 
     def checked(self, sense: int) -> int:
-        if whole_number("sense", sense, 1) > len(self.centres):
+        sense = whole_number("sense", sense, 1)
+        if sense > len(self.centres):
             senses = "one sense" if len(self.centres) == 1 else f"{len(self.centres)} senses"
             raise UsageError(f"{self.words[0].word} has {senses}, and no sense {sense}. `word-senses` lists them.")
-        return int(sense)
+        return sense
 
 
 def inventory_of(lexicon: Lexicon, entry: Entry) -> Inventory:
