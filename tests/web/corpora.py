@@ -23,16 +23,18 @@ _SENTENCES = [
         "arrest//NOUN/0/root on//ADP/3/case charge//NOUN/1/nmod",
     ],
     clause("judge", "made/make", FORMULA),
+    "He//PRON/2/nsubj sneezed/sneeze/VERB/0/root",
     f"{WROTE}//VERB/0/root {LETTER}//NOUN/1/obj {IN}//ADP/4/case {HOUSE}//NOUN/1/obl {READ}//VERB/1/conj",
 ]
 
 
 def tales():
-    """*bass* is mostly a fish in the old genre, and an instrument in the new."""
+    """*bass* is mostly a fish in the old genre, and an instrument in the new. *Apple* trades, and *apple* grows."""
     chance, topics = random.Random(3), ("music", "sea", "law", "farm", "trade", "war")
     texts = []
     for genre, uses in {"old": {"music": 60, "sea": 90}, "new": {"music": 140, "sea": 10}}.items():
         sentences = [topical(chance, topic) for topic in topics for _ in range(150)]
         sentences += [topical(chance, topic, "bass") for topic, count in uses.items() for _ in range(count)]
         texts.append(document(genre, genre, sentences))
-    return conllu(_SENTENCES) + "".join(texts)
+    apples = [topical(chance, *use) for use in (("farm", "apple"), ("trade", "Apple")) for _ in range(60)]
+    return conllu(_SENTENCES + apples) + "".join(texts)

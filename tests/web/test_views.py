@@ -270,3 +270,19 @@ def test_a_corpus_without_sentences_shows_what_it_can(store):
         assert refusal.links("Open the entry for run")
     store.drop("bare")
     assert Page(client.get("/"), 404).links("Try again")
+
+
+def test_a_sense_that_is_mostly_a_name_says_so_and_leads_to_the_names_sentences(get):
+    page = get("/sketch", word="apple/NOUN", corpus=TALES)
+    assert "mostly written Apple name" in page
+    links = page.links_in_main()
+    collocate = next(link for link in links if "head=tradeize" in link)
+    frame = next(link for link in links if "frame=" in link and "Apple" in link)
+    assert "Apple" in get(collocate).texts("mark")
+    assert "Apple" in get(frame).texts("mark")
+
+
+@pytest.mark.parametrize("path", ["/concordance", "/examples", "/frequencies"])
+def test_a_word_in_no_dependency_has_its_sentences(get, path):
+    assert "sneeze/VERB" in get(path, phrase="sneezed", corpus=TALES)
+    assert "no word 'snooze'" in get(path, 404, phrase="snooze", corpus=TALES)

@@ -33,7 +33,8 @@ class _Search(View):
 
     @cached_property
     def analysis(self) -> Analysis:
-        return self.corpus.analysis(self.phrase)
+        """With no words if the one that is sought is in no dependency. It may have hits all the same."""
+        return self.corpus.analyses([self.phrase])[0]
 
     @property
     def words(self) -> list[Word]:
@@ -68,7 +69,7 @@ class _Search(View):
         if self.word:
             for each in other_meanings(self.corpus, self.phrase, self.word):
                 yield each.word, _links.varied(phrase=each.word, frame=None, sense=None, page=None)
-        elif isinstance(self.phrase, str):
+        elif isinstance(self.phrase, str) and self.words:
             placed = lay_out(self.corpus, "", self.analysis)
             for key, words in self.corpus.compose(self.phrase).alternatives.items():
                 for word in words:
