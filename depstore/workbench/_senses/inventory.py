@@ -67,8 +67,8 @@ class Inventory(NamedTuple):
     def count(self, sense: int) -> int:
         """Its share of the word's tokens. Running totals are rounded, so that the senses add up to the word."""
         own = self.samples[0]
-        earlier, so_far = (round(np.mean(own.senses <= last) * own.entry.tokens) for last in (sense - 1, sense))
-        return so_far - earlier
+        earlier, so_far = (float(np.mean(own.senses <= last)) * own.entry.tokens for last in (sense - 1, sense))
+        return round(so_far) - round(earlier)
 
     def sample_for(self, sense: int) -> Labelled:
         """The word's own, unless the sense is far commoner in the name."""
