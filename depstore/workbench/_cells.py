@@ -79,7 +79,7 @@ class CellReader:
             relation, words = self._without_marker(words, role)
             text = " ".join(words)
         is_acronym = trusts_capitals and text.isupper() and len(text) > 1
-        if fold(" ".join(words)) in self.language.determiners + self.language.pronouns and not is_acronym:
+        if self._is_pronoun(" ".join(words)) and not is_acronym:
             raise NoContentWord(f"{text!r} is no content word, and only those are counted.")
         entry, note = self._word(text, tags)
         if entry.word.pos == "PROPN" and not as_term(text).pos:
@@ -114,6 +114,10 @@ class CellReader:
             return False
         grammar = (*language.auxiliaries, *language.copula_forms, *language.function_words, *language.pronouns)
         return first in grammar or first.endswith(("n't", "n’t", "'s", "’s")) or self._is_adverb(first)
+
+    def _is_pronoun(self, text: str) -> bool:
+        is_listed = fold(text) in self.language.determiners + self.language.pronouns
+        return is_listed or (not self._lexicon.candidates(as_term(text)) and self._lexicon.is_function_word(text))
 
     def _is_adverb(self, word: str) -> bool:
         return any(each.word.pos == "ADV" for each in self._lexicon.candidates(Term(fold(word)))[:1])

@@ -1,5 +1,6 @@
 """Which columns of a sheet of stimuli are read as what."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
@@ -43,7 +44,7 @@ class Sheet:
         self._pair_noun_with_role(named)
         self._check()
         table.positions = self._positions = dict(sorted(self._positions.items(), key=lambda pair: pair[1]))
-        self.cells = [{kind: _unless_missing(table.text(row, kind)) for kind in self._positions} for row in self.rows]
+        self.cells = [{kind: _cleaned(table.text(row, kind)) for kind in self._positions} for row in self.rows]
         if not any(is_phrase(cells) for cells in self.cells) and "verb" in self._positions:
             self._positions.pop("phrase", None)
 
@@ -99,8 +100,8 @@ class Sheet:
         self._positions = {kind: positions[kind] for kind in ("phrase", "target") if kind in positions}
 
 
-def _unless_missing(text: str) -> str:
-    return "" if text in _MISSING else text
+def _cleaned(text: str) -> str:
+    return "" if text in _MISSING else unicodedata.normalize("NFC", text)
 
 
 def is_phrase(cells: Mapping[str, str]) -> bool:

@@ -68,8 +68,9 @@ class StimulusReader:
         for stimulus, cells in pairs:
             if is_phrase(cells) and _BLANK.search(cells["phrase"]) and not cells.get("target"):
                 stimulus.notes.append("no target for its blank")
+                stimulus.is_whole = False
             elif stimulus.reading and stimulus.is_whole:
-                stimulus.target = self._target(stimulus, stimulus.reading.phrase, cells.get("target", ""))
+                stimulus.target = self._target(stimulus, stimulus.reading, cells.get("target", ""))
         return stimuli
 
     # Rows with a column for each role
@@ -237,14 +238,16 @@ class StimulusReader:
 
     # The target
 
-    def _target(self, stimulus: Stimulus, phrase: Phrase, text: str) -> int | None:
+    def _target(self, stimulus: Stimulus, reading: Reading, text: str) -> int | None:
         """A word of the stimulus, or the name of a role. By default it is the noun, or the last dependent."""
+        phrase = reading.phrase
         if not text:
             link = stimulus.links.get("noun") or phrase.links[-1]
             return link.dependent if link in phrase.known_links else None
         for word in reversed(words_of(text)):
             meant = self._meant(word)
             if nodes := [node for node in phrase.branches if phrase.entry(node) in meant]:
+                nodes = [node for node in nodes if fold(reading.terms[node].lemma) == fold(word)] or nodes
                 return max(nodes, key=lambda node: (-meant.index(phrase.entry(node)), node))
         role = self._role(text)
         if isinstance(role, str) and role in stimulus.links:

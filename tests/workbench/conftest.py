@@ -113,6 +113,8 @@ def town(bench_store, tmp_path_factory):
         *(clause("child", verb, "ham") for verb in ("saws/saw", "founded/found", "bored/bore")),
         *["Butcher//PROPN/2/nsubj sang/sing/VERB/0/root"] * 9,
         "came/come/VERB/0/root given//ADP/3/case time//NOUN/1/obl",
+        "someone//PRON/2/nsubj carves/carve/VERB/0/root",
+        clause("café", "sang/sing", "ride"),
         clause("child", gave),
         with_oblique(clause("child", gave, "toy"), "to", "soldier"),
         "gave/give/VERB/0/root dog//NOUN/1/iobj toy//NOUN/1/obj",

@@ -143,6 +143,8 @@ def test_any_role_has_its_column_and_the_summary_names_them(town, sheet):
         ("toy,was given by,child", "obj(give, toy) nsubj(give, child)"),
         ("child,came to eat,ham", ""),
         ("She,carved,ham", "obj(carve, ham)"),
+        ("someone,carved,ham", "obj(carve, ham)"),
+        ("the cafe\u0301,carved,ham", "nsubj(carve, café) obj(carve, ham)"),
         ("HE,CARVED,HAM", "obj(carve, ham)"),
         ("NA,carved,ham", "obj(carve, ham)"),
         ("butcher,carved,-", "nsubj(carve, butcher)"),
@@ -179,7 +181,9 @@ def test_a_sentence_that_breaks_off_takes_its_target(town, sheet):
     rows = "The man rode the _.,horse", "The man rode the....,horse", "The man rode the,man", "The man rode the ___.,"
     scored = town.thematic_fit(sheet("sentence,target", *rows)).records()
     assert [row["target_relation"] for row in scored] == ["obj", "obj", "obj", None]
-    assert "no target for its blank" in scored[-1]["note"]
+    assert ("no target for its blank" in scored[-1]["note"], scored[-1]["plausibility"]) == (True, None)
+    (row,) = town.thematic_fit(sheet("sentence,target", "The man rode the ride.,ride")).records()
+    assert row["target_relation"] == "obj"
 
 
 def test_a_column_of_roles(town, sheet):
