@@ -117,6 +117,61 @@ def test_an_endless_layout_is_refused(start, piece):
         count(Rewound(start.encode(), io.BufferedReader(Endless(piece))), skip_bad=True)
 
 
+def vertical(*rows, copies=1):
+    return ("<s>\n" + "".join("\t".join(row.split()) + "\n" for row in rows) + "</s>\n") * copies
+
+
+@pytest.mark.parametrize("delimiter", " ,\t")
+def test_the_quotes_and_row_names_of_write_table(delimiter):
+    rows = [("Dogs", "dog", "NOUN"), ("bark", "bark", "VERB"), ('\\"', '\\"', "PUNCT"), ("\\", "\\", "SYM")]
+    lines = [['"sentence"', '"token_id"', '"token"', '"lemma"', '"pos"', '"head_token_id"', '"dep_rel"', '"entity"']]
+    for number, (row, label) in enumerate(zip(rows, ("nsubj", "ROOT", "punct", "dep"), strict=True), 1):
+        cells = [f'"{cell}"' for cell in row]
+        lines.append([f'"{number}"', '"Dogs \\", bark \\" too"', str(number), *cells, "2", f'"{label}"', '""'])
+    text = "".join(delimiter.join(line) + "\n" for line in lines)
+    assert relations(text) == ["nsubj(bark,dog)"]
+    assert count(text).examples == {b'Dogs bark " \\'}
+
+
+def test_sentences_that_nothing_parts_are_refused():
+    rows = "{0},Dogs,dog,NOUN,2,nsubj\n{0},bark,bark,VERB,0,root\n"
+    rows = rows.format(1) + rows.format(2).replace("bark", "run")
+    with pytest.raises(InputError, match="where a sentence ends"):
+        count("doc_id,word,lemma,pos,head,dep\n" + rows)
+    with pytest.raises(InputError, match="where a sentence ends"):
+        count("<text>\n" + "Dogs\tdog\tNOUN\t2\tnsubj\nbark\tbark\tVERB\t0\troot\n" * 2)
+    assert relations("sentence,word,lemma,pos,head,dep\n" + rows) == ["nsubj(bark,dog)", "nsubj(run,dog)"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["Dogs dogs dog NNS 1 2 nsubj", "barked barked bark VBD 2 0 ROOT"], "nsubj(bark,dog)"),
+        (
+            ["Dogs dog dog NOUN _ 1 2 nsubj |", "bark bark bark VERB _ 2 0 root |", "7 7 7 NUM _ 3 2 obl |"],
+            "nsubj(bark,dog)",
+        ),
+        (["osti ostaa V 1 0 ROOT", "kahvikupin kahvi|kuppi N 2 1 dobj"], "obj(ostaa,kahvikuppi)"),
+        (["fiel fallen|fällen VVFIN 1 0 ROOT", "Baum Baum NN 2 1 sb"], "nsubj(fallen,baum)"),
+        (["il il ART 1 2 det", "cane cane NOUN 2 3 nsubj", "corre correre VER:fin 3 0 root"], "nsubj(correre,cane)"),
+    ],
+)
+def test_the_columns_and_lemmas_of_vertical_files(rows, expected):
+    assert relations(vertical(*rows, copies=2)) == [expected] * 2
+
+
+def test_turku_marks_names_and_kaist_labels_places_as_clauses():
+    turku = vertical("Liisa Liisa N SUBCAT_Prop|CASE_Nom 1 2 nsubj", "juo juoda V VOICE_Act 2 0 ROOT")
+    assert ("Liisa", "PROPN") in count(turku).words
+    kaist = vertical("학교에서 학교+에서 ADV ncn+jca 1 2 advcl", "먹다 먹+다 VERB pvg+ef 2 0 root")
+    assert relations(kaist, columns="form,lemma,upos,xpos,id,head,deprel") == ["prep_에서(먹,학교)"]
+
+
+def test_lemmas_between_bars_show_their_language():
+    rows = ("The |the| DET 1 2 det", "dog |dog| NOUN 2 4 nsubj", "has |have| AUX 3 4 aux", "run |run| VERB 4 0 root")
+    assert list(count(vertical(*rows)).statistics.languages) == ["en"]
+
+
 def test_more_columns_named_than_a_table_has():
     with pytest.raises(InputError, match="where --columns names 5"):
         count("a,b,c\n", columns="head,deprel,form,lemma,upos")
@@ -200,6 +255,12 @@ def test_what_holds_no_parse_is_refused_by_name(text, cause):
             "der/DET mann/NOUN der/PRON gast/NOUN laden/VERB ein/ADP sein/AUX nicht/PART müde/ADJ",
             "2.nk 7.sb 5.sb 5.oa 2.rc 5.svp 0.ROOT 7.ng 7.pd",
             "nsubj(einladen,mann) obj(einladen,gast) nsubj(müde,mann)",
+        ),
+        ("der/DET tür/NOUN sein/AUX öffnen/VERB/VerbForm=Part", "2.nk 3.sb 0.ROOT 3.pd", "obj(öffnen,tür)"),
+        (
+            "man/NOUN say/VERB that/SCONJ dog/NOUN bark/VERB",
+            "2.SBJ 0.ROOT 2.OBJ 5.SBJ 3.SUB",
+            "nsubj(say,man) ccomp(say,bark) nsubj(bark,dog)",
         ),
         ("kissa/NOUN asua/VERB talo/NOUN/Case=Ine", "2.nsubj 0.ROOT 2.nommod", "nsubj(asua,kissa) case_ine(asua,talo)"),
     ],

@@ -13,7 +13,7 @@ from depstore.load._relations.labels import label_words
 from depstore.load._relations.languages import recognise_languages
 from depstore.load._relations.lemmas import read_lemmas, with_forms
 from depstore.load._relations.naming import Particles, name_relations, name_words, spell_markers
-from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NSUBJ, VERB_SPACE, reshape
+from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NOUN_SPACE, NSUBJ, VERB_SPACE, reshape
 from depstore.load._relations.rules import Language, Role, Rules
 from depstore.load._relations.shapes import settle_roles
 from depstore.load._relations.traits import are_among, lexical_traits, read_features
@@ -73,6 +73,8 @@ def apply_rules(
 
     heads = trees.heads.copy()
     settle_roles(heads, roles, relations, trees.tags, traits, names)
+    marked = read.marked[(roles[read.marked] == Role.PLAIN.value) & (spaces[read.marked] == NOUN_SPACE)]
+    roles[marked] = Role.OBLIQUE  # Korean treebanks may label a noun with a postposition as advcl
     mark_passives(trees, roles, traits, lemmas, settings)
     reshape(heads, roles, relations, spaces, traits, rules.edition)
     labelled_roles = roles.copy()

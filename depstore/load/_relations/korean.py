@@ -47,6 +47,8 @@ def split_korean(morphemes: list[str], tag: str, xpos: str) -> tuple[str, str, s
         end -= 1
     if tag not in ("AUX", "ADP", "PROPN"):
         tag = next((found for start, found in _TAG_OF_STEM.items() if tags[end - 1].startswith(start)), tag)
+    if "xsa" in xpos and tags[end - 1] == "xsa":  # KAIST's suffix makes an adverb, and Sejong's XSA an adjective
+        tag = "ADV"
     return "".join(morphemes[:end]), tag, _SPELLINGS.get(marker, marker) if marker.isalpha() else ""
 
 

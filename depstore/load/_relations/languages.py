@@ -19,7 +19,7 @@ _CLOSED = [TAGS.index(tag) for tag in ("ADP", "CCONJ", "CONJ", "DET", "AUX")]
 _UNINFLECTED = np.array([True, True, True, False, False])
 """And for some with each of these, whose lemmas are the same in any treebank."""
 _IS_OPEN = np.isin(TAGS, ("NOUN", "PROPN", "VERB", "ADJ"))
-_FIRST_WORD = re.compile(r"[ +].*")
+_AROUND_FIRST_WORD = re.compile(r"^\||[ +|].*")
 _LEAST_OF_TEXT, _LEAST_OF_CLOSED, _LEAST_OF_TAG = 0.04, 0.45, 0.25
 _RARE_TAG = 0.06
 """A tag with a smaller share of those words tells nothing, as Japanese conjunctions do."""
@@ -48,7 +48,7 @@ def recognise_languages(trees: Trees, rules: Rules, bounds: Array, likely: str |
     rows = np.flatnonzero(~_IS_OPEN[lemma_tags])
     places = {cue: place for place, cue in enumerate(cues)}
     cue_of_lemma = np.full(len(lemmas.texts), len(cues))
-    cue_of_lemma[rows] = [places.get(_FIRST_WORD.sub("", lemma), len(cues)) for lemma in lemmas.texts[rows]]
+    cue_of_lemma[rows] = [places.get(_AROUND_FIRST_WORD.sub("", lemma), len(cues)) for lemma in lemmas.texts[rows]]
     owns = np.zeros((len(cues) + 1, len(rules.languages)), np.int8)
     for number, language in enumerate(rules.languages.values()):
         owns[[places[cue] for cue in language.cues], number] = 1

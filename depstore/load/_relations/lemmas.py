@@ -114,7 +114,8 @@ def _mend(
     if lemma.lower() in placeholders or not lemma.strip("|"):
         return _Mended(stored_lemma(form, tag), tag)
     if "|" not in form and _JOINED.fullmatch(lemma):
-        lemma = next(filter(None, lemma.split("|")))
+        first, *others = filter(None, lemma.split("|"))
+        lemma = first + "".join(others) if others and _is_compound(first, others[0], form) else first
     if (
         "+" in lemma
         and "+" not in form
@@ -131,6 +132,12 @@ def _mend(
         is_reflexive = lemma.endswith(" se") or form.lower().endswith("se")
         return _Mended(lemma.partition(" ")[0], tag, is_reflexive and tag == "VERB")
     return _Mended(lemma, tag)
+
+
+def _is_compound(first: str, second: str, form: str) -> bool:
+    """Whether a bar parts a compound, as in Turku's `kahvi|kuppi`, and not two guesses, as in `Speise|Speisen`."""
+    first, second, form = first.lower(), second.lower(), form.lower().replace("-", "")
+    return first[:2] != second[:2] and form.startswith(first[:2]) and second[:2] in form[max(2, len(first) - 1) :]
 
 
 def have_no_letter(texts: Texts) -> Array:

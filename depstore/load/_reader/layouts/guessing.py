@@ -1,11 +1,13 @@
 """Telling the columns of a file that does not name them, by what they hold."""
 
+import re
 from collections.abc import Callable
 from itertools import pairwise
 
 from depstore.load._reader.layouts.tagsets import best_tagset
 
 _MOST = 0.8
+_FEATURE = re.compile("=|CASE_[A-Z]")
 
 
 def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
@@ -30,10 +32,11 @@ def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
     if tags := best_tagset({place: columns[place] for place in rest}):
         positions["XPOS"] = tags[0]
         rest.remove(tags[0])
+    if alike := [place for place in rest if _start_alike(columns[form], columns[place])]:
+        positions["LEMMA"] = min(alike, key=lambda place: _is_copy(columns[form], columns[place]))
+        rest.remove(positions["LEMMA"])
     for place in rest:
-        if "LEMMA" not in positions and _start_alike(columns[form], columns[place]):
-            positions["LEMMA"] = place
-        elif "FEATS" not in positions and any("=" in cell for cell in columns[place]):
+        if "FEATS" not in positions and any(map(_FEATURE.search, columns[place])):
             positions["MISC" if any("SpaceAfter=" in cell for cell in columns[place]) else "FEATS"] = place
         elif tags and "UPOS" not in positions and best_tagset({place: columns[place]}):
             positions["UPOS"], positions["XPOS"] = sorted((tags[0], place))
@@ -56,6 +59,11 @@ def _counts_up(cells: list[str]) -> bool:
     numbers = [int(cell) for cell in cells if _is_number(cell)]
     steps = [after in (before + 1, numbers[0]) for before, after in pairwise(numbers)]
     return numbers[0] <= 1 and sum(steps) >= 0.95 * len(steps)
+
+
+def _is_copy(forms: list[str], cells: list[str]) -> bool:
+    """A column of the forms in lower case, or in a mended spelling, may stand before the lemmas."""
+    return sum(form.lower() == cell.lower() for form, cell in zip(forms, cells, strict=True)) >= 0.97 * len(forms)
 
 
 def _start_alike(forms: list[str], lemmas: list[str]) -> bool:

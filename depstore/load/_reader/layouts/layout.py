@@ -10,13 +10,13 @@ NAME_THE_COLUMNS = (
     "Name its columns in order, with _ for one to pass over, as in --columns form,lemma,xpos,id,head,deprel."
 )
 _NAMES = {
-    "ID": "token_id id ref idx word_id tid i",
+    "ID": "token_id word_id id ref idx tid i",
     "FORM": "form token word orth text",
     "LEMMA": "lemma baseform lempos",
     "UPOS": "upos upostag cpostag pos",
     "XPOS": "xpos xpostag postag tag",
     "FEATS": "feats feat msd morph",
-    "HEAD": "head_token_id head_id head_i headidx dephead tid_source head",
+    "HEAD": "head_token_id head_id head_i headidx dephead dephead_ref tid_source head",
     "DEPREL": "deprel dep_rel dep relation",
     "DEPS": "deps",
     "MISC": "misc spaces",
@@ -35,6 +35,8 @@ class Layout:
     delimiter: str = "\t"
     header_lines: int = 0
     """A table has some. It may quote its cells, and needs no blank line between sentences."""
+    has_backslashes: bool = False
+    """Whether a quote within quotes has one before it, as R's `write.table` has it, where CSV doubles the quote."""
     is_vertical: bool = False
     first_id: int = 1
     tagset: str | None = None

@@ -29,7 +29,8 @@ _UP_TO_TAG = rb"\n\d+\t[^\t\n]*+\t[^\t\n]*+\t"
 _PLAIN_TAG, _GOOGLE_TAG = re.compile(_UP_TO_TAG + rb"(?:VERB|NOUN|PROPN|PUNCT)\t"), re.compile(_UP_TO_TAG + rb"\.\t")
 _PLAIN_ROOT = re.compile(_UP_TO_TAG + rb"(?:[^\t\n]*+\t){3}0\t[^\t\n\d]")
 _TAG = re.compile(r"<[^\t]*>\s*")
-_STRUCTURE = re.compile(r"</?(?:s|sentence|text|doc)[ >]")
+_STRUCTURE = re.compile(r"(?i)</?(?:s|seg|sentence|text|doc)[ >]")
+_SENTENCE_END = re.compile(r"\s*(?:</?(?:s|sentence)(?: .*)?>\s*)?|[,; ]+")
 _DECLARATION = re.compile(r"(?i)(?:<!--\s*(?:#vrt\s+)?positional.attributes:|#\s*global\.columns\s*=)(.*?)(?:-->)?\s*")
 _LEMPOS = re.compile(r".+-[a-z]")
 _NGRAM = re.compile(r"[^\t]+\t(?:\S+/[^\s/]+/[^\s/]+/\d+ ?)+\t\d+(?:\t|$)")
@@ -74,6 +75,7 @@ def layout_of(source: Source, opening: bytes) -> Layout | None:
         remedy = f"Export it with a dependency parse. If it has one: {NAME_THE_COLUMNS}"
         raise InputError(source.name, first_line, f"this vertical file shows no {' or '.join(missing)} column", remedy)
     rows = _whole(source, first_line, rows, layout)
+    _refuse_run_on(source, first_line, lines, rows, layout.positions)
     layout = _with_habits(replace(layout, is_vertical=is_vertical), rows)
     is_conllu = (
         not is_vertical and not source.columns and (_is_conllu_plus(declared) if declared else _is_standard(rows))
@@ -90,7 +92,7 @@ def _starts_plainly(start: bytes) -> bool:
 def _table(source: Source, lines: list[str]) -> Layout | None:
     """If one of the first lines is a header. Columns that the user names take the place of its own."""
     for number, line in islice(((n, line) for n, line in enumerate(lines, 1) if line.strip()), _TITLE_LINES):
-        delimiter = max("\t,;", key=line.count)
+        delimiter = " " if line.startswith('"') and '" "' in line else max("\t,;", key=line.count)
         names = next(iter(_cells([line], delimiter)), [])
         positions = positions_of(source.columns or names)
         if source.columns:
@@ -107,12 +109,18 @@ def _table(source: Source, lines: list[str]) -> Layout | None:
         if missing := lacking(positions):
             remedy = f"Export the table with a dependency parse. If it has one: {NAME_THE_COLUMNS}"
             raise InputError(source.name, number, f"the header names no {' or '.join(missing)} column", remedy)
-        rows = _cells([line + "\n" for line in lines[number : number + 2 * _ROWS] if line[:1] != "#"], delimiter)
-        if rows and Counter(map(len, rows)).most_common(1)[0][0] == len(names) + 1 and rows[0][-1]:  # R's row names
+        has_backslashes = delimiter == " " or any(f'{delimiter}"\\""{delimiter}"' in each for each in lines)
+        body = [line + "\n" for line in lines[number : number + 2 * _ROWS] if line[:1] != "#"]
+        rows = _cells([line.replace('\\"', '""') for line in body] if has_backslashes else body, delimiter)
+        is_wider = bool(rows) and Counter(map(len, rows)).most_common(1)[0][0] == len(names) + 1
+        if is_wider and not all(line.endswith(delimiter + "\n") for line in body if line.strip()):  # R's row names
             names, positions = ["", *names], {name: place + 1 for name, place in positions.items()}
         _whole(source, number, [names], Layout(positions, None))
         rows = [row for row in rows if len(row) == len(names)]
-        layout = _with_habits(Layout(positions, len(names), delimiter, number), rows)
+        if "sentence" in names and not positions.keys() & {"ID", SENTENCE}:
+            positions[SENTENCE] = names.index("sentence")
+        _refuse_run_on(source, number, lines, rows, positions)
+        layout = _with_habits(Layout(positions, len(names), delimiter, number, has_backslashes), rows)
         return replace(layout, metadata=_sentence_columns(names, rows, positions))
     return None
 
@@ -144,8 +152,11 @@ def _sentence_columns(names: list[str], rows: list[list[str]], positions: dict[s
 
 def _is_standard(rows: list[list[str]]) -> bool:
     """Whether they have an ID and a HEAD, or a gap for it, where CoNLL-U has them."""
-    row = next((row for row in rows if len(row) >= 8 and row[0].strip().isdigit()), None)
-    return row is not None and not _is_conll_2009(row) and (row[6] in ("_", "") or row[6].lstrip("-")[:1].isdigit())
+    numbered = [row for row in rows if row[0].strip().isdigit()]
+    row = next((row for row in numbered if len(row) >= 8), None)
+    if row is None or 2 * len(numbered) < len(rows) or _is_conll_2009(row):  # a word, too, may be a number
+        return False
+    return row[6] in ("_", "") or row[6].lstrip("-")[:1].isdigit()
 
 
 def _is_conll_2009(row: list[str]) -> bool:
@@ -168,6 +179,19 @@ def _refuse_by_name(source: Source, line: int, row: list[str]) -> None:
             "Turn them into a table for `depstore import-counts`, with the script under 'Other layouts' in the manual."
         )
         raise InputError(source.name, line, "these are syntactic n-grams, which hold counts and no sentences", remedy)
+
+
+def _refuse_run_on(
+    source: Source, line: int, lines: list[str], rows: list[list[str]], positions: dict[str, int]
+) -> None:
+    """If nothing parts the sentences, every HEAD would point into the first one."""
+    if positions.keys() & {"ID", SENTENCE}:
+        return
+    is_root = [row[positions["HEAD"]] == "0" or row[positions["DEPREL"]].lower() == "root" for row in rows]
+    if sum(is_root) < 2 or any(map(_SENTENCE_END.fullmatch, lines[line:-1])):
+        return
+    remedy = "Add a column of the words' numbers (token_id) or of the sentences' (sentence_id), or blank lines."
+    raise InputError(source.name, line, "nothing shows where a sentence ends", remedy)
 
 
 def _whole(source: Source, line: int, rows: list[list[str]], layout: Layout) -> list[list[str]]:

@@ -109,7 +109,10 @@ class _Rewriter:
             cells[:, UPOS] = cells[:, XPOS] = cells[:, STANDARD_COLUMNS.index(layout.tags_from)]
         if tagset := layout.tagset:
             self._translate(cells[:, UPOS], lambda tag: translated(tag, tagset))
-        if layout.tagset == "Turku":  # CASE_Ine
+        if layout.tagset == "Turku":  # its features mark names, and are written like CASE_Ine
+            numbers, features = self._distinct(cells[:, FEATS])
+            is_name = np.array(["SUBCAT_Prop" in text for text in features])[numbers]
+            cells[is_name, UPOS] = self._add([b"PROPN"])
             self._translate(cells[:, FEATS], lambda text: _TURKU_FEATURE.sub(lambda key: f"{key[1].title()}=", text))
         if layout.has_lempos:
             starts, ends = cells[:, LEMMA].T

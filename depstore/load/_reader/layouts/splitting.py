@@ -12,7 +12,7 @@ ROW, BAD_ROW, COMMENT, TAG, INNER_TAG, LONG_LINE = range(6)
 """The kinds of record. An inner tag stands within a sentence's own."""
 KIND, LINE, START, END, AFTER_BREAK, IS_GLUED, WIDTH = range(7)
 """The columns of a record. A row is glued if no space follows it."""
-_TAB, _NEWLINE, _RETURN, _SPACE, _QUOTE = 9, 10, 13, 32, 34
+_TAB, _NEWLINE, _SPACE, _QUOTE, _BACKSLASH = 9, 10, 32, 34, 92
 _SENTENCE, _GLUE = np.frombuffer(b"sentence", np.uint8), np.frombuffer(b"<g/>", np.uint8)
 
 
@@ -33,13 +33,25 @@ def split(data: Array, layout: Layout, wanted: list[int]) -> Split:
     most = layout.width or LINE_BYTES
     cuts = np.empty(max(fewest, *wanted) + 3, np.int32)
     has_id_first = layout.positions.get("ID") == 0
-    dialect = (ord(layout.delimiter), layout.header_lines > 0, layout.is_vertical, has_id_first)
+    dialect = (ord(layout.delimiter), layout.has_backslashes, layout.header_lines > 0, layout.is_vertical, has_id_first)
     count, position = _split(data, np.array(wanted), fewest, most, *dialect, records, cells, cuts)
     return Split(records[:count], cells[:count], position == len(data))
 
 
 @borrowing
-def _cut(data: Array, start: int, delimiter: int, has_quotes: bool, cuts: Array) -> tuple[int, int, int, int]:
+def _is_escape(data: Array, position: int, cell: int, delimiter: int) -> bool:
+    """Whether a backslash escapes a quote here. R does not escape the backslash itself, which may be a word."""
+    if data[position] != _BACKSLASH or data[position + 1] != _QUOTE:
+        return False
+    if data[position + 2] == _NEWLINE:
+        return False
+    return not (position == cell + 1 and data[position + 2] == delimiter and data[position + 3] == _QUOTE)
+
+
+@borrowing
+def _cut(
+    data: Array, start: int, delimiter: int, has_quotes: bool, has_backslashes: bool, cuts: Array
+) -> tuple[int, int, int, int]:
     """Note where a row's cells end. Returns its width, its width without empty last cells, its end and its lines."""
     position, width, filled, lines, cell, last = start, 0, 0, 1, start, len(data) - 1
     cuts[0] = start - 1
@@ -48,7 +60,8 @@ def _cut(data: Array, start: int, delimiter: int, has_quotes: bool, cuts: Array)
             position += 1
             while position < last and (data[position] != _QUOTE or data[position + 1] == _QUOTE):
                 lines += data[position] == _NEWLINE
-                position += 2 if data[position] == _QUOTE else 1
+                is_pair = data[position] == _QUOTE or (has_backslashes and _is_escape(data, position, cell, delimiter))
+                position += 2 if is_pair else 1
         byte = data[np.uint64(position)]
         while byte != delimiter and byte != _NEWLINE:
             position += 1
@@ -80,6 +93,7 @@ def _split(
     fewest: int,
     most: int,
     delimiter: int,
+    has_backslashes: bool,
     is_table: bool,
     is_vertical: bool,
     has_id_first: bool,
@@ -92,9 +106,11 @@ def _split(
     last_row, is_after_break, is_inside = -1, False, False
     while start < len(data) and count < len(records):
         is_comment = data[start] == ord("#") and (has_id_first or delimiter != _TAB)
-        width, filled, end, lines = _cut(data, start, delimiter, delimiter != _TAB and not is_comment, cuts)
+        width, filled, end, lines = _cut(
+            data, start, delimiter, delimiter != _TAB and not is_comment, has_backslashes, cuts
+        )
         if is_table and delimiter == _TAB and width < fewest and not is_comment:  # a quoted line break
-            width, filled, end, lines = _cut(data, start, delimiter, True, cuts)
+            width, filled, end, lines = _cut(data, start, delimiter, True, has_backslashes, cuts)
         ink, stop = start, end
         while ink < end and (data[ink] <= _SPACE or data[ink] == delimiter):
             ink += 1

@@ -125,8 +125,9 @@ def _put_cell(text: Array, size: int, data: Array, start: int, end: int, escapes
             byte = _SPACE
         elif is_quoted and byte == _QUOTE and start + 1 < end and data[start + 1] == _QUOTE:
             length = 2
-        elif is_quoted and byte == ord("\\") and start + 2 == end and data[start + 1] == _QUOTE:  # R's write.table
-            byte, length = _QUOTE, 2
+        elif is_quoted and byte == ord("\\") and start + 1 < end and data[start + 1] == _QUOTE:
+            if start + 2 == end or data[start + 2] != _QUOTE:  # R's write.table, as the quote is not doubled
+                byte, length = _QUOTE, 2
         elif escapes == XML and byte == ord("&"):
             byte, length = _entity(data, start, end)
         text[np.uint64(size)] = byte
