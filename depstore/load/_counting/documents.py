@@ -21,7 +21,8 @@ class Documents:
             if note.document is not None:
                 self._opened += 1
                 self._current = Origin(self._current.source, note.document or str(self._opened), note.of_document)
-            changes[note.sentence] = self._current._replace(metadata=self._current.metadata | note.of_sentence)
+            source, document, metadata = self._current
+            changes[note.sentence] = Origin(source, document, metadata | note.of_sentence)
             changes[note.sentence + 1] = self._current
 
         origins: list[Origin] = []

@@ -1,6 +1,7 @@
 """Reading the lines of a block that are no words: where each sentence starts and ends, and its comments."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -64,21 +65,31 @@ class Comments:
         has_words = np.append(self._sentence_groups, -1)[sentences] == groups
         last_id = np.maximum.accumulate(np.where(np.isin(self._kinds, (_SENT_ID, _TEXT)), self._groups, -1))
         is_early = last_id[rows] != groups
-        data = self._data.data
+        data, read_key = self._data.data, lru_cache(1 << 8)(_read_key)
         notes: dict[int, Note] = {}
         columns = (self._lines[rows], groups, sentences, has_words, is_early, self._starts[rows], self._ends[rows])
         for line, group, sentence, is_sentence, early, start, end in zip(*map(np.ndarray.tolist, columns), strict=True):
             text = str(data[start:end], "utf-8", "replace").replace("\0", "")  # a skipped sentence may hold anything
-            key, equals, value = map(str.strip, text.partition("="))
-            note = notes.setdefault(group, Note(line, sentence, None, {}, {}))
-            if _NEW_DOCUMENT.fullmatch(key):
+            written, equals, value = text.partition("=")
+            (key, opens_document, is_metadata), value = read_key(written), value.strip()
+            note = notes.get(group)
+            if note is None:
+                note = notes[group] = Note(line, sentence, value if opens_document else None, {}, {})
+            elif opens_document:
                 notes[group] = note._replace(document=value)
-            elif equals and not _NO_METADATA.fullmatch(key):
+            if equals and is_metadata:
                 if early or key.startswith(_OF_DOCUMENT):
                     note.of_document[key] = value
                 if is_sentence:
                     note.of_sentence[key] = value
         return [note for note in notes.values() if note.document is not None or note.of_sentence]
+
+
+def _read_key(written: str) -> tuple[str, bool, bool]:
+    """The key, whether it opens a document, and whether it is one of metadata."""
+    key = written.strip()
+    opens_document = _NEW_DOCUMENT.fullmatch(key) is not None
+    return key, opens_document, not (opens_document or _NO_METADATA.fullmatch(key))
 
 
 @borrowing
