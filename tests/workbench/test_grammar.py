@@ -66,6 +66,16 @@ def test_perfect_passives_need_no_sentences(bench_store, tmp_path, language, wor
     assert reading(corpus, text) == f"obj({lemma}, {patient}) nsubj({lemma}, {agent})"
 
 
+def test_a_progressive_has_no_agent(bench_store, tmp_path):
+    sentences = [
+        "passenger//NOUN/0/root carried/carry/VERB/1/acl by//ADP/4/case train//NOUN/2/obl:agent",
+        "train//NOUN/2/nsubj carrying/carry/VERB/0/root passenger//NOUN/2/obj",
+    ]
+    corpus = load(bench_store, tmp_path, "progressive", sentences * 20, language="en")
+    assert reading(corpus, "passenger carried by train") == "obj(carry, passenger) nsubj(carry, train)"
+    assert reading(corpus, "passenger carrying by train") == "nsubj(carry, passenger) prep_by(carry, train)"
+
+
 def test_the_order_of_loading_does_not_change_the_grammar(stories, bench_store):
     bench_store.subcorpus("stories", "stories again", where={"shelf": ["a", "b", "c"]})
     found = bench_store.sql("SELECT function_words, grammar FROM depstore.stored_corpora WHERE name LIKE 'stories%%'")

@@ -109,12 +109,17 @@ def _refuse_other_schemes(trees: Trees, rules: Rules, is_unknown: Array, is_open
         named = Counter(filter(None, map(foreign.get, labels[start:end]))).most_common(1)
         scheme = f"the {named[0][0]} scheme" if named else "an unknown scheme"
         examples = ", ".join(label[:40] for label, _ in seen.most_common(6))
+        remedy = (
+            "Convert the corpus to Universal Dependencies, or add the labels to the output of `depstore rules` "
+            "and pass that file as --rules FILE."
+        )
+        if rules.edition == 1:
+            remedy += " These rules are depstore 1.0's: a new corpus has later ones, which know more schemes."
         return InputError(
             trees.block.source,
             int(trees.block.source_lines(trees.lines[words[start]])),
             f"the labels are in {scheme}, which has no rules ({examples})",
-            "Convert the corpus to Universal Dependencies, or add the labels to the output of `depstore rules` "
-            "and pass that file as --rules FILE.",
+            remedy,
         )
 
     if is_opening:

@@ -15,10 +15,15 @@ def in_voice(
     forms = list(map(fold, tokens))
     adverbs = {place for place, entry in zip(places, entries, strict=True) if entry and entry.word.pos == "ADV"}
 
+    def is_inflected(word: int) -> bool:
+        entry = entries[word]
+        return bool(entry and entry.word.pos == "VERB" and forms[places[word]] != entry.word.lemma.partition("_")[0])
+
+    def is_progressive(word: int) -> bool:
+        return is_inflected(word) and forms[places[word]].endswith(tuple(language.progressives))
+
     def is_participle(word: int) -> bool:
-        entry, form = entries[word], forms[places[word]]
-        is_inflected = entry and entry.word.pos == "VERB" and form != entry.word.lemma.partition("_")[0]
-        return bool(is_inflected and language.progressives) and not form.endswith(tuple(language.progressives))
+        return bool(language.progressives) and is_inflected(word) and not is_progressive(word)
 
     def follows_copula(word: int) -> bool:
         before = (forms[place] for place in range(places[word] - 1, -1, -1) if place not in adverbs)
@@ -31,12 +36,17 @@ def in_voice(
         return arc.label == "nsubj" and any(form in language.agent_markers for form in between)
 
     with_agent = {arc.head for arc in arcs if is_agent(arc)}
+    actives = set(filter(is_progressive, with_agent))  # passengers *travelling* by train
     with_object = {arc.head for arc in arcs if arc.label == "obj"}
-    unmarked = {arc.head for arc in arcs if arc.label == "nsubj" and not is_agent(arc)} - with_object
+    unmarked = {arc.head for arc in arcs if arc.label == "nsubj" and not is_agent(arc)} - with_object - actives
     passives = {word for word in unmarked if word in with_agent or (is_participle(word) and follows_copula(word))}
     markers = {f"prep_{marker}" for marker in language.agent_markers}
 
     def voiced(arc: Arc) -> Arc:
+        if arc.head in actives and is_agent(arc):
+            return arc._replace(label=f"prep_{language.agent_markers[0]}")
+        if arc.head in actives and arc.label == "obj" and arc.dependent < arc.head:
+            return arc._replace(label="nsubj")
         if arc.head in passives and arc.label == "nsubj" and not is_agent(arc):
             return arc._replace(label="obj")
         return arc._replace(label="nsubj") if arc.head in passives and arc.label in markers else arc
