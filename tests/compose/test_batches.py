@@ -26,7 +26,7 @@ BAD = [
     ("prep_under(drink, tea)", "no relation 'prep_under'"),
     ([("obj", "drink", 3)], "A word is"),
     ([(3, "drink", "tea")], "Cannot take"),
-    ("the fast cat and the hot dog chase the fast mouse", "too many to read"),
+    ("the cat chased the mouse " * 50, "too many to read"),  # also for an installed model
     ("obj(a, b) " * 10_001, "limit of 10,000"),
     ("x" * 1_000_001, "limit of 1,000,000"),
     (CIRCLE, "Cannot compose the sentence"),

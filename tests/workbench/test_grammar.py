@@ -70,6 +70,7 @@ def test_a_progressive_has_no_agent(bench_store, tmp_path):
     sentences = [
         "passenger//NOUN/0/root carried/carry/VERB/1/acl by//ADP/4/case train//NOUN/2/obl:agent",
         "train//NOUN/2/nsubj carrying/carry/VERB/0/root passenger//NOUN/2/obj",
+        "go//VERB/0/root by//ADP/3/case bus//NOUN/1/obl",
     ]
     corpus = load(bench_store, tmp_path, "progressive", sentences * 20, language="en")
     assert reading(corpus, "passenger carried by train") == "obj(carry, passenger) nsubj(carry, train)"
