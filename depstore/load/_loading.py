@@ -100,7 +100,7 @@ def load(database: Database, request: Request) -> LoadReport:
         if not settings.examples:
             discard_sentences(publisher.folder)
         counter: Counter = (
-            ClusterCounter(options, budget, client, progress.announce)
+            ClusterCounter(options, budget, publisher.folder, client, progress.announce)
             if client
             else LocalCounter(options, budget, publisher.folder, progress.advance)
         )

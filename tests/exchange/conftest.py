@@ -1,6 +1,7 @@
 import pytest
 
 from tests.exchange.helpers import contents
+from tests.exchange.web_server import serving
 from tests.paths import SAMPLE
 
 
@@ -8,6 +9,12 @@ from tests.paths import SAMPLE
 def expected(common_store, sample):
     """The sample's count views, from a plain load."""
     return contents(common_store, sample.name)
+
+
+@pytest.fixture
+def web():
+    with serving() as server:
+        yield server
 
 
 @pytest.fixture

@@ -1,9 +1,11 @@
 """An interrupted load does not read its finished files again."""
 
+import hashlib
 import os
 import signal
 import subprocess
 import sys
+from email.utils import formatdate
 
 import pytest
 
@@ -76,6 +78,49 @@ def test_a_changed_file_is_read_again(store, parts, expected):
     parts[1].write_bytes(first)
     assert store.load(parts, "resumed").resumed == [str(parts[2])]
     assert contents(store, "resumed") == expected
+
+
+def tagged(body):
+    return {"ETag": f'"{hashlib.sha256(body).hexdigest()}"'}
+
+
+HEADERS = {
+    "a tag": tagged,
+    "an old date": lambda body: {
+        "Last-Modified": formatdate(int(hashlib.sha256(body).hexdigest()[:6], 16), True, True)
+    },
+    "a weak tag": lambda body: {"ETag": 'W/"same"'},
+    "a date to come": lambda body: {"Last-Modified": "Fri, 01 Jan 2100 00:00:00 GMT"},
+    "nothing": lambda body: {},
+}
+
+
+@pytest.mark.parametrize("given", HEADERS)
+def test_web_pages_resume_unless_they_have_changed(store, web, parts, monkeypatch, given):
+    web.pages, web.headers_of = {f"/{path.name}": path.read_bytes() for path in parts}, HEADERS[given]
+    urls = [f"http://{web.host}{page}" for page in web.pages]
+    web.stops["/part3.conllu"] = 500
+    with pytest.raises(InputError, match=r"part3.*cut short"):
+        store.load(urls)
+    web.pages["/part0.conllu"] = web.pages["/part0.conllu"].replace(b"\tNOUN\t", b"\tVERB\t")  # as long as before
+    parts[0].write_bytes(web.pages["/part0.conllu"])
+    if given in ("a tag", "an old date"):
+        monkeypatch.delattr(counting, "digest_source")  # these spare the download too
+    assert store.load(urls).resumed == urls[1:3]
+    store.load(parts, "plain")
+    assert contents(store, "main") == contents(store, "plain")
+
+
+def test_a_broken_download_goes_on_where_it_stopped_if_the_page_is_the_same(store, web, parts, expected):
+    whole = b"".join(path.read_bytes() for path in parts)
+    web.pages, web.headers_of, web.has_ranges = {"/a": whole.replace(b"coffee", b"toffee")}, tagged, True
+    web.stops, web.next_pages = {"/a": 5000}, {"/a": whole}
+    with pytest.raises(InputError, match="cut short"):
+        store.load(f"http://{web.host}/a")
+    web.stops, web.requests = {"/a": 5000}, []
+    store.load(f"http://{web.host}/a")
+    assert len(web.requests) == 2
+    assert contents(store, "main") == expected
 
 
 def test_other_options_do_not_resume(store, parts):

@@ -7,11 +7,9 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
 import traceback
 import uuid
 from base64 import b64encode
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import pytest
@@ -26,31 +24,6 @@ from tests.exchange.helpers import contents, invoke
 from tests.paths import SAMPLE
 
 TEXT = SAMPLE.read_bytes()
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append((self.path, self.headers["Authorization"]))
-        body = self.server.pages.get(self.path)
-        if body is None:
-            self.send_error(403 if "private" in self.path else 404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", str(len(body) + 100 * ("cut" in self.path)))
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def web():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.pages, server.requests, server.host = {}, [], f"127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield server
-        server.shutdown()
 
 
 def test_standard_input_plain_or_compressed(store, url, parts, expected):

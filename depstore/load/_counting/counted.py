@@ -52,6 +52,8 @@ class Counted:
     """If so, the labels that it was loaded with."""
     spare: Array | None = None
     """And which of its sentences were left out there, since other sources had them."""
+    validator: str | None = None
+    """Of a web page as it was read: see `validator_of`."""
 
     @property
     def language(self) -> str:

@@ -21,7 +21,7 @@ from depstore.load._reader.trees import read_trees
 from depstore.load._relations.rules import Rules
 from depstore.load._relations.voice import Marks
 from depstore.load._sources.digests import Digest
-from depstore.load._sources.files import Source, open_source
+from depstore.load._sources.files import Source, open_source, validator_of
 from depstore.load._sources.paragraphs import read_lines, read_paragraphs
 from depstore.load._sources.pipelines import pipeline_of
 
@@ -67,6 +67,7 @@ def count_source(
                 return
 
     with open_source(source, options.encoding) as (raw, content):
+        validator = validator_of(raw)
         analyses: Iterable[Analysis]
         if options.parser:
             pipeline = pipeline_of(options.parser)
@@ -83,7 +84,7 @@ def count_source(
             total.add(statistics)
     if not options.parser or total.sentences or total.faults:  # a folder of notes may hold an empty one
         refuse_useless(source, total, options.rules)
-    return Counted(source.name, source.is_stream, str(digest), total, joined(outlines, OUTLINE))
+    return Counted(source.name, source.is_stream, str(digest), total, joined(outlines, OUTLINE), validator=validator)
 
 
 def digest_source(source: Source, options: Options, budget: Budget, advance: Callable[[int], object]) -> str:
@@ -99,6 +100,14 @@ def digest_source(source: Source, options: Options, budget: Budget, advance: Cal
         )
         deque(_watched(pieces, raw, advance), maxlen=0)
     return str(digest)
+
+
+def is_unchanged(source: Source, counted: Counted, options: Options, budget: Budget) -> bool:
+    """Whether a web page is as it was counted. Unless its server vouches for that, it is downloaded to see."""
+    if counted.validator:
+        with open_source(source, options.encoding) as (raw, _):
+            return validator_of(raw) == counted.validator
+    return digest_source(source, options, budget, int) == counted.digest
 
 
 def digested(blocks: Iterable[Block], digest: Digest) -> Iterator[Block]:

@@ -14,9 +14,8 @@ import xxhash
 
 from depstore.load._counting.counted import Counted, Keep, Options, Piece, Reading
 from depstore.load._sources.files import Source
-from depstore.load._sources.pipelines import fingerprint
 
-_FORMAT = 5
+_FORMAT = 6
 """Raise it whenever the same text and rules would give other pieces."""
 _KEPT_SECONDS = 30 * 24 * 3600
 _WITHOUT_SENTENCES = "counts-"
@@ -63,27 +62,38 @@ def discard_sentences(folder: Path) -> None:
 
 
 class Checkpoint:
-    """The pieces of a batch of sources, under a name that changes with the files and with the options."""
+    """The pieces of a batch of sources, under a name that changes with the files and with the options.
 
-    def __init__(self, folder: Path, sources: list[Source], options: Options) -> None:
-        self._can_resume = bool(sources) and all(source.version for source in sources)
-        parser = options.parser and fingerprint(options.parser)
+    `parser` is the `fingerprint` of the options' parser, on the machine that parses.
+    """
+
+    def __init__(self, folder: Path, sources: list[Source], options: Options, parser: str | None = None) -> None:
+        self._sources = sources
+        self._can_resume = bool(sources) and not any(source.is_stream for source in sources)
         identity = repr((_FORMAT, list(map(vars, sources)), options, parser)).encode()
         name = xxhash.xxh3_128_hexdigest(identity) if self._can_resume else uuid.uuid4().hex
         stem = folder / (name if options.examples else _WITHOUT_SENTENCES + name)
         self._pieces, self._done = stem.with_suffix(".pieces"), stem.with_suffix(".done")
 
-    def resume(self) -> Reading | None:
-        """The batch's earlier result, if it is whole. Nothing is flushed to disk, so a power cut can spoil it."""
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
+    def resume(self, is_unchanged: Callable[[Source, Counted], bool]) -> Reading | None:
+        """The batch's earlier result, if it is whole. Nothing is flushed to disk, so a power cut can spoil it.
+
+        A web page has no version to put in the name, so `is_unchanged` is asked about it.
+        """
+        try:
             counted, checksum = pickle.loads(self._done.read_bytes())
             with self._pieces.open("rb") as file:
-                if hashlib.file_digest(file, xxhash.xxh3_64).digest() == checksum:
-                    return Reading(counted, self._read)
+                is_whole = hashlib.file_digest(file, xxhash.xxh3_64).digest() == checksum
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        pairs = zip(self._sources, counted, strict=True)
+        if is_whole and all(source.version or is_unchanged(source, old) for source, old in pairs):
+            return Reading(counted, self._read)
         return None
 
     def fill(self, count: Callable[[Keep], list[Counted]]) -> Reading:
         """Call `count` with a function that takes the pieces."""
+        self._done.unlink(missing_ok=True)
         with self._pieces.open("wb") as file:
             watched = _Digested(file)
             counted = count(lambda piece: pickle.dump(piece, watched, protocol=5))

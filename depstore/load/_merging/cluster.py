@@ -1,7 +1,7 @@
 """Counting a load's sources on a Dask cluster.
 
-One task reads each batch of sources and applies the rules. The loader then fetches the batches' pieces in turn. Dask
-computes again whatever a lost worker held.
+One task reads each batch of sources and applies the rules. The loader fetches each batch as soon as it is done, and
+keeps it as a local load would. Dask computes again whatever a lost worker still held.
 """
 
 import logging
@@ -12,14 +12,17 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from operator import getitem
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from depstore.errors import ClusterError, DepstoreError, InputError, UsageError, needs_extra
 from depstore.load._budget import Budget
 from depstore.load._counting.batches import batches_of, count_batch
-from depstore.load._counting.counted import Counted, Options, Piece, Reading
-from depstore.load._counting.source import digest_source
+from depstore.load._counting.counted import Counted, Keep, Options, Reading
+from depstore.load._counting.source import digest_source, is_unchanged
+from depstore.load._merging.checkpoints import Checkpoint
 from depstore.load._sources.files import Source
+from depstore.load._sources.pipelines import fingerprint
 from depstore.load._sources.remote import without_secrets
 
 SECONDS_TO_CONNECT = 10
@@ -64,11 +67,13 @@ def _has_no_traceback(record: logging.LogRecord) -> bool:
 
 
 class ClusterCounter:
-    """Keeps each batch's pieces on the workers, and tells `announce` how far they are."""
+    """Fetches each batch's pieces into a checkpoint in `folder`, and tells `announce` how far the workers are."""
 
-    def __init__(self, options: Options, budget: Budget, client: Any, announce: Callable[[str], object]) -> None:
+    def __init__(
+        self, options: Options, budget: Budget, folder: Path, client: Any, announce: Callable[[str], object]
+    ) -> None:
         self.resumed: set[Source] = set()
-        self._options, self._client, self._announce = options, client, announce
+        self._options, self._folder, self._client, self._announce = options, folder, client, announce
         self._budget = replace(budget, threads=1)  # Dask runs a task on each core
 
     def digests(self, sources: list[Source]) -> Iterable[str]:
@@ -76,23 +81,50 @@ class ClusterCounter:
         return map(_result, futures)
 
     def count(self, sources: list[Source]) -> Iterable[Reading]:
-        batches = batches_of(sources, self._options, self._budget)
-        results = [self._submit(_count, batch, self._options, self._budget) for batch in batches]
-        done = 0
-        for result, summary in [(result, self._submit(getitem, result, 0)) for result in results]:
-            with _explained():
-                workers = len(self._client.nthreads())
-            self._announce(f"Counted {done} of {len(sources)} sources on {workers} workers")
-            counted = _result(summary)
-            done += len(counted)
-            yield Reading(counted, partial(self._pieces, result, counted))
+        self._tell(0, len(sources))
+        parser = _result(self._submit(fingerprint, self._options.parser)) if self._options.parser else None
+        batches = list(batches_of(sources, self._options, self._budget))
+        checkpoints = [Checkpoint(self._folder, batch, self._options, parser) for batch in batches]
+        outcomes: dict[int, Reading | DepstoreError] = {}
+        numbers = {}
+        for number, (batch, checkpoint) in enumerate(zip(batches, checkpoints, strict=True)):
+            if reading := checkpoint.resume(self._is_unchanged):
+                self.resumed.update(batch)
+                outcomes[number] = reading
+            else:
+                numbers[self._submit(_count, batch, self._options, self._budget)] = number
 
-    def _pieces(self, result: Any, counted: list[Counted]) -> Iterator[Piece]:
-        """A few at a time, so that the loader never holds a whole file."""
+        finished, done = _distributed().as_completed(numbers, loop=self._client.loop), len(self.resumed)
+        for wanted in range(len(batches)):
+            while wanted not in outcomes:  # a slow file must not keep those after it from their checkpoints
+                self._tell(done, len(sources))
+                number = numbers.pop(result := next(finished))
+                try:
+                    outcomes[number] = checkpoints[number].fill(partial(self._fetch, result))
+                    done += len(batches[number])
+                except DepstoreError as error:  # it waits for its turn, so the first bad file is the one reported
+                    outcomes[number] = error
+            if isinstance(outcome := outcomes[wanted], DepstoreError):
+                raise outcome
+            yield outcome
+
+    def _tell(self, done: int, total: int) -> None:
+        with _explained():
+            workers = len(self._client.nthreads())
+        self._announce(f"Counted {done} of {total} sources on {workers} workers")
+
+    def _is_unchanged(self, source: Source, counted: Counted) -> bool:
+        return bool(_result(self._submit(is_unchanged, source, counted, self._options, self._budget)))
+
+    def _fetch(self, result: Any, keep: Keep) -> list[Counted]:
+        """A few pieces at a time, so that the loader never holds a whole file."""
+        counted: list[Counted] = _result(self._submit(getitem, result, 0))
         fetched = 0
         while some := _result(self._submit(_some_pieces, result, [each.digest for each in counted], fetched)):
             fetched += len(some)
-            yield from map(pickle.loads, some)
+            for piece in some:
+                keep(pickle.loads(piece))
+        return counted
 
     def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
         with _explained():

@@ -1,6 +1,7 @@
 """Counting a load's sources on this machine."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import TypeVar
@@ -9,9 +10,10 @@ from depstore._parallel import in_threads
 from depstore.load._budget import Budget
 from depstore.load._counting.batches import batches_of, count_batch
 from depstore.load._counting.counted import Options, Reading
-from depstore.load._counting.source import digest_source
+from depstore.load._counting.source import digest_source, is_unchanged
 from depstore.load._merging.checkpoints import Checkpoint
 from depstore.load._sources.files import Source
+from depstore.load._sources.pipelines import fingerprint
 
 _Result = TypeVar("_Result")
 
@@ -45,8 +47,9 @@ class LocalCounter:
             yield from in_threads(function, run, self._budget.threads) if is_quick and run[1:] else map(function, run)
 
     def _count(self, batch: list[Source]) -> Reading:
-        checkpoint = Checkpoint(self._folder, batch, self._options)
-        if reading := checkpoint.resume():
+        parser = fingerprint(self._options.parser) if self._options.parser else None
+        checkpoint = Checkpoint(self._folder, batch, self._options, parser)
+        if reading := checkpoint.resume(partial(is_unchanged, options=self._options, budget=self._budget)):
             self.resumed.update(batch)
             self._advance(sum(source.size or 0 for source in batch))
             return reading

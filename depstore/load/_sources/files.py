@@ -224,6 +224,12 @@ def open_source(source: Source, encoding: str) -> Iterator[tuple[BinaryIO, Binar
         yield raw, cast(BinaryIO, content)
 
 
+def validator_of(raw: BinaryIO) -> str | None:
+    """For the raw stream of a web page: what its server says will change when the page does."""
+    stream = getattr(raw, "raw", None)
+    return stream.validator if isinstance(stream, _Unseekable) else None
+
+
 def codec_name(encoding: str) -> str:
     try:
         "".encode(encoding)
@@ -245,6 +251,7 @@ class _Unseekable(io.RawIOBase):
 
     def __init__(self, stream: Any) -> None:
         self._stream = stream
+        self.validator = stream.validator if isinstance(stream, remote.Download) else None
         self._position = 0
         self._has_ended = False  # a terminal would wait for a second Ctrl-D
 
