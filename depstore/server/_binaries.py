@@ -2,18 +2,16 @@
 
 import os
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
+from depstore._conda import FetchError, fetch
 from depstore._folders import cache_folder, system_cache_folder
 from depstore.errors import StoreError
 from depstore.server._locks import locked
 
 DEFAULT_VERSION = "18"
 OLDEST_VERSION = 15
-_CHANNEL = "conda-forge"
-_PATIENCE = 60  # seconds for which an install may make no progress
 
 
 def client_program(name: str) -> Path:
@@ -67,28 +65,12 @@ def _installed(version: str) -> Path:
 
 
 def _install(version: str, prefix: Path, lock_fd: int) -> None:
-    """Run the installer in a process of its own, since it needs an event loop and a notebook already has one."""
     print(f"Installing PostgreSQL {version} from conda-forge into {prefix} (once; about 40 MB)", file=sys.stderr)
-    script = Path(__file__).with_name("_installer.py")
-    lifeline, our_end = os.pipe()  # the installer ends when this closes, as it does if we are killed
     try:
-        result = subprocess.run(
-            [sys.executable, "-P", script, _CHANNEL, version, prefix, str(_PATIENCE)],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-            stdin=lifeline,
-            capture_output=True,
-            errors="replace",
-            pass_fds=[lock_fd],
-            umask=0o022,
-        )
-    finally:
-        os.close(lifeline)
-        os.close(our_end)
-    if result.returncode != 0:
-        shutil.rmtree(prefix, ignore_errors=True)
-        cause = result.stderr.strip().rpartition("\n")[2] or f"exit status {result.returncode}"
+        fetch("install", f"postgresql {version}.*", prefix, keep_open=[lock_fd])
+    except FetchError as cause:
         raise StoreError(
             f"Could not install PostgreSQL {version} from conda-forge ({cause}). The first start needs a network. "
             f"Without one, set DEPSTORE_PG_BIN to the programs of an installed PostgreSQL {OLDEST_VERSION} or later, "
             "or give the postgresql:// URL of a server."
-        )
+        ) from cause

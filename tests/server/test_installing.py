@@ -13,6 +13,7 @@ import pytest
 from tests.server.helpers import client, has_ended, wait_for
 
 INSTALL = """
+from depstore import _conda
 from depstore.errors import StoreError
 from depstore.server import _binaries, _locks
 sys.stderr = sys.stdout
@@ -45,7 +46,7 @@ def output_of(process):
 
 
 def test_a_stalled_install_gives_up_and_says_what_to_do(stalling, place):
-    with client(place / "store", INSTALL.format("_binaries._PATIENCE = 0.5")) as command:
+    with client(place / "store", INSTALL.format("_conda._PATIENCE = 0.5")) as command:
         message = output_of(command)
     assert "nothing arrived for 0.5 seconds" in message
     assert "DEPSTORE_PG_BIN" in message
@@ -54,11 +55,11 @@ def test_a_stalled_install_gives_up_and_says_what_to_do(stalling, place):
 
 
 def test_a_killed_command_takes_its_installer_along_and_the_next_says_that_it_waits(stalling, place):
-    code = INSTALL.format("_binaries._PATIENCE = 600")
+    code = INSTALL.format("_conda._PATIENCE = 600")
     with client(place / "store", code) as first, stalling.accept()[0]:
         (installer,) = psutil.Process(first.pid).children()
         try:
-            with client(place / "store", INSTALL.format("_binaries._PATIENCE = 0.5")) as second:
+            with client(place / "store", INSTALL.format("_conda._PATIENCE = 0.5")) as second:
                 wait_for(lambda: select.select([second.stdout], [], [], 0)[0])
                 assert "Waiting for another depstore process" in second.stdout.readline()
                 first.kill()
@@ -88,7 +89,7 @@ class SlowChannel(BaseHTTPRequestHandler):
 def test_a_slow_download_is_no_stall(stalling, place):
     with ThreadingHTTPServer(("127.0.0.1", 0), SlowChannel) as channel:
         threading.Thread(target=channel.serve_forever, daemon=True).start()
-        settings = f"_binaries._PATIENCE = 2; _binaries._CHANNEL = 'http://127.0.0.1:{channel.server_port}/slow'"
+        settings = f"_conda._PATIENCE = 2; _conda._CHANNEL = 'http://127.0.0.1:{channel.server_port}/slow'"
         with client(place / "store", INSTALL.format(settings)) as command:
             message = output_of(command)
         channel.shutdown()

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from depstore.errors import UsageError, needs_extra
+from depstore.load._sources.models import located
 
 Parser = str | os.PathLike[str] | Callable[[str], Any]
 """The name or folder of a spaCy model, a pipeline, or a function from a text to a parse."""
@@ -39,8 +40,9 @@ def checked(parse: Any) -> Any:
 def _load(name: str) -> Any:
     with needs_extra("spacy", "Parsing raw text"):
         import spacy
+    model = located(name, spacy.about.__version__)
     try:
-        return spacy.load(name, exclude=["ner"])
+        return spacy.load(model, exclude=["ner"])
     except Exception as error:  # spaCy imports any package of that name, and calls its `load`
         cause = " ".join(str(error).split())[:200]
         raise UsageError(

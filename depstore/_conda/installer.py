@@ -1,4 +1,4 @@
-"""A script that installs PostgreSQL from a conda channel: _installer.py CHANNEL VERSION PREFIX PATIENCE.
+"""A script that fetches a conda package: installer.py install|unpack CHANNEL PACKAGE PREFIX PATIENCE.
 
 It ends early when its standard input closes, or when it has written nothing for PATIENCE seconds. A limit on the whole
 time would shut out slow networks too.
@@ -16,28 +16,41 @@ from pathlib import Path
 from typing import NoReturn
 
 import rattler
+from rattler.package_streaming import download_and_extract
 
 
-def main(channel: str, version: str, prefix: Path, patience: float) -> NoReturn:
+def main(action: str, channel: str, package: str, prefix: Path, patience: float) -> NoReturn:
     downloads = prefix.with_name("downloads")
     for folder in (prefix, downloads):  # what a killed install left
         shutil.rmtree(folder, ignore_errors=True)
     threading.Thread(target=watch, args=(prefix, downloads, patience), daemon=True).start()
     try:
-        asyncio.run(install(channel, version, prefix, downloads))
+        asyncio.run({"install": install, "unpack": unpack}[action](channel, package, prefix, downloads))
     except Exception as error:
         leave(downloads, str(error) or repr(error))
     leave(downloads, None)
 
 
-async def install(channel: str, version: str, prefix: Path, downloads: Path) -> None:
+async def install(channel: str, package: str, prefix: Path, downloads: Path) -> None:
     records = await rattler.solve(
         [channel],
-        [f"postgresql {version}.*"],
+        [package],
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
     )
     await rattler.install(records, prefix, cache_dir=downloads / "packages", show_progress=False)
+
+
+async def unpack(channel: str, package: str, prefix: Path, downloads: Path) -> None:
+    gateway = rattler.Gateway(cache_dir=downloads / "index")
+    found = await gateway.query([channel], ["noarch"], [package], recursive=False)
+    records = [record for each in found for record in each]
+    if not records:
+        raise LookupError(f"there is no package {package}")
+    newest = max(records, key=lambda record: (record.version, record.build_number))
+    sha256, _ = await download_and_extract(rattler.Client(), newest.url, prefix)
+    if sha256 != newest.sha256:
+        raise ValueError(f"{newest.file_name} does not have the checksum that the channel lists")
 
 
 def watch(prefix: Path, downloads: Path, patience: float) -> NoReturn:
@@ -70,4 +83,4 @@ def leave(downloads: Path, failure: str | None) -> NoReturn:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], Path(sys.argv[3]), float(sys.argv[4]))
+    main(sys.argv[1], sys.argv[2], sys.argv[3], Path(sys.argv[4]), float(sys.argv[5]))
