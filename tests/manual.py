@@ -9,8 +9,13 @@ path, and a line of only `…` stands for lines that were left out.
 
 import io
 import re
+import shlex
 import subprocess
 from contextlib import redirect_stdout
+
+from click.testing import CliRunner
+
+from depstore.cli import depstore
 
 GAP = "…"
 MOST_LINES = 14
@@ -20,7 +25,9 @@ EXAMPLE = re.compile(
     r"(?:\n+```text\n(?P<shown>.*?)^```$)?",
     re.MULTILINE | re.DOTALL,
 )
-_VARYING = re.compile(r"(?<= in )[\d.]+(?= s\b)|/tmp/[\w.-]+|(?<=\.\d{3})\d{4,}")
+_DEPSTORE_LINE = re.compile(r"^(depstore .*)$", re.MULTILINE)
+_MAY_FAIL = " || true"
+_VARYING = re.compile(r"(?<= in )[\d.]+(?= s\b)|/tmp/[\w./-]+(?=/)|(?<=\.\d{3})\d{4,}")
 """Seconds, temporary folders, and the last digits of a long number."""
 
 
@@ -35,6 +42,16 @@ def output_of(example, store, namespace):
         result = store.sql(code)
         assert result or not result.columns, code
         return result.format() if result.columns else ""
+    return "".join(_printed_by(part) for part in _DEPSTORE_LINE.split(code) if part.strip())
+
+
+def _printed_by(code):
+    """A `depstore` line runs in this process, since a new one would spend seconds on its imports."""
+    if _DEPSTORE_LINE.fullmatch(code):
+        arguments = shlex.split(code.removesuffix(_MAY_FAIL))[1:]
+        result = CliRunner().invoke(depstore, arguments, catch_exceptions=False)
+        assert (result.exit_code != 0) == code.endswith(_MAY_FAIL), code + result.output
+        return result.output
     streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
     done = subprocess.run(["sh", "-ec", code], encoding="utf-8", **streams)
     assert done.returncode == 0, code + done.stdout

@@ -5,48 +5,66 @@ import os
 import re
 import runpy
 import shutil
+import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 import depstore
-from depstore.server import Server
-from tests.folders import reachable_folder
 from tests.manual import EXAMPLE, agrees, output_of, with_output
 from tests.paths import ROOT, SAMPLE
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs" / "tutorial.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+WITH_EXAMPLES = [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))]
 REFRESH = bool(os.environ.get("DEPSTORE_REFRESH_DOCS"))
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if EXAMPLE.search(page.read_text("utf-8"))], ids=lambda p: p.name
-)
-def test_examples_print_what_is_shown(page, monkeypatch):
+def name_of(page):
+    return page.name
+
+
+@pytest.fixture(scope="module")
+def with_sample(new_database, template):
+    with new_database(template) as url:
+        with depstore.connect(url) as store:
+            store.load(SAMPLE, "sample")
+        yield url
+
+
+@pytest.mark.parametrize("page", [page for page in WITH_EXAMPLES if page not in (README, TUTORIAL)], ids=name_of)
+def test_examples_print_what_is_shown(page, new_database, with_sample, tmp_path, monkeypatch):
+    shutil.copy(SAMPLE, tmp_path)
+    with new_database(with_sample) as url:
+        check_examples(page, url, tmp_path, monkeypatch)
+
+
+def test_the_readme_starts_from_an_empty_store(url, monkeypatch):
+    check_examples(README, url, ROOT, monkeypatch)
+
+
+def test_the_tutorial_on_a_part_of_wikipedia(shared, url, tmp_path, monkeypatch):
+    subprocess.run([sys.executable, shared / "corpus" / "expand.py", tmp_path / "wiki", "0"], check=True)
+    try:
+        check_examples(TUTORIAL, url, tmp_path, monkeypatch)
+    finally:
+        shutil.rmtree(tmp_path / "wiki")
+
+
+def check_examples(page, url, folder, monkeypatch):
     text, namespace = page.read_text("utf-8"), {}
 
     def checked(example):
         printed = output_of(example, store, namespace)
         return example[0] if agrees(example["shown"], printed) else with_output(example, printed)
 
-    with reachable_folder() as folder, depstore.connect(folder / "depstore-data") as store:
-        (folder / "scripts").mkdir()
-        for place in (folder, folder / "scripts"):
-            shutil.copy(SAMPLE, place)
-        monkeypatch.chdir(folder)
-        monkeypatch.setenv("DEPSTORE_DB", str(folder / "depstore-data"))
-        monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-        if page.name != "README.md":  # which starts from nothing
-            store.load("sample.conllu", "sample")
-        try:
-            current = EXAMPLE.sub(checked, text)
-        finally:
-            for value in namespace.values():
-                if isinstance(value, depstore.Store):
-                    value.close()
-            Server(folder / "depstore-data").stop()
-            monkeypatch.undo()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("DEPSTORE_DB", url)
+    with depstore.connect() as store:
+        current = EXAMPLE.sub(checked, text)
+    for value in namespace.values():
+        if isinstance(value, depstore.Store):
+            value.close()
     if REFRESH:
         page.write_text(current, "utf-8")
     elif current != text:
@@ -72,7 +90,7 @@ def test_only_the_marked_parts_of_an_output_may_vary(shown, printed, wanted):
     assert agrees(shown, printed) == wanted
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=name_of)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target if target else page
@@ -83,7 +101,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text("utf-8")
+    readme = README.read_text("utf-8")
     assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
 
 
