@@ -29,6 +29,8 @@ _LONGEST_NAME = 60
 _PRINTED = re.compile(r".+\((.+/[A-Z]+, _|_, .+/[A-Z]+)\)")
 NO_WORD = -1
 """The id of a vector that is no one word's."""
+AS_STORED = "paper"
+"""The recipe whose vectors have the weights that are stored."""
 
 
 class Origin(NamedTuple):
@@ -262,8 +264,19 @@ class Vector(_Result):
 
     def _combined(self, function: Callable[[Sparse, Sparse], Sparse], sign: str, other: "Vector") -> "Vector":
         origin, ours, theirs = self._beside(other)
+        if sign != "*":
+            self._check_weighed_like(other)
         entry = nameless_entry(f"({self.word.lemma} {sign} {other.word.lemma})", self._entry.space)
         return Vector(origin, entry, function(ours, theirs), made_of=self._made_of | other._made_of)
+
+    def _check_weighed_like(self, other: "Vector") -> None:
+        """Stored weights run into the hundreds and a sense has length 1, so in their sum the sense would be lost."""
+        ours, theirs = (each.recipe or Recipe.named(AS_STORED) for each in (self, other))
+        if self.measure and other.measure and ours is not theirs and ours.scale() != theirs.scale():
+            raise UsageError(
+                f"{self.word} is weighed as in the recipe {ours.name!r}, and {other.word} as in {theirs.name!r}, so "
+                "one would drown the other. Weigh a word like a sense with corpus.vector(word, recipe=sense.recipe)."
+            )
 
     @cached_property
     def _weights(self) -> dict[Context, float]:

@@ -11,7 +11,7 @@ from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
 from depstore.storage._counts import StoredCounts
 from depstore.storage._measured import MeasuredCounts
-from depstore.vectors import NO_WORD, Origin, Senses, Vector
+from depstore.vectors import AS_STORED, NO_WORD, Origin, Senses, Vector
 from depstore.workbench._operands import (
     Operand,
     brought_over,
@@ -25,8 +25,6 @@ from depstore.workbench._operands import (
 
 Options = Mapping[str, Any]
 """A call's `recipe`, which may be None, and the options that vary it."""
-AS_STORED = "paper"
-"""The recipe whose vectors have the weights that are stored."""
 
 
 def recipe_for(options: Options, items: Iterable[Any] = ()) -> Recipe:

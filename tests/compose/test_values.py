@@ -35,6 +35,17 @@ def test_arithmetic_goes_context_by_context(sample):
     assert weights(car) == a
 
 
+def test_a_sense_is_summed_only_with_what_is_weighed_alike(sample):
+    sense = sample.compose("obj(drink, coffee)")["coffee"]
+    with pytest.raises(depstore.UsageError, match=r"recipe=sense\.recipe"):
+        sample["tea"] + sense
+    with pytest.raises(depstore.UsageError, match="drown"):
+        sense - sample["tea"]
+    tea = sample.vector("tea", recipe=sense.recipe)
+    assert (tea + sense).cosine(sense) == pytest.approx((tea + sense).cosine(tea))
+    assert len(sample["tea"] * sense) > 0
+
+
 def test_what_makes_no_vector_is_refused(sample):
     with pytest.raises(depstore.UsageError, match="different spaces"):
         sample["car"] + sample["drink"]
