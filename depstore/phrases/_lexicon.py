@@ -178,6 +178,15 @@ class Lexicon:
         is_real = any(each.is_lemma and each.is_inflected and each.tokens >= _SLIP_EVIDENCE for each in found)
         return not is_name and not is_real and self.is_function_word(spelling)
 
+    def without_slips(self, spelling: str) -> list[Evidence]:
+        """Less a form that the lemmatizer now and then left as it was, where its word has the same tag."""
+        found = self.evidence(spelling)
+
+        def as_form(pos: str) -> int:
+            return sum(each.tokens for each in found if not each.is_lemma and each.entry.word.pos == pos)
+
+        return [each for each in found if not (each.is_lemma and self._is_slip(each, as_form(each.entry.word.pos)))]
+
     def _is_slip(self, lemma: Evidence, as_form: int) -> bool:
         """Whether it is a form that the lemmatizer now and then left as it was (*men*), and no real lemma (*saw*).
 

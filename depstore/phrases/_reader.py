@@ -15,7 +15,7 @@ from depstore.phrases._dependencies import Dependencies, distinguished
 from depstore.phrases._lexicon import Lexicon, as_term, tags_for
 from depstore.phrases._notation import LONGEST_PHRASE, Term, is_notation, read_notation, read_term
 from depstore.phrases._phrase import MOST_DEPENDENCIES, Phrase
-from depstore.phrases._plain.parsing import as_plain, installed_model, needs_parser
+from depstore.phrases._plain.parsing import as_plain, for_parser, installed_model, needs_parser
 from depstore.phrases._plain.reading import MOST_SHORT, read_plain
 from depstore.phrases._plain.tokens import is_sentence
 from depstore.phrases._reading import Reading
@@ -160,7 +160,8 @@ class PhraseReader:
         hard = [index for index, text in enumerate(texts) if needs_parser(text, readings[index])]
         model = installed_model(self.lexicon.language) if hard and self._parser is None else None
         if model and not isinstance(attempt(pipeline_of, model), DepstoreError):  # as one for another spaCy is
-            drafts = zip(hard, self._parsed(model, [" ".join(texts[index].split()) for index in hard]), strict=True)
+            cased = [for_parser(texts[index], readings[index]) for index in hard]
+            drafts = zip(hard, self._parsed(model, cased), strict=True)
             parses = {index: draft for index, draft in drafts if isinstance(draft, _Parse)}
             for (index, parse), parsed in zip(parses.items(), self._of_parses(list(parses.values())), strict=True):
                 if isinstance(parsed, Reading) and parsed.terms:

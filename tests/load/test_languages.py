@@ -21,6 +21,20 @@ EXAMPLES = [
     ("es", "puente/NOUN él/PRON abrir/VERB", "3.nsubj 3.expl:pv 0.root", "nsubj:se(abrir,puente)"),
     ("es", "puente/NOUN él/PRON abrir/VERB", "3.nsubj 3.expl:pass 0.root", "obj(abrir,puente)"),
     ("es", "niño/NOUN él/PRON comer/VERB lo/PRON", "3.nsubj 3.expl:pv 0.root 3.obj", "nsubj(comer,niño)"),
+    (
+        "es",
+        "puente/NOUN ser/AUX construir/VERB por/ADP obrero/NOUN",
+        "3.nsubj 3.aux 0.root 5.case 3.obj",
+        "nsubj(construir,obrero) obj(construir,puente)",
+    ),
+    (
+        "es",
+        "carta/NOUN ser/AUX enviar/VERB a/ADP rey/NOUN",
+        "3.nsubj 3.aux 0.root 5.case 3.obj",
+        "obj(enviar,carta) prep_a(enviar,rey)",
+    ),
+    ("es", "parecer/VERB lento/ADJ", "0.root 1.obj", "xcomp(parecer,lento)"),
+    ("es", "elegir/VERB el/DET rojo/ADJ", "0.root 3.det 1.obj", "obj(elegir,rojo)"),
     ("es", "libro/NOUN que/SCONJ leer/VERB", "0.root 3.mark 1.acl:relcl", "acl(libro,leer)"),
     ("pt", "livro/NOUN que/PRON ler/VERB", "0.root 3.obj 1.acl:relcl", "obj(ler,livro)"),
     ("de", "laden/VERB gast/NOUN ein/ADP", "0.root 1.obj 1.compound:prt", "obj(einladen,gast)"),
@@ -48,7 +62,7 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("language", "words", "arcs", "expected"), EXAMPLES, ids=[each[0] for each in EXAMPLES])
 def test_a_construction(language, words, arcs, expected):
-    assert relations(sentence(words, arcs), language=language) == [expected]
+    assert relations(sentence(words, arcs), language=language) == expected.split()
 
 
 @pytest.mark.parametrize(

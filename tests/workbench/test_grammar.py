@@ -1,6 +1,7 @@
 """The grammar that a corpus's own sentences give."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -77,6 +78,30 @@ def test_a_progressive_has_no_agent(bench_store, tmp_path):
     assert reading(corpus, "passenger carrying by train") == "nsubj(carry, passenger) prep_by(carry, train)"
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("passou pela cidade", "prep_por(passar, cidade)"),
+        ("falou com a imprensa", "prep_com(falar, imprensa)"),
+        ("o suspeito detido pela polícia", "obj(deter, suspeito) nsubj(deter, polícia)"),
+    ],
+)
+def test_only_a_participle_has_an_agent_and_an_article_is_no_marker(portuguese, text, expected):
+    assert reading(portuguese, text) == expected
+
+
+@pytest.fixture(scope="module")
+def portuguese(bench_store, tmp_path_factory):
+    sentences = [
+        "passou/passar/VERB/0/root por//ADP/3/case cidade//NOUN/1/obl",
+        "falou/falar/VERB/0/root com//ADP/3/case imprensa//NOUN/1/obl",
+        "falou/falar/VERB/0/root a//ADP/3/case imprensa//NOUN/1/obl",
+        "suspeito//NOUN/0/root detido/deter/VERB/1/acl por//ADP/4/case polícia//NOUN/2/obl:agent",
+        "polícia//NOUN/2/nsubj deteve/deter/VERB/0/root suspeito//NOUN/2/obj",
+    ]
+    return load(bench_store, tmp_path_factory.mktemp("pt"), "prepositions", sentences * 20, language="pt")
+
+
 def test_the_order_of_loading_does_not_change_the_grammar(stories, bench_store):
     bench_store.subcorpus("stories", "stories again", where={"shelf": ["a", "b", "c"]})
     found = bench_store.sql("SELECT function_words, grammar FROM depstore.stored_corpora WHERE name LIKE 'stories%%'")
@@ -109,6 +134,28 @@ def test_an_installed_model_reads_a_hard_sentence_unasked(sample, common_store):
     assert len(sample.analysis(too_long).dependencies) > 10
     arguments = ["--db", common_store.url, "--corpus", "sample", "compose", too_long, "--parse", "none"]
     assert "more than 30 words" in CliRunner().invoke(depstore, arguments).stderr
+
+
+@needs_model
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The cake that the boy ate was sweet.", {"obj(eat, cake)", "nsubj(eat, boy)", "nsubj(sweet, cake)"}),
+        ("THE BOY ATE THE APPLE.", {"nsubj(eat, boy)", "obj(eat, apple)"}),
+    ],
+)
+def test_a_model_gives_no_second_subject_and_no_name_for_capitals(orchard, monkeypatch, text, expected):
+    monkeypatch.setattr("depstore.phrases._plain.parsing._SURE", 2)
+    assert set(re.findall(r"\w+\(.*?\)", reading(orchard, text))) == expected
+
+
+@pytest.fixture(scope="module")
+def orchard(bench_store, tmp_path_factory):
+    eaten = [f"boy//NOUN/2/nsubj ate/eat/VERB/0/root {food}//NOUN/2/obj" for food in ("apple", "cake")]
+    sweet = ["cake//NOUN/2/nsubj sweet//ADJ/0/root", "Apple//PROPN/2/nsubj sweet//ADJ/0/root"]
+    corpus = load(bench_store, tmp_path_factory.mktemp("en"), "orchard", eaten * 20 + sweet, language="en")
+    corpus.parser = None
+    return corpus
 
 
 def test_a_short_phrase_imports_no_parser(sample, common_store):

@@ -36,6 +36,9 @@ def reading(corpus, text):
         ("the car has been repaired", "obj(repair, car)"),
         ("The cat chased the mouse .", "nsubj(chase, cat) obj(chase, mouse)"),
         ("the cat", "cat"),
+        ("The Mechanic Repaired the Car", "nsubj(repair, mechanic) obj(repair, car)"),
+        ("THE CAT CHASED THE MOUSE.", "nsubj(chase, cat) obj(chase, mouse)"),
+        ("Was the car repaired?", "obj(repair, car)"),
     ],
 )
 def test_readings(sample, text, expected):

@@ -56,7 +56,8 @@ def language_for(rules: Rules, name: str | None) -> Language:
     own = rules.languages.get(name or OTHER_LANGUAGE, usual)
     if not own.determiners and not own.pronouns and (usual.determiners or usual.pronouns):
         return usual
-    return replace(own, copula_forms=[*own.copula_forms, *usual.copula_forms])
+    copulas = [*own.copula_forms, *usual.copula_forms]
+    return replace(own, copula_forms=copulas, participles=own.participles or usual.participles)
 
 
 def learn(sentences: Iterable[Sentence], seen: Seen, language: Language, corpus_tokens: int) -> tuple[str, str]:

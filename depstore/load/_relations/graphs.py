@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from depstore._arrays import Array
-from depstore.load._reader.trees import Column, Trees
+from depstore.load._reader.trees import TAGS, Column, Trees
 from depstore.load._relations.edges import DEPENDENT, HEAD, RELATION, TRANSITIVE, find_edges
 from depstore.load._relations.frames import find_frames
 from depstore.load._relations.labels import label_words
 from depstore.load._relations.languages import recognise_languages
 from depstore.load._relations.lemmas import read_lemmas, with_forms
 from depstore.load._relations.naming import Particles, name_relations, name_words, spell_markers
-from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NOUN_SPACE, NSUBJ, VERB_SPACE, reshape
+from depstore.load._relations.reshape import COMPOUND, NO_SPACE, NOUN_SPACE, NSUBJ, VERB_SPACE, Trait, reshape
 from depstore.load._relations.rules import Language, Role, Rules
 from depstore.load._relations.shapes import settle_roles
 from depstore.load._relations.traits import are_among, lexical_traits, read_features
@@ -91,6 +91,8 @@ def apply_rules(
     is_spelt = spellings.texts.ends > spellings.texts.starts
     spaces[marking] = NO_SPACE
     roles[marking[~is_spelt.take(lemmas.numbers.take(marking))]] = Role.IGNORE
+    if rules.edition > 1 and settings.prepositional_objects:
+        _sort_objects(heads, roles, traits, trees.tags)
 
     edges, attachments = find_edges(
         heads, roles, relations, spaces, traits, settings.prepositional_objects, rules.edition
@@ -140,6 +142,17 @@ def _choose_particles(
     words = np.flatnonzero((roles == Role.PREVERB.value) | (roles == Role.LIGHT_VERB.value))
     joins = (heads[words] >= 0) & (spaces[heads[words]] == VERB_SPACE)
     roles[words], relations[words] = np.where(joins, Role.PARTICLE, Role.PLAIN), COMPOUND
+
+
+def _sort_objects(heads: Array, roles: Array, traits: Array, tags: Array) -> None:
+    """spaCy's Spanish also labels as objects an agent (construido *por obreros*) and a predicate (parece *lento*)."""
+    is_passive, has_marker = traits & Trait.PASSIVE.value > 0, np.zeros(len(heads), bool)
+    is_passive[heads[np.isin(roles, (Role.PASSIVE_SUBJECT, Role.PASSIVE_AUXILIARY)) & (heads >= 0)]] = True
+    has_marker[heads[(roles == Role.MARKER.value) & (heads >= 0)]] = True
+    objects = np.flatnonzero((roles == Role.OBJECT.value) & (heads >= 0))
+    roles[objects[has_marker[objects] & is_passive[heads[objects]]]] = Role.OBLIQUE
+    adjectives = objects[(tags[objects] == TAGS.index("ADJ")) & ~has_marker[objects]]
+    roles[np.setdiff1d(adjectives, heads[tags == TAGS.index("DET")])] = Role.OPEN_COMPLEMENT
 
 
 def _untaken(edges: Array, heads: Array, roles: Array, is_node: Array) -> Array:

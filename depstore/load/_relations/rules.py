@@ -95,6 +95,7 @@ class Language:
     conjunctions: list[str] = field(default_factory=list, compare=False)
     possessives: list[str] = field(default_factory=list, compare=False)
     progressives: list[str] = field(default_factory=list, compare=False)
+    participles: list[str] = field(default_factory=list, compare=False)
     endings: list[str] = field(default_factory=list, compare=False)
     before_head: list[str] = field(default_factory=list, compare=False)
     after_head: list[str] = field(default_factory=list, compare=False)

@@ -6,7 +6,9 @@ from itertools import permutations
 from typing import NamedTuple
 
 from depstore.load._grammar.events import AFTER, BEFORE, INVERSE, LOOSE, PREPOSITION
+from depstore.load._relations.rules import Language
 from depstore.phrases._plain import weights
+from depstore.phrases._plain.roles import marks_agent
 from depstore.phrases._plain.scores import GrammarScores, WordPair
 from depstore.phrases._plain.taggings import Tagging
 
@@ -47,6 +49,35 @@ def candidates_of(scores: GrammarScores, tagging: Tagging, *, is_sentence: bool,
                 pair = _pair(tagging, label, relation, head, dependent)
                 found.append(Candidate(label, relation, head, dependent, gap, chance, pair))
     return found
+
+
+def by_voice(
+    candidates: list[Candidate], tagging: Tagging, language: Language, is_sentence: bool
+) -> list[list[Candidate]]:
+    """Those of the active readings and, if a *by* phrase may be an agent, those of the passive ones.
+
+    The chart builds a verb's two sides apart, and would give it both a subject and an agent.
+    """
+    shapes, gaps = tagging.row.shapes, enumerate(tagging.function_words)
+    marked = {gap for gap, forms in gaps if marks_agent(forms, language)}
+    agents = {
+        each for each in candidates if each.label == "nsubj" and each.head < each.dependent and each.gap in marked
+    }
+    active = [each for each in candidates if each not in agents]
+    agents = {each for each in agents if all(shape.tag != "VERB" for shape in shapes[each.head + 1 : each.gap])}
+    verbs, spanned = {each.head for each in agents}, {each.gap for each in agents}
+
+    def is_active(each: Candidate) -> bool:
+        verb = each.dependent if each.label.startswith(INVERSE) else each.head
+        return each.gap in spanned or (verb in verbs and each.label.removeprefix(INVERSE) == "nsubj")
+
+    odds = 1 if is_sentence else weights.AGENT_IN_PHRASE
+    passive = [
+        each._replace(chance=each.chance * odds) if each in agents else each
+        for each in candidates
+        if each in agents or not is_active(each)
+    ]
+    return [active, passive] if agents else [active]
 
 
 def _is_usual(label: str, side: str, head: str) -> bool:

@@ -16,6 +16,7 @@ _MOSTLY = 0.4
 class Markers:
     def __init__(self, lexicon: Lexicon) -> None:
         self._words, self._relations = lexicon.function_words, lexicon.relations
+        self._determiners = lexicon.language_table.determiners
         spellings = lexicon.language_table.marker_spellings
         lexicon.prepare(spellings)
         self._contractions = {  # and not a verb such as *follow*, whose marker is *following*
@@ -36,12 +37,16 @@ class Markers:
         return parts
 
     def _relation(self, forms: tuple[str, ...]) -> str | None:
-        """For a gap: its longest marker, and of those the last that is mostly a marker."""
+        """For a gap: its longest marker, and of those the last that is mostly a marker.
 
-        def rank(found: tuple[int, int, str]) -> tuple[int, float, int]:
+        A word that is an article too is one after another marker, as in Portuguese *com a*.
+        """
+
+        def rank(found: tuple[int, int, str]) -> tuple[bool, int, float, int]:
             start, stop, name = found
             tokens = self._words.tokens_of(forms[start])
-            return stop - start, min(self._relations[name].total / (tokens + 1), _MOSTLY), start
+            share = min(self._relations[name].total / (tokens + 1), _MOSTLY)
+            return forms[stop - 1] not in self._determiners, stop - start, share, start
 
         best = max(self._found(forms), key=rank, default=None)
         return best[2] if best else None

@@ -11,6 +11,7 @@ from depstore.load._grammar.model import NUMBER
 from depstore.phrases._lexicon import Lexicon
 from depstore.phrases._phrase import Entry
 from depstore.phrases._plain.markers import Markers
+from depstore.phrases._plain.tokens import is_headline
 from depstore.phrases._plain.weights import FUNCTION_WORD
 from depstore.phrases._spellings import Evidence
 
@@ -49,10 +50,10 @@ class Options:
 
     def of(self, tokens: list[str]) -> list[list[Option]]:
         forms, cache = list(map(fold, tokens)), self._lexicon.snapshot.cache
-        shouts, parts = "".join(tokens).isupper(), self._markers.parts(forms)
+        all_capitals, parts = is_headline(tokens), self._markers.parts(forms)
         options = []
         for place, token in enumerate(tokens):
-            key = token, shouts or not place or tokens[place - 1] == ":", parts.get(place, 0)
+            key = token, all_capitals or not place or tokens[place - 1] == ":", parts.get(place, 0)
             alone = cache.get_one("options", key, lambda keys: [self._alone(*keys[0])])
             options.append([*alone, *self._particle_verbs(tokens, place)])
         return options
@@ -94,7 +95,7 @@ class Options:
 
     def _evidence(self, form: str) -> list[Evidence]:
         """The words seen with a spelling. A noun or verb of which it would be a regular form counts as seen once."""
-        seen = self._lexicon.evidence(form)
+        seen = self._lexicon.without_slips(form)
         return seen + [
             Evidence(entry, 1)
             for stem in self._stems(form)

@@ -1,9 +1,11 @@
 """Handing hard sentences to a spaCy model, where one is installed for the corpus's language."""
 
+import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 
-from depstore._words import SPACE_OF
+from depstore._words import SPACE_OF, fold
 from depstore.errors import DepstoreError
 from depstore.load._grammar.trees import Arc
 from depstore.phrases._lexicon import Lexicon
@@ -11,9 +13,10 @@ from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry
 from depstore.phrases._plain.reading import MOST_SHORT, reading_of
 from depstore.phrases._plain.roles import in_voice
-from depstore.phrases._plain.tokens import is_sentence
+from depstore.phrases._plain.tokens import is_headline, is_sentence
 from depstore.phrases._reading import Reading
 
+_WORD = re.compile(r"\w+")
 _SURE = 0.95
 _MOST_WORDS = 200
 """A longer text is no sentence, and takes a parser that was asked for."""
@@ -39,6 +42,16 @@ def needs_parser(text: str, own: Reading | DepstoreError) -> bool:
     return not is_sure and (is_sentence(text) or len(own.terms) > MOST_SHORT)
 
 
+def for_parser(text: str, own: Reading | DepstoreError) -> str:
+    """A model takes a headline's words for names, so they keep their capitals only where the other reading has one."""
+    words = text.split()
+    if isinstance(own, DepstoreError) or not is_headline(words):
+        return " ".join(words)
+    names = {"I", *(part for term in own.terms if term.pos == "PROPN" for part in _WORD.findall(term.lemma))}
+    lowered = _WORD.sub(lambda word: word[0] if word[0] in names else word[0].lower(), " ".join(words))
+    return lowered[:1].upper() + lowered[1:]
+
+
 def as_plain(lexicon: Lexicon, parsed: Reading, forms: list[str], own: Reading | DepstoreError) -> Reading:
     """A parse's reading with its words under their own spellings, as plain words have them.
 
@@ -54,10 +67,14 @@ def as_plain(lexicon: Lexicon, parsed: Reading, forms: list[str], own: Reading |
     arcs = in_voice(arcs, forms, places, [entry for _, _, entry in words], lexicon.language_table)
     confidence = 1.0
     if isinstance(own, Reading):
-        ours = {(link.name, own.terms[link.head].lemma, own.terms[link.dependent].lemma) for link in own.phrase.links}
-        theirs = {(name, words[head][0], words[dependent][0]) for name, head, dependent in arcs}
+        ours = _spelt([Arc(link.name, link.head, link.dependent) for link in own.phrase.links], own.terms)
+        theirs = _spelt(arcs, words)
         confidence = 2 * len(ours & theirs) / (len(ours) + len(theirs)) if ours | theirs else 1.0
     return reading_of(lexicon, words, arcs, parsed.phrase.top, confidence)
+
+
+def _spelt(arcs: list[Arc], words: Sequence[tuple[str, *tuple[object, ...]]]) -> set[tuple[str, str, str]]:
+    return {(name, fold(words[head][0]), fold(words[dependent][0])) for name, head, dependent in arcs}
 
 
 def _by_form(lexicon: Lexicon, form: str, tag: str) -> Entry | None:

@@ -12,7 +12,7 @@ from depstore.load._grammar.trees import Arc
 from depstore.phrases._lexicon import Lexicon
 from depstore.phrases._notation import Term
 from depstore.phrases._phrase import Entry, Phrase
-from depstore.phrases._plain.candidates import Candidate, candidates_of
+from depstore.phrases._plain.candidates import Candidate, by_voice, candidates_of
 from depstore.phrases._plain.chart import Tree, best_tree
 from depstore.phrases._plain.options import Options
 from depstore.phrases._plain.roles import in_voice, shared
@@ -69,8 +69,14 @@ def _drafts(
     found = taggings(scores.grammar, tokens, options.of(tokens), is_whole)
     may_be_loose = is_whole or len(tokens) > MOST_SHORT
     return [
-        (tagging, candidates_of(scores, tagging, is_sentence=is_whole, may_be_loose=may_be_loose))
+        (tagging, candidates)
         for tagging in (found if len(tokens) <= _FEW_TOKENS else found[:2])
+        for candidates in by_voice(
+            candidates_of(scores, tagging, is_sentence=is_whole, may_be_loose=may_be_loose),
+            tagging,
+            scores.language,
+            is_whole,
+        )
     ]
 
 
@@ -90,9 +96,9 @@ def _reading(lexicon: Lexicon, text: str, tokens: list[str], found: list[tuple[T
     spelt = [split_word(tokens[place])[0] for place in tagging.places]
     arcs = [_as_dependency(arc) for arc in tree.arcs if arc.label not in (ROOT, LOOSE)]
     arcs = in_voice(arcs, tokens, tagging.places, tagging.entries, lexicon.language_table)
+    arcs += shared(arcs, tags)
     top = None
     if is_sentence(text) or len(tags) > MOST_SHORT:  # read as a parse is
-        arcs += shared(arcs, tags)
         top = next(arc.head for arc in tree.arcs if arc.label == ROOT)
     return reading_of(lexicon, list(zip(spelt, tags, tagging.entries, strict=True)), arcs, top, tree.chance / total)
 

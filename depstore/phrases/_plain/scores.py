@@ -33,7 +33,7 @@ class GrammarScores:
     """Chances that hold for all phrases, each raised to its weight."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.grammar, self.markers = lexicon.grammar, Markers(lexicon)
+        self.grammar, self.markers, self.language = lexicon.grammar, Markers(lexicon), lexicon.language_table
         self.labels = lru_cache(_REMEMBERED)(self._labels)
         self.label = lru_cache(_REMEMBERED)(self._label)
         self.gap = lru_cache(_REMEMBERED)(self._gap)

@@ -7,7 +7,7 @@ from depstore._words import fold, split_word
 from depstore.load._grammar.learning import PAUSES
 from depstore.phrases._lexicon import Lexicon
 
-_PIECE = re.compile(r"[^\s—–…、。，]+|[—–]")
+_PIECE = re.compile(r"[^\s—–…、。，<>]+|[—–]")
 _PARTS = re.compile(r"(\W*)(.*\w)?(.*)", re.DOTALL)
 _JOINT = re.compile(r"(-+|/|,)")
 _ENDS_AS_SENTENCE = re.compile(r"""[.!?…。]["“”»'’)\]\s]*\Z""")
@@ -15,6 +15,13 @@ _ENDS_AS_SENTENCE = re.compile(r"""[.!?…。]["“”»'’)\]\s]*\Z""")
 
 def is_sentence(text: str) -> bool:
     return bool(_ENDS_AS_SENTENCE.search(text))
+
+
+def is_headline(tokens: list[str]) -> bool:
+    """Whether its capitals say nothing of names: all its words have one, or all but short ones such as *of*."""
+    words = [token for token in tokens if token[0].isalpha()]
+    capitals = sum(word[0].isupper() for word in words)
+    return capitals > 1 and 2 * capitals > len(words) and all(word[0].isupper() or len(word) <= 3 for word in words)
 
 
 def spellings(text: str) -> Iterator[str]:
@@ -62,6 +69,8 @@ def _is_abbreviation(lexicon: Lexicon, core: str, *, is_last: bool) -> bool:
 def _words(lexicon: Lexicon, core: str) -> list[str]:
     """A piece whole if the corpus writes it so, and otherwise cut at hyphens and clitics."""
     function_words, folded = lexicon.function_words, fold(core)
+    if "://" in core or "@" in core:  # an address
+        return [core]
     if core.isalpha() or folded in function_words or split_word(core)[1]:
         is_known = folded in function_words or lexicon.evidence(split_word(core)[0])
         return [core] if is_known else lexicon.divided(core) or [core]

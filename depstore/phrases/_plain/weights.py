@@ -12,7 +12,7 @@ ENDING, LEAD = 0.8, 0.3
 HABIT, PAIR = 0.5, 0.45
 """Of how often each word is in that relation, and of how often the two are together."""
 
-FUNCTION_WORD = 12.0
+FUNCTION_WORD = 4.0
 """The odds for a function word against a content word of the same spelling, beyond their counts."""
 WORD_OF_SENTENCE, WORD_OF_PHRASE = 0.37, 6.0
 """The odds for each content word. Whoever types a phrase means most of its words to count."""
@@ -22,3 +22,5 @@ FRAGMENT = 0.5
 """A phrase may begin anywhere and leave out words, so its order says this much less than a sentence's."""
 UNUSUAL_IN_PHRASE = 0.1
 """The odds for a dependency that no function word marks, unless it is of the kinds that people type."""
+AGENT_IN_PHRASE = 10.0
+"""The odds for *by* as the mark of an agent. A phrase, unlike the corpus's sentences, needs no finite verb."""
