@@ -1,3 +1,3 @@
-from depstore.cli import main
+from depstore.cli import run
 
-main()
+run()

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numpy.typing import DTypeLike, NDArray
 
 from depstore._folders import can_write, writable_cache_folder
@@ -41,17 +43,30 @@ def borrowing(function: _Function) -> _Function:
     return _compiled(function, nogil=True, forceinline=True, _nrt=False)
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """numba's own first imports all that it could ever compile, SciPy too: half of the time of a command that composes.
+
+    A compiled loop needs only the runtime. One that is not yet compiled makes the compiler import the rest.
+    """
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def _compiled(function: _Function, **options: bool | set[str]) -> _Function:
     """numba caches beside the source. Under a read-only install it is given our cache, if there is one to write in."""
-    usual = numba.config.CACHE_DIR
+    usual, compiled = numba.config.CACHE_DIR, numba.njit(error_model="numpy", **options)(function)
     try:
         if not usual and not can_write(Path(function.__code__.co_filename).with_name("__pycache__")):
             numba.config.CACHE_DIR = str(writable_cache_folder() / "compiled")
-        return cast(_Function, numba.njit(cache=True, error_model="numpy", **options)(function))
+        compiled._cache = _QuickCache(function)
     except (OSError, RuntimeError):
-        return cast(_Function, numba.njit(error_model="numpy", **options)(function))
+        pass
     finally:
         numba.config.CACHE_DIR = usual
+    return cast(_Function, compiled)
 
 
 class Ragged(NamedTuple):

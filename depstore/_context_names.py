@@ -5,19 +5,20 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import count, filterfalse
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from depstore import _lazy
 from depstore._ids import context_id, context_parts
-from depstore._words import DIRECTIONS, Context, Word
+from depstore._words import DIRECTIONS, Context, Word, rows_of
 from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._lexicon import Lexicon
 from depstore.storage._snapshot import Snapshot, Snapshots
 
 _OPEN: WeakValueDictionary[uuid.UUID, "StoredNames"] = WeakValueDictionary()
 """Where a vector that is unpickled in the process that made it finds its corpus again."""
+_MOST_SPELT = 500_000
 
 
 class ContextNames:
@@ -36,10 +37,10 @@ class ContextNames:
     def contexts(self, ids: Sequence[int], snapshot: Snapshot | None = None) -> list[Context]:
         names = self.of_contexts(ids, snapshot)
         words, relations = names.words, names.relations
-        return [
-            Context(relations[relation], DIRECTIONS[direction], words[other])
-            for other, relation, direction, _ in map(context_parts, ids)
-        ]
+        parts = map(context_parts, ids)
+        return rows_of(
+            Context, [(relations[relation], DIRECTIONS[up], words[other]) for other, relation, up, _ in parts]
+        )
 
     def of_contexts(self, ids: Sequence[int], snapshot: Snapshot | None = None) -> "ContextNames":
         """Names that cover those contexts."""
@@ -65,7 +66,17 @@ class StoredNames(ContextNames):
         self.snapshots, self.corpus, self._token = snapshots, corpus, uuid.uuid4()
         self._vectors: WeakValueDictionary[int, Any] = WeakValueDictionary()
         self._lock = threading.Lock()
+        self._spelt: dict[int, Context] = {}
+        """The contexts that were read lately."""
         _OPEN[self._token] = self
+
+    def contexts(self, ids: Sequence[int], snapshot: Snapshot | None = None) -> list[Context]:
+        if len(self._spelt) > _MOST_SPELT:
+            self._spelt = {}
+        spelt = self._spelt
+        if missing := list(filterfalse(spelt.__contains__, ids)):
+            spelt.update(zip(missing, super().contexts(missing, snapshot), strict=True))
+        return list(map(spelt.__getitem__, ids))
 
     def of_contexts(self, ids: Sequence[int], snapshot: Snapshot | None = None) -> ContextNames:
         parts = map(context_parts, ids)
@@ -109,8 +120,8 @@ class StoredNames(ContextNames):
             with self.snapshots.open() as opened:
                 return self._read(words, opened)
         self.check(snapshot)
-        lexicon = Lexicon(snapshot)
-        return ContextNames({entry.id: entry.word for entry in lexicon.entries(list(words))}, lexicon.relation_names)
+        lexicon, ids = Lexicon(snapshot), list(words)
+        return ContextNames(dict(zip(ids, lexicon.words(ids), strict=True)), lexicon.relation_names)
 
 
 class _PickledNames(ContextNames):

@@ -1,6 +1,7 @@
 """The numbers that stand for contexts and spellings, in the tables and in vectors."""
 
 import zlib
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 _Numbers = TypeVar("_Numbers", bound=Any)
@@ -16,6 +17,15 @@ DIMENSIONS = 128
 """How many dimensions a factor has."""
 DETAIL = [("share", "<f4"), ("space", "u1")]
 """Stored beside each of them: the context's share of its space's total, and its other word's space."""
+NOISE = 4
+"""The default recipe's `noise`, under which the index of neighbours is stored."""
+MOST_NEIGHBOURS = 50_000
+"""Unless a recipe sets `min_contexts`, a neighbour is among so many words of its space with the most contexts."""
+
+
+def neighbour_floor(space_totals: Sequence[int]) -> int:
+    """It also needs a context for each million cells, up to the paper's 100. The rest are mostly typos."""
+    return min(max(sum(space_totals) // 1_000_000, 1), 100)
 
 
 def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _Numbers:

@@ -2,9 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from itertools import repeat
+from typing import Any, Literal, NamedTuple, TypeVar
 
+_Row = TypeVar("_Row", bound=tuple[Any, ...])
 Direction = Literal["down", "up"]
 DIRECTIONS: tuple[Direction, ...] = ("down", "up")
 SPACES = ("noun", "verb", "adjective", "adverb")
@@ -62,6 +65,11 @@ class Context(NamedTuple):
     def __str__(self) -> str:
         head, dependent = (self.other, "_") if self.direction == "up" else ("_", self.other)
         return f"{self.relation}({head}, {dependent})"
+
+
+def rows_of(kind: type[_Row], fields: Iterable[tuple[Any, ...]]) -> list[_Row]:
+    """Named tuples from plain ones, three times as fast as their class makes them."""
+    return list(map(tuple.__new__, repeat(kind), fields))
 
 
 def usual_tag(space: str) -> str:

@@ -15,7 +15,7 @@ import scipy
 from depstore._checks import checked_choice, checked_count
 from depstore._context_names import ContextNames, StoredNames
 from depstore._tables import Table
-from depstore._words import DIRECTIONS, SPACES, Context, Word, usual_tag
+from depstore._words import DIRECTIONS, SPACES, Context, Word, rows_of, usual_tag
 from depstore.compose import Recipe, Sparse
 from depstore.compose._engine import Meaning
 from depstore.errors import DepstoreError, UnknownWord, UsageError
@@ -227,7 +227,9 @@ class Vector(_Result):
     def top(self, n: int | None = _SHOWN) -> Table[Weighted]:
         """The n contexts of highest weight, best first; all of them for None."""
         best = self._sparse.ranked(checked_count(n))
-        rows = map(Weighted, self._origin.names.contexts(best.ids.tolist()), best.weights.tolist())
+        rows = rows_of(
+            Weighted, zip(self._origin.names.contexts(best.ids.tolist()), best.weights.tolist(), strict=True)
+        )
         note = "; it heard no other word" if self._history and not self.heard else ""
         return Table(rows, Weighted._fields, f"{self.word}: {len(self):,} contexts{note}")
 

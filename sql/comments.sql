@@ -190,6 +190,8 @@ COMMENT ON FUNCTION depstore.paradigmatic_class IS
     'Every word of a space that has a context. in_top tells whether the word keeps it among its top R.';
 COMMENT ON FUNCTION depstore.indirect_vector IS
     'The sum of the direct vectors of a class''s in_top members, leaving out one word (run, or run/VERB).';
+COMMENT ON FUNCTION depstore.top_preferences IS
+    'A word''s best rows of the view preferences in one relation, as its head or, if inverse, as its dependent.';
 COMMENT ON FUNCTION depstore.measure IS
     'An association measure by name, from a count, its row total, its column total and the grand total.';
 COMMENT ON FUNCTION depstore.llr IS 'Internal: see measure.';
@@ -197,6 +199,10 @@ COMMENT ON FUNCTION depstore.log_dice IS 'Internal: see measure.';
 COMMENT ON FUNCTION depstore.pmi IS 'Internal: see measure.';
 COMMENT ON FUNCTION depstore.context_id IS 'Internal: packs a context.';
 COMMENT ON FUNCTION depstore.context_parts IS 'Internal: unpacks a context.';
+COMMENT ON FUNCTION depstore.delete_shared_rows IS 'Internal: clears a corpus out of the shared partitions.';
+COMMENT ON FUNCTION depstore.partners IS 'Internal: a word''s partners in a relation, from a count up.';
+COMMENT ON FUNCTION depstore.margin IS 'Internal: a word''s total in a relation.';
+COMMENT ON FUNCTION depstore.best_partners IS 'Internal: see top_preferences.';
 COMMENT ON FUNCTION depstore.class_members IS 'Internal: see paradigmatic_class.';
 COMMENT ON FUNCTION depstore.class_vectors IS 'Internal: see paradigmatic_class.';
 COMMENT ON FUNCTION depstore.class_counts IS 'Internal: the words that have a context, with their counts.';

@@ -1,5 +1,7 @@
 """The `depstore` command. Each subcommand parses its arguments and calls the method of the same name."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Any
@@ -81,3 +83,10 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     depstore(arguments, prog_name="depstore")
+
+
+def run() -> None:
+    """As a process. Imports make many objects and no garbage, and searching for it takes a third of their time."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    main()

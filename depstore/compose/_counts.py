@@ -45,6 +45,12 @@ class Counts(Protocol):
     def members(self, contexts: Array) -> tuple[Array, Array]:
         """All the words that have each context, in the order of their text."""
 
+    def indexed_words(self, space: int) -> Array:
+        """The possible neighbours of a space in the stored index."""
+
+    def indexed_holders(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
+        """A part of that index that covers the contexts: rising ids, bounds, places among those words, and weights."""
+
     def factors(self) -> Factors: ...
 
     def distinct_contexts(self, words: Array) -> Array: ...

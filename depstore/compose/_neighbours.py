@@ -1,4 +1,8 @@
-"""Nearest words, through an index from each context to the words of a space that have it."""
+"""Nearest words, through an index from each context to the words of a space that have it.
+
+The first searches read their part of the index that a load stores. Later ones, and those of recipes with other weights,
+build the whole index in memory.
+"""
 
 import threading
 from collections.abc import Sequence
@@ -7,14 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, kernel
+from depstore._ids import MOST_NEIGHBOURS, neighbour_floor
 from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
 
-_VOCABULARY = 50_000
-_CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR = 1_000_000, 100
-"""Unless a recipe sets `min_contexts`, a neighbour needs one context for each million of the corpus's cells, up to
-the paper's 100, and must be among the 50,000 with most. In a large corpus the rest are mostly typos and mistags."""
+_STORED_SEARCHES = 30
+"""So many take about half as long as building the index."""
 
 
 class _Index(NamedTuple):
@@ -30,13 +33,25 @@ class _Index(NamedTuple):
         return self.numbering.nbytes + 8 * len(self.rows)
 
 
+class _Searches:
+    """Those of one space, so far."""
+
+    def __init__(self) -> None:
+        self.stored, self.is_in_memory, self.building = 0, False, threading.Lock()
+
+
 def candidates(model: Model, space: int) -> Array:
-    return _index(model, space).words
+    """Whoever asks for them all will search often, so this builds the index."""
+    return _whole_index(model, space).words
+
+
+def is_in_memory(model: Model, space: int) -> bool:
+    return _searches(model, space).is_in_memory
 
 
 def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: Sequence[int]) -> Sparse:
     """The ids of the words with the highest positive cosines, best first, and those cosines."""
-    index = _index(model, space)
+    index = _stored_part(model, space, vector.ids) or _whole_index(model, space)
     columns = index.numbering.find(vector.ids).astype(np.int64)
     scores = _scores(index.bounds, index.rows, index.weights, columns, vector.weights, vector.norm, len(index.words))
     rows = _best(scores, min(count + len(leave_out), len(scores)))
@@ -46,20 +61,37 @@ def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: Seq
     return Sparse(index.words[rows], np.minimum(scores[rows], 1))
 
 
-def _index(model: Model, space: int) -> _Index:
-    floor = model.min_contexts
+def _searches(model: Model, space: int) -> _Searches:
+    return model.remembered("searches", space, lambda _: [_Searches()])
+
+
+def _stored_part(model: Model, space: int, contexts: Array) -> _Index | None:
+    searches = _searches(model, space)
+    if searches.is_in_memory or searches.stored >= _STORED_SEARCHES or not model.weighs_as_indexed:
+        return None
+    words = model.remembered("indexed words", space, lambda _: [model.counts.indexed_words(space)])
+    searches.stored += 1
+    ids, bounds, rows, weights = model.counts.indexed_holders(contexts)
+    numbering = IdNumbers()
+    numbering.add(np.where(ids & 3 == space, ids, -2 - np.arange(len(ids))))  # no context of another space matches
+    return _Index(words, numbering, np.append(0, bounds), rows, weights)
+
+
+def _whole_index(model: Model, space: int) -> _Index:
+    floor, searches = model.min_contexts, _searches(model, space)
 
     def build(_: object) -> list[_Index]:
-        usual = min(sum(model.counts.space_totals) // _CELLS_FOR_EACH_CONTEXT, _HIGHEST_FLOOR)
-        words = model.counts.vocabulary(space, floor or usual, None if floor else _VOCABULARY)
+        usual = neighbour_floor(model.counts.space_totals)
+        words = model.counts.vocabulary(space, floor or usual, None if floor else MOST_NEIGHBOURS)
         rows = model.read_space(space, words)
         numbering = IdNumbers()
         columns = numbering.add(rows.contexts) + np.uint32(1)  # column 0 stays empty, for contexts that no word has
         column_bounds = bounds_of(np.bincount(columns, minlength=len(numbering) + 1))
         transposed = _transpose(rows.bounds, columns, rows.weights, column_bounds)
+        searches.is_in_memory = True
         return [_Index(words, numbering, column_bounds, *transposed)]
 
-    with model.remembered("building neighbours", space, lambda _: [threading.Lock()]):  # it is too large to build twice
+    with searches.building:  # it is too large to build twice
         return model.remembered("neighbours", space, build)
 
 

@@ -263,6 +263,11 @@ class Recipe(_Options):
     def _cached_options(self) -> tuple[Any, ...]:
         return tuple(value for option, value in self.options.items() if option not in _ASKED_EACH_TIME)
 
+    @property
+    def weighs_as_indexed(self) -> bool:
+        """Whether words' vectors are those of the index of neighbours that a load stores."""
+        return False
+
     def scale(self) -> tuple[float, ...]:
         """What `weigh` makes of one fixed word. Recipes that agree on it have vectors that can be compared."""
         rows = Rows(np.array([0, 3]), np.arange(3), np.array([90.0, 9.0, 2.0]), np.full(3, 0.01, np.float32))

@@ -7,6 +7,7 @@ import numpy as np
 
 from depstore._arrays import Array, bounds_of, grown, kernel
 from depstore._checks import whole_number
+from depstore._parallel import in_threads
 from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._loops import trim
 from depstore.compose._sparse import EMPTY, Sparse
@@ -14,7 +15,7 @@ from depstore.errors import UsageError
 
 Fetch = Callable[[Array], tuple[Array, Array, Array]]
 """From word ids to their vectors: bounds, context ids, weights."""
-_BATCH, _SUMS_AT_ONCE = 5_000, 64
+_BATCH, _SUMS_AT_ONCE = 2_000, 64
 _MOST_WORDS = 1 << 31
 
 
@@ -92,8 +93,10 @@ class Shelf:
         if len(self._missing(words)):
             with self._fetching:  # threads that have their words go on meanwhile
                 missing = np.unique(self._missing(words))
-                for batch in np.split(missing, range(_BATCH, len(missing), _BATCH)) if len(missing) else ():
-                    self._add(batch, *fetch(batch))
+                batches = np.split(missing, range(_BATCH, len(missing), _BATCH)) if len(missing) else []
+                fetched = in_threads(fetch, batches, 2, waits=True) if len(batches) > 1 else map(fetch, batches)
+                for batch, rows in zip(batches, fetched, strict=True):  # the server reads one while we number another
+                    self._add(batch, *rows)
         with self._lock:
             return self._starts[words], self._ends[words]
 

@@ -107,9 +107,7 @@ class Sparse:
 
     def less(self, part: "Sparse") -> "Sparse":
         """Take away one of the vectors that this one is the sum of. Entries that fall to 0 stay."""
-        rest = self.weights.copy()
-        rest[self._rows(part.ids) - 1] -= part.weights
-        return self.reweighted(rest)
+        return _Rest(self, part)
 
     def cosine(self, other: "Sparse") -> float:
         """NaN if either is empty."""
@@ -169,6 +167,30 @@ class Sparse:
         if self._table is None:
             self._table = _loops.index(self.ids)
         return _loops.rows_by_table(self._table, self.ids, ids)
+
+
+class _Rest(Sparse):
+    """A long sum less one of its parts. Most often only a few weights are asked for, which needs no copy."""
+
+    __slots__ = ("_part", "_whole")
+
+    def __init__(self, whole: Sparse, part: Sparse) -> None:
+        self._whole, self._part, self.ids, self._table, self._norm = whole, part, whole.ids, None, -1.0
+
+    def __getattr__(self, name: str) -> Array:
+        if name != "weights":
+            raise AttributeError(name)
+        weights = self._whole.weights.copy()
+        weights[self._rows(self._part.ids) - 1] -= self._part.weights
+        self.weights = weights
+        return weights
+
+    def at(self, ids: Array) -> Array:
+        return np.asarray(self._whole.at(ids) - self._part.at(ids))
+
+    def _rows(self, ids: Array) -> Array:
+        rows, self._table = self._whole._rows(ids), self._whole._table
+        return rows
 
 
 EMPTY = Sparse(np.zeros(0, np.int64), np.zeros(0))

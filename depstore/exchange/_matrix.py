@@ -58,9 +58,7 @@ def read_matrix(session: Session, space: str, min_contexts: int, options: Option
     rows = model.read_rows(words)
     values = csr_array((rows.weights, columns.places(rows.contexts), rows.bounds), shape=(len(words), len(columns.ids)))
     values.sort_indices()
-    return Matrix(
-        values, [entry.word for entry in session.lexicon.entries(words.tolist())], column_names(session, space)
-    )
+    return Matrix(values, session.lexicon.words(words.tolist()), column_names(session, space))
 
 
 def reduced(values: Any, dimensions: int, seed: int) -> Array:

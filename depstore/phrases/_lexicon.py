@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from itertools import compress, islice, repeat
+from itertools import compress, filterfalse, islice, repeat
 from typing import Any, NamedTuple
 
 from depstore import _lazy
@@ -13,6 +13,7 @@ from depstore._words import (
     SPACES,
     Word,
     fold,
+    rows_of,
     skeleton,
     spaced,
     split_word,
@@ -256,6 +257,14 @@ class Lexicon:
             return map(found.__getitem__, missing)
 
         return self._cache.get_many("entry", ids, read)
+
+    def words(self, ids: Sequence[int]) -> list[Word]:
+        """For long results, which need no more of each entry."""
+        known = self._cache.get("words", dict[int, Word])
+        if missing := list(filterfalse(known.__contains__, ids)):
+            ((found, lemmas, tags),) = self.snapshot.rows("words", words=missing)
+            known.update(zip(found, rows_of(Word, zip(lemmas, tags, strict=True)), strict=True))
+        return list(map(known.__getitem__, ids))
 
     def commonest(self) -> list[str]:
         """The corpus's commonest lemmas, the commonest first."""

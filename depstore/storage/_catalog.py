@@ -15,7 +15,7 @@ from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
 from depstore.storage._sweeping import sweep
 
-REVISION = "0007"
+REVISION = "0008"
 """The stored format of this release: the head of the migrations."""
 STATISTICS_TARGET = 10
 """A small sample does, since the schema gives the planner the figures that matter."""

@@ -10,6 +10,7 @@ from depstore._ids import CLASS_SIZE, DETAIL, STORED_TOP
 from depstore.errors import UsageError
 from depstore.storage._binary import array_elements, fetch_arrays
 from depstore.storage._factors import Factors
+from depstore.storage._holders import read_candidates, read_holders
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot, prepares
 
@@ -56,6 +57,12 @@ class StoredCounts:
 
     def vocabulary(self, space: int, min_contexts: int, limit: int | None) -> Array:
         return self._array("vocabulary", space=space, min_contexts=min_contexts, limit=limit)
+
+    def indexed_words(self, space: int) -> Array:
+        return read_candidates(self._snapshot, space)
+
+    def indexed_holders(self, contexts: Array) -> tuple[Array, Array, Array, Array]:
+        return read_holders(self._snapshot, contexts)
 
     def factors(self) -> Factors:
         """Always the same one, even if threads race or the cache forgets: each fills only its own arrays' rows."""

@@ -19,9 +19,9 @@ from depstore.storage._resources import ROOT, query
 from depstore.storage._schema import SCHEMA, metadata
 
 _DEFINITIONS = (
-    *("measures.sql", "sentences.sql", "views.sql", "classes.sql"),
+    *("measures.sql", "sentences.sql", "views.sql", "classes.sql", "partners.sql"),
     *("hits.sql", "concordance.sql", "examples.sql", "frames.sql", "documents.sql"),
-    *("precomputed.sql", "comments.sql"),
+    *("precomputed.sql", "sharing.sql", "comments.sql"),
 )
 _ALEMBIC = threading.Lock()
 """Alembic keeps the running migration in module globals."""

@@ -24,6 +24,7 @@ from sqlalchemy import (
     Text,
     false,
     func,
+    text,
 )
 from sqlalchemy.dialects.postgresql import JSONB
 
@@ -145,6 +146,11 @@ dependencies = _partitioned(
     _column("hits", LargeBinary, nullable=True),  # 16 bytes each: see HIT in load/_merging/dependencies.py
     Index("stored_dependencies_head", "head", "relation", "dependent"),  # preferences, and single counts
     Index("stored_dependencies_dependent", "dependent", "relation"),  # inverse preferences
+    # The commonest partners first: see sql/partners.sql.
+    Index("stored_dependencies_common_head", "head", "relation", "count", postgresql_where=text("count >= 4")),
+    Index(
+        "stored_dependencies_common_dependent", "dependent", "relation", "count", postgresql_where=text("count >= 4")
+    ),
 )
 
 contexts = _partitioned(
@@ -164,6 +170,14 @@ vectors = _partitioned(
     _column("weights", ARRAY(Double)),
     _column("details", LargeBinary),  # see DETAIL in _ids.py
     Index("stored_vectors_word", "word"),  # top_contexts, and all composition
+)
+
+holders = _partitioned(
+    "stored_holders",
+    _column("first", BigInteger, distinct=-1),
+    _column("contexts", LargeBinary, nullable=True),  # see storage/_holders.py
+    _column("holders", LargeBinary, nullable=True),
+    Index("stored_holders_first", "first"),  # the first searches for neighbours
 )
 
 factors = _partitioned(

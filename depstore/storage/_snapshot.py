@@ -25,7 +25,7 @@ _OPENING = SQL(
 
 def prepares(name: str) -> bool | None:
     """Probes by id take less time to run than to plan, and have one good plan. Other queries are planned each time."""
-    return None if name in ("spellings", "entries", "top_contexts", "best_members") else False
+    return None if name in ("spellings", "entries", "words", "top_contexts", "best_members") else False
 
 
 @contextmanager

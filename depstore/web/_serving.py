@@ -55,7 +55,7 @@ def serve(
 
 
 def _warm(corpus: Corpus) -> None:
-    """Build each space's index of neighbours before a page needs it. A page reports any error when it meets it."""
+    """Load the compiled loops and the factors before a page needs them. A page reports any error when it meets it."""
     with suppress(DepstoreError):
         for word in {word.space: word for word, _ in corpus.completions("", _WARMING_WORDS)}.values():
             corpus.most_similar(word)

@@ -37,9 +37,9 @@ def preferences(
 ) -> Table[Preference]:
     order = {"by": checked_choice("measure", measure, RANKINGS), "limit": checked_count(topn)}
     relation = session.lexicon.relation(relation)
-    found, note = session.lexicon.explained(word, [tags_for((relation, UP if inverse else DOWN))])
-    name = "inverse_preferences" if inverse else "preferences"
-    rows = session.snapshot.rows(name, relation=relation, **found.word._asdict(), **order)
+    direction, (id, total) = UP if inverse else DOWN, session.lexicon.relations[relation]
+    found, note = session.lexicon.explained(word, [tags_for((relation, direction))])
+    rows = session.snapshot.rows("preferences", word=found.id, relation=id, direction=direction, total=total, **order)
     title = f"{relation}(_, {found.word})" if inverse else f"{relation}({found.word}, _)"
     return Table((Preference(Word(lemma, pos), *rest) for lemma, pos, *rest in rows), Preference._fields, title + note)
 

@@ -69,8 +69,8 @@ def _without_each(composer: Composer, meaning: Meaning, node: int) -> dict[int, 
 def _named(session: Session, groups: list[Sparse]) -> list[list[Word]]:
     """The few strongest words of each group."""
     best = [group.where(group.weights > 1e-12).ranked(_NAMED).ids.tolist() for group in groups]
-    session.lexicon.entries([word for words in best for word in words])  # one query for all
-    return [[entry.word for entry in session.lexicon.entries(words)] for words in best]
+    session.lexicon.words([word for words in best for word in words])  # one query for all
+    return list(map(session.lexicon.words, best))
 
 
 def shared(session: Session, first: Any, second: Any, topn: int | None, options: Options) -> SharedContexts:

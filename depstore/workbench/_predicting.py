@@ -8,7 +8,7 @@ import numpy as np
 from depstore._checks import checked_count, listed
 from depstore._ids import DOWN, UP
 from depstore._session import Session
-from depstore._words import SPACE_NUMBER
+from depstore._words import SPACE_NUMBER, rows_of
 from depstore.compose import Slot, _prediction
 from depstore.compose._prediction import Gap
 from depstore.compose._usage import Place, Usage, fillers_of, is_transitive
@@ -49,9 +49,8 @@ def predict(session: Session, item: Any, role: str, head: Any, topn: int | None,
     words, chances = _prediction.distribution(usage, asked.gap)
     entropy = float(-chances @ np.log2(chances))
     best = np.flatnonzero(chances >= np.sort(chances)[-count:].min(initial=1)) if count else np.zeros(0, int)
-    entries = session.lexicon.entries(words[best].tolist())
-    rows = map(Scored, (entry.word for entry in entries), chances[best].tolist())
-    ranked = sorted(rows, key=lambda row: (-row.score, row.word))[:count]
+    found = zip((-chances[best]).tolist(), session.lexicon.words(words[best].tolist()), strict=True)
+    ranked = rows_of(Scored, [(word, -negative) for negative, word in sorted(found)[:count]])
     result = Prediction(ranked, Scored._fields, f"Likely as {asked}; entropy {entropy:.2f} bits{asked.reading.note()}")
     result.entropy = entropy
     return result

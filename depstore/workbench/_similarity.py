@@ -10,9 +10,10 @@ import numpy as np
 from depstore._checks import checked_count, listed
 from depstore._session import Session
 from depstore._tables import Table
+from depstore._words import rows_of
 from depstore.compose import Comparison, Sparse
 from depstore.compose._engine import mean_senses
-from depstore.compose._neighbours import candidates, nearest
+from depstore.compose._neighbours import candidates, is_in_memory, nearest
 from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._reader import attempt, checked_item
 from depstore.phrases._reading import Reading
@@ -60,7 +61,8 @@ def most_similar(session: Session, item: Any, topn: int | None, options: Options
     left_out = {head.id}
     if operand.made_of:
         left_out.update(entry.id for entry in session.lexicon.known(operand.made_of).values())
-    read_neighbours(composer, head.space)
+    if is_in_memory(composer.model, head.space):
+        read_neighbours(composer, head.space)
     found = nearest(composer.model, sense, head.space, checked_count(topn), list(left_out))
     where = "" if reading.word else f" in {reading}"
     return scored_words(session, found, f"Nearest to {head.word}{where}{reading.note()}")
@@ -71,15 +73,15 @@ def read_neighbours(composer: Composer, space: int) -> None:
 
     def read(_: object) -> list[None]:
         lexicon = composer.session.lexicon
-        lexicon.prepare(entry.word.lemma for entry in lexicon.entries(candidates(composer.model, space).tolist()))
+        lexicon.prepare(word.lemma for word in lexicon.words(candidates(composer.model, space).tolist()))
         return [None]
 
     composer.model.remembered("neighbours' spellings", space, read)
 
 
 def scored_words(session: Session, words: Sparse, title: str) -> Table[Scored]:
-    entries = session.lexicon.entries(words.ids.tolist())
-    return Table(map(Scored, (entry.word for entry in entries), words.weights.tolist()), Scored._fields, title)
+    rows = zip(session.lexicon.words(words.ids.tolist()), words.weights.tolist(), strict=True)
+    return Table(rows_of(Scored, rows), Scored._fields, title)
 
 
 def in_one_space(session: Session, a: Operand, b: Operand) -> tuple[Operand, Operand]:

@@ -39,6 +39,23 @@ WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part I
         SELECT FROM pg_locks l
         WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid = n.part::oid
             AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    )
+UNION ALL
+-- A shared partition takes a thousand parts. It goes once no corpus has one of them, and no load can get one.
+SELECT t.relname, t.relispartition
+FROM pg_class t
+CROSS JOIN LATERAL (SELECT substring(t.relname FROM '^stored_[a-z]+_shared_([0-9]{1,6})$')::integer) n (thousand)
+WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r'
+    AND pg_has_role(t.relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
+    AND n.thousand < (SELECT max(abs(generation)) FROM depstore.stored_corpora) / 1000 - 1
+    AND NOT EXISTS (
+        SELECT FROM depstore.stored_corpora, unnest(ARRAY[generation, dependency_part, sentence_part]) AS part
+        WHERE part < 0 AND -part / 1000 = n.thousand
+    )
+    AND NOT EXISTS (
+        SELECT FROM pg_locks l
+        WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid::bigint / 1000 = n.thousand
+            AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
     );
 
 -- name: add_placeholders
@@ -80,7 +97,7 @@ WHERE oid = ANY (
         '{depstore.stored_corpora, depstore.stored_relations, depstore.stored_words, depstore.stored_forms,
         depstore.stored_dependencies, depstore.stored_contexts, depstore.stored_vectors, depstore.stored_sentences,
         depstore.stored_passages, depstore.stored_occurrences, depstore.stored_examples, depstore.stored_excerpts,
-        depstore.stored_factors}'
+        depstore.stored_factors, depstore.stored_holders}'
         ::regclass[]
     )
     AND reltuples < 0 AND pg_has_role(relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'

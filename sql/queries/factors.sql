@@ -14,3 +14,7 @@ FROM (
 -- name: without_factors
 SELECT name FROM depstore.stored_corpora c
 WHERE NOT EXISTS (SELECT FROM depstore.stored_factors WHERE part = c.generation) ORDER BY id;
+
+-- name: without_holders
+SELECT name FROM depstore.stored_corpora c
+WHERE NOT EXISTS (SELECT FROM depstore.stored_holders WHERE part = c.generation) ORDER BY id;

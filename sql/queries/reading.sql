@@ -44,6 +44,11 @@ FROM unnest(%(heads)s::integer[], %(relations)s::integer[], %(dependents)s::inte
 SELECT id, lemma, pos, space, count, contexts
 FROM depstore.stored_words WHERE part = %(generation)s AND id = ANY (%(words)b::integer[]);
 
+-- name: words
+-- As JSON, which Python reads fastest.
+SELECT json_agg(id), json_agg(lemma), json_agg(pos)
+FROM depstore.stored_words WHERE part = %(generation)s AND id = ANY (%(words)b::integer[]);
+
 -- name: commonest
 SELECT lemma FROM depstore.stored_words WHERE part = %(generation)s AND contexts > 0
 ORDER BY count DESC, lemma COLLATE "C" LIMIT %(limit)s;
@@ -96,6 +101,18 @@ SELECT ARRAY(
     WHERE part = %(generation)s AND space = %(space)s AND contexts >= greatest(%(min_contexts)s, 1)
     ORDER BY contexts DESC, lemma COLLATE "C", pos COLLATE "C" LIMIT %(limit)s
 );
+
+-- name: holders
+-- The rows in which the given contexts would be, in order.
+SELECT h.contexts, h.holders
+FROM (
+    SELECT DISTINCT (SELECT max(first) FROM depstore.stored_holders WHERE part = %(generation)s AND first <= context)
+    FROM unnest(%(contexts)b) AS context ORDER BY 1
+) wanted (first)
+CROSS JOIN LATERAL (
+    SELECT * FROM depstore.stored_holders WHERE part = %(generation)s AND first = wanted.first OFFSET 0
+) h
+ORDER BY wanted.first;
 
 -- name: word_table
 -- In the order of their text.

@@ -47,10 +47,8 @@ WITH cells AS (
         SELECT lemma, pos FROM depstore.stored_words WHERE part = %(generation)s AND id = x.other OFFSET 0
     ) w
     CROSS JOIN LATERAL (
-        SELECT greatest(relation_total * %(part)s::float8, x.count) FROM depstore.stored_contexts
-        WHERE part = %(generation)s AND id BETWEEN depstore.context_id(x.other, x.relation, x.direction, 0)
-            AND depstore.context_id(x.other, x.relation, x.direction, 3)
-        ORDER BY id LIMIT 1
+        SELECT greatest(margin * %(part)s::float8, x.count)
+        FROM depstore.margin(%(generation)s, x.other, x.relation, 1 - x.direction) OFFSET 0
     ) m (margin)
     OFFSET 0
 ), ranked AS (

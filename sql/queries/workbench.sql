@@ -1,13 +1,10 @@
--- The measures here are those of the view `preferences`, read by id. A context's relation_total is the margin of
--- its other word, so a head's margin is on the context that it gives its dependents, and the other way round.
+-- The measures here are those of the view `preferences`, read by id.
 
 -- name: sketch
--- A word's best collocates in each relation and direction. A collocate scores highest if it occurs with no other
--- word, so one whose count cannot beat the commonest few even then is passed over without reading its margin.
-SELECT g.name, g.direction, best.*
+-- A word's best collocates in each of its commonest relations and directions.
+SELECT g.name, g.direction, best.other, best.lemma, best.pos, best.count, best.llr, best.log_dice
 FROM (
-    SELECT DISTINCT r.id, r.name COLLATE "C", 1 - p.direction AS direction, k.relation_total::float8 AS own,
-        r.total::float8 AS total
+    SELECT DISTINCT r.id, r.name COLLATE "C", 1 - p.direction AS direction, k.relation_total AS own, r.total
     FROM depstore.stored_contexts k
     CROSS JOIN LATERAL depstore.context_parts(k.id) p
     JOIN depstore.stored_relations r ON r.corpus = %(id)s AND r.id = p.relation
@@ -16,45 +13,8 @@ FROM (
         AND (%(relations)s::text[] IS NULL OR r.name = ANY (%(relations)s::text[]))
     ORDER BY own DESC, 2, direction LIMIT %(groups)s
 ) g
-CROSS JOIN LATERAL (
-    WITH cells AS MATERIALIZED (
-        SELECT dependent AS other, count::float8 FROM depstore.stored_dependencies
-        WHERE g.direction = 0 AND part = %(dependency_part)s AND head = %(word)s AND relation = g.id
-            AND count >= %(min_count)s
-        UNION ALL
-        SELECT head, count::float8 FROM depstore.stored_dependencies
-        WHERE g.direction = 1 AND part = %(dependency_part)s AND dependent = %(word)s AND relation = g.id
-            AND count >= %(min_count)s
-    ), measured AS NOT MATERIALIZED (
-        SELECT c.other, c.count, m.margin
-        FROM cells c
-        CROSS JOIN LATERAL (
-            SELECT relation_total::float8 FROM depstore.stored_contexts
-            WHERE part = %(generation)s AND id BETWEEN depstore.context_id(c.other, g.id, g.direction, 0)
-                AND depstore.context_id(c.other, g.id, g.direction, 3)
-            ORDER BY id LIMIT 1
-        ) m (margin)
-    ), bar AS (
-        SELECT depstore.measure(%(by)s, count, g.own, margin, g.total) AS score FROM measured
-        WHERE count >= coalesce((SELECT count FROM cells ORDER BY count DESC OFFSET 2 * %(limit)s::bigint LIMIT 1), 0)
-        ORDER BY score DESC OFFSET %(limit)s::bigint - 1 LIMIT 1
-    ), winners AS (
-        SELECT *, depstore.measure(%(by)s, count, g.own, margin, g.total) AS score FROM measured
-        WHERE count >= (
-            SELECT min(count) FROM (SELECT DISTINCT count FROM cells) counts
-            WHERE depstore.measure(%(by)s, count, g.own, count, g.total) >= (SELECT score - 1e-6 FROM bar) IS NOT FALSE
-        )
-        ORDER BY score DESC, count DESC FETCH FIRST (%(limit)s::bigint) ROWS WITH TIES
-    )
-    SELECT x.other, w.lemma, w.pos, x.count::bigint,
-        CASE g.direction WHEN 0 THEN depstore.llr(x.count, g.own, x.margin, g.total)
-            ELSE depstore.llr(x.count, x.margin, g.own, g.total) END,
-        depstore.log_dice(x.count, g.own, x.margin)
-    FROM winners x
-    CROSS JOIN LATERAL (
-        SELECT lemma, pos FROM depstore.stored_words WHERE part = %(generation)s AND id = x.other OFFSET 0
-    ) w
-    ORDER BY x.score DESC, x.count DESC, w.lemma COLLATE "C", w.pos COLLATE "C" LIMIT %(limit)s::bigint
+CROSS JOIN LATERAL depstore.best_partners(
+    %(generation)s, %(dependency_part)s, %(word)s, g.id, g.direction, g.total, %(by)s, %(limit)s, %(min_count)s
 ) best;
 
 -- name: pairs
@@ -72,15 +32,9 @@ LEFT JOIN LATERAL (
 ) x ON true
 CROSS JOIN LATERAL (
     SELECT x.count, x.transitive, (
-        SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = %(generation)s AND id BETWEEN depstore.context_id(asked.head, asked.relation, 1, 0)
-            AND depstore.context_id(asked.head, asked.relation, 1, 3)
-        ORDER BY id LIMIT 1
+        SELECT margin FROM depstore.margin(%(generation)s, asked.head, asked.relation, 0)
     ) AS heads, (
-        SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = %(generation)s AND id BETWEEN depstore.context_id(asked.dependent, asked.relation, 0, 0)
-            AND depstore.context_id(asked.dependent, asked.relation, 0, 3)
-        ORDER BY id LIMIT 1
+        SELECT margin FROM depstore.margin(%(generation)s, asked.dependent, asked.relation, 1)
     ) AS dependents, (
         SELECT total::float8 FROM depstore.stored_relations WHERE corpus = %(id)s AND id = asked.relation
     ) AS total
@@ -143,12 +97,7 @@ WITH found AS (
     CROSS JOIN LATERAL (
         SELECT lemma, pos FROM depstore.stored_words WHERE part = %(generation)s AND id = x.word OFFSET 0
     ) w
-    CROSS JOIN LATERAL (
-        SELECT relation_total::float8 FROM depstore.stored_contexts
-        WHERE part = %(generation)s AND id BETWEEN depstore.context_id(x.word, x.relation, x.direction, 0)
-            AND depstore.context_id(x.word, x.relation, x.direction, 3)
-        ORDER BY id LIMIT 1
-    ) m (margin)
+    CROSS JOIN LATERAL depstore.margin(%(generation)s, x.word, x.relation, 1 - x.direction) m
     WHERE x.count >= %(min_count)s AND (%(relations)s::text[] IS NULL OR r.name = ANY (%(relations)s::text[]))
 )
 SELECT node - 1, name, direction, lemma, pos, count::bigint, depstore.llr(count, own, margin, total),

@@ -37,7 +37,11 @@ SELECT coalesce((SELECT stop FROM depstore.stored_passages WHERE part = %(part)s
 -- name: dependency_file
 -- Its length in pages, and its number, which changes when the rows are moved.
 SELECT pg_relation_size(name) / current_setting('block_size')::integer, pg_relation_filenode(name)
-FROM CAST('depstore.stored_dependencies_' || %s AS regclass) AS name;
+FROM CAST(%s AS regclass) AS name;
+
+-- name: unshared_corpora
+-- How many corpora, other than one, have partitions of their own.
+SELECT count(*) FROM depstore.stored_corpora WHERE generation > 0 AND name <> %s;
 
 -- name: recall_dependencies
 -- A range of pages, as columns.

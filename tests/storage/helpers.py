@@ -86,9 +86,10 @@ def assert_top_contexts_are_right(url, measure, top):
 def leftovers(url):
     """How many more partitions there are than the corpora point to. A table that has no other has a placeholder."""
     tables = """SELECT count(*) FROM pg_class t LEFT JOIN pg_inherits own ON inhrelid = t.oid
-        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r'
+        WHERE relnamespace = 'depstore'::regnamespace AND relkind = 'r' AND relname !~ '_shared_'
             AND (relname !~ '_0$' OR 1 < (SELECT count(*) FROM pg_inherits WHERE inhparent = own.inhparent))"""
-    wanted = "6 + 6 * count(*) + 4 * count(sentence_part) + 2 * count(excerpt_part)"
+    wanted = """6 + coalesce(sum(6 * (generation > 0)::int + (dependency_part > 0)::int), 0)
+        + 4 * count(*) FILTER (WHERE sentence_part > 0) + 2 * count(excerpt_part)"""
     return rows(url, f"SELECT ({tables}) - ({wanted}) FROM depstore.stored_corpora")[0][0]
 
 

@@ -147,6 +147,11 @@ def test_the_functions_keep_their_signatures_and_each_has_a_comment(template):
             "other_count bigint, per_million double precision, other_per_million double precision, "
             "llr double precision, log_ratio double precision)",
         ),
+        "top_preferences": (
+            "corpus text, word text, relation text, topn bigint, inverse boolean, measure text, pos text",
+            "TABLE(head text, head_pos text, dependent text, dependent_pos text, count bigint, "
+            "llr double precision, log_dice double precision, transitive bigint)",
+        ),
         "measure": (
             "name text, o double precision, r double precision, c double precision, n double precision",
             "double precision",

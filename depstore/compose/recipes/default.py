@@ -10,7 +10,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._checks import whole_number
-from depstore._ids import STORED_TOP, context_parts
+from depstore._ids import NOISE, STORED_TOP, context_parts
 from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
 from depstore.compose._cells import classes_of
@@ -48,7 +48,7 @@ class Default(Paper):
     readout: str = "aligned"
     """Compare the heads, and their dependents relation by relation."""
 
-    noise: float = 4
+    noise: float = NOISE
     """An LLR under about 4 (p = 0.05) is little more than chance."""
 
     # Senses
@@ -220,6 +220,11 @@ class Default(Paper):
     @property
     def restricts_by_preferences(self) -> bool:
         return self.operator != "blend"
+
+    @cached_property
+    def weighs_as_indexed(self) -> bool:
+        is_as_written = type(self).weigh is Default.weigh and not self.measure and not self.min_contexts
+        return is_as_written and (self.scaling, self.noise, self.top) == ("unit-log", NOISE, STORED_TOP)
 
     @cached_property
     def numbers(self) -> Numbers:

@@ -61,7 +61,7 @@ def _stretch(lexicon: Lexicon, rows: list[tuple[Any, ...]], hits: Array) -> tupl
         bounds,
         numbers + 1,
         Texts.of(form for sentence in pieces for form in _forms(sentence))[content],
-        Column(word_numbers, Texts.of("\0".join(entry.word) for entry in lexicon.entries(word_ids.tolist()))),
+        Column(word_numbers, Texts.of(map("\0".join, lexicon.words(word_ids.tolist())))),
         np.zeros(len(content), bool),
         np.searchsorted(tokens, heads[is_own]),
         np.searchsorted(tokens, dependents[is_own]),

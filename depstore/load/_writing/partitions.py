@@ -8,32 +8,71 @@ from pathlib import Path
 
 import numpy as np
 import psycopg
-from psycopg.sql import SQL, Composable, Identifier
-from sqlalchemy import Table
+from psycopg.sql import SQL, Composable, Composed, Identifier
+from sqlalchemy import Index, Table
 
 from depstore._arrays import Array
 from depstore.storage._binary import COPY_HEADER, COPY_TRAILER
 from depstore.storage._catalog import STATISTICS_TARGET
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
-from depstore.storage._schema import SCHEMA, factors, occurrences, originals, sentences, vectors
+from depstore.storage._schema import SCHEMA, factors, holders, occurrences, originals, sentences, vectors
 
 _SETTINGS = "SET maintenance_work_mem = '48MB'; SET max_parallel_maintenance_workers = 0"
 """Sorts that fit the CPU's cache are quicker than larger ones."""
-_LARGE_ROWS = (factors, occurrences, originals, sentences, vectors)
+_NO_AUTOVACUUM = SQL(
+    "SET (autovacuum_enabled = off, autovacuum_vacuum_insert_threshold = -1,"
+    "toast.autovacuum_vacuum_insert_threshold = -1)"
+)
+_LARGE_ROWS = (factors, holders, occurrences, originals, sentences, vectors)
+
+
+SHARED_PARTS = 1000
+"""So many negative parts in a row have one partition: see sharing.py."""
 
 
 def partition_name(table: Table, part: int) -> Identifier:
-    return Identifier(SCHEMA, f"{table.name}_{part}")
+    return Identifier(SCHEMA, f"{table.name}_{part}" if part >= 0 else f"{table.name}_shared_{-part // SHARED_PARTS}")
+
+
+def create_partition(connection: Connection, table: Table, part: int, *changes: Composable) -> None:
+    """An empty table with no index, which is not yet attached."""
+    (owner,) = connection.execute(query("owner")).fetchall()[0]
+    usual = [
+        SQL("REPLICA IDENTITY FULL"),  # without a key, a publication would forbid deleting rows
+        SQL("OWNER TO {}").format(Identifier(owner)),  # whoever loads, the store's owner can go on
+        *(  # uncompressed arrays are several times as fast to write and to read
+            SQL("ALTER {0} SET STORAGE EXTERNAL, ALTER {0} SET STATISTICS 0").format(Identifier(column.name))
+            for column in table.columns
+            if column.type.python_type in (list, bytes) or column.info["is_bulky"]
+        ),
+    ]
+    create = SQL("CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160); ALTER TABLE {0} {2}")
+    all_changes = SQL(", ").join([*changes, *usual])
+    connection.execute(create.format(partition_name(table, part), Identifier(SCHEMA, table.name), all_changes))
+
+
+def index_statement(partition: Identifier, index: Index, *, by_part: bool = False) -> Composed:
+    options = index.dialect_options["postgresql"]
+    names = ["part"] * by_part + [column.name for column in index.columns]
+    condition = SQL("" if options["where"] is None else f"WHERE {options['where']}")
+    method, columns = Identifier(options["using"] or "btree"), SQL(", ").join(map(Identifier, names))
+    return SQL("CREATE INDEX ON {} USING {} ({}) {}").format(partition, method, columns, condition)
 
 
 def copy_in(connection: Connection, table: Table, part: int, rows: Array) -> None:
-    """COPY rows made by `copy_rows`."""
+    """COPY rows made by `copy_rows`. They lack their part, which is the default of the table that takes them."""
+    target, parent = partition_name(table, part), Identifier(SCHEMA, table.name)
+    if part < 0:
+        target = Identifier(SCHEMA, f"incoming_{-part}")  # the caller's transaction hides it from all others
+        create = SQL("CREATE UNLOGGED TABLE {0} (LIKE {1}); ALTER TABLE {0} ALTER part SET DEFAULT {2}")
+        connection.execute(create.format(target, parent, part))
     columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
-    statement = SQL("COPY {} ({}) FROM STDIN (FORMAT binary)")
-    with connection.cursor().copy(statement.format(partition_name(table, part), columns)) as copy:
+    with connection.cursor().copy(SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(target, columns)) as copy:
         for data in (COPY_HEADER, rows.data, COPY_TRAILER):
             copy.write(data)
+    if part < 0:
+        connection.execute(SQL("INSERT INTO {0} TABLE {1}; DROP TABLE {1}").format(parent, target))
 
 
 class PartitionBuilder:
@@ -75,25 +114,15 @@ class PartitionBuilder:
         self._thread.shutdown()
 
     def _create(self) -> None:
-        changes: list[Composable] = [SQL("ALTER part SET DEFAULT {}").format(self._part)]
-        changes.append(SQL("ADD CHECK (part = {})").format(self._part))  # spares ATTACH a scan
-        changes.append(SQL("REPLICA IDENTITY FULL"))  # without a key, a publication would forbid deleting rows
-        changes += _planner_hints(self.table, "n_distinct")
-        changes += [  # uncompressed arrays are several times as fast to write and to read
-            SQL("ALTER {0} SET STORAGE EXTERNAL, ALTER {0} SET STATISTICS 0").format(Identifier(column.name))
-            for column in self.table.columns
-            if column.type.python_type in (list, bytes) or column.info["is_bulky"]
-        ]
-        (owner,) = self._connection.execute(query("owner")).fetchall()[0]
-        changes.append(SQL("OWNER TO {}").format(Identifier(owner)))  # whoever loads, the store's owner can go on
         self._connection.execute(_SETTINGS)
-        create = SQL(
-            "CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160, autovacuum_enabled = off,"
-            "autovacuum_vacuum_insert_threshold = -1, toast.autovacuum_vacuum_insert_threshold = -1);"
-            "ALTER TABLE {0} {2}"
-        )
-        self._connection.execute(
-            create.format(self._name, Identifier(SCHEMA, self.table.name), SQL(", ").join(changes))
+        create_partition(
+            self._connection,
+            self.table,
+            self._part,
+            SQL("ALTER part SET DEFAULT {}").format(self._part),
+            SQL("ADD CHECK (part = {})").format(self._part),  # spares ATTACH a scan
+            _NO_AUTOVACUUM,
+            *_planner_hints(self.table, "n_distinct"),
         )
         self._connection.execute("BEGIN")
 
@@ -115,13 +144,7 @@ class PartitionBuilder:
 
     def _create_indexes(self) -> None:
         for index in self.table.indexes:
-            self._connection.execute(
-                SQL("CREATE INDEX ON {} USING {} ({})").format(
-                    self._name,
-                    Identifier(index.dialect_options["postgresql"]["using"] or "btree"),
-                    SQL(", ").join(Identifier(column.name) for column in index.columns),
-                )
-            )
+            self._connection.execute(index_statement(self._name, index))
 
 
 class Generation:
@@ -139,11 +162,15 @@ class Generation:
         yield builder
         builder.finish()
 
-    def attach(self, connection: Connection) -> None:
-        """Attach all the partitions at once, which blocks no reader. Nothing points to them yet."""
+    def finished(self) -> list[Table]:
+        """Wait for all the partitions. Their tables come in one order, in which every load locks them."""
         for builder in self._builders:
             builder.wait()
-        tables = sorted((builder.table for builder in self._builders), key=str)  # every load locks them in one order
+        return sorted((builder.table for builder in self._builders), key=str)
+
+    def attach(self, connection: Connection) -> None:
+        """Attach all the partitions at once, which blocks no reader. Nothing points to them yet."""
+        tables = self.finished()
         with connection.transaction():
             for table in tables:
                 partition = partition_name(table, self.number)
@@ -151,11 +178,16 @@ class Generation:
                 attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(partition, self.number)
                 for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
                     connection.execute(SQL("ALTER TABLE {} {}").format(Identifier(SCHEMA, table.name), change))
-        connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
-        for table in tables:  # autovacuum never analyzes a partitioned table
-            indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
-            columns = SQL(", ").join(map(Identifier, indexed))
-            connection.execute(SQL("ANALYZE {} ({})").format(Identifier(SCHEMA, table.name), columns))
+        analyze(connection, tables)
+
+
+def analyze(connection: Connection, tables: list[Table]) -> None:
+    """Autovacuum never analyzes a partitioned table."""
+    connection.execute(SQL("SET default_statistics_target = {}").format(STATISTICS_TARGET))
+    for table in tables:
+        indexed = {"part", *(column.name for index in table.indexes for column in index.columns)}
+        columns = SQL(", ").join(map(Identifier, indexed))
+        connection.execute(SQL("ANALYZE {} ({})").format(Identifier(SCHEMA, table.name), columns))
 
 
 class Appendix:
@@ -178,7 +210,7 @@ class Appendix:
             self._file.close()
 
 
-def _planner_hints(table: Table, option: str) -> list[psycopg.sql.Composed]:
+def _planner_hints(table: Table, option: str) -> list[Composed]:
     return [
         SQL("ALTER {} SET ({} = {})").format(Identifier(column.name), Identifier(option), column.info["distinct"])
         for column in table.columns

@@ -16,9 +16,10 @@ from depstore.load._budget import Budget
 from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, summed
 from depstore.load._merging.ledger import Ledger
+from depstore.load._writing import sharing
 from depstore.load._writing.addition import Addition, SourceRow
 from depstore.load._writing.grammar import put_grammar
-from depstore.load._writing.partitions import Appendix, Generation, copy_in
+from depstore.load._writing.partitions import Appendix, Generation, analyze, copy_in
 from depstore.load._writing.readers import wait_for_readers
 from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_sample, recall_vocabulary
 from depstore.load._writing.sentences import TABLES, Position, merge_portions
@@ -97,27 +98,39 @@ class Publisher:
                 words = word_rows(ledger, weigher.spaces, weigher.word_totals, weigher.word_contexts)
                 _fill(generation, _schema.words, words)
                 _fill(generation, _schema.forms, form_rows(ledger))
-                _fill(generation, _schema.vectors, weigher.vector_rows(settings.top))
+                vectors, holders = weigher.vector_rows(settings.top)
+                _fill(generation, _schema.vectors, vectors)
+                with generation.building(_schema.holders) as builder:
+                    builder.write_last(holders)
                 self.announce("Fitting factors")
                 with generation.building(_schema.factors) as builder:
                     builder.write(weigher.fitter.fit().copy_rows())
                 self.announce("Indexing")
-                generation.attach(connection)
+                dependencies, tables = int(weigher.word_contexts.sum(dtype=np.int64)) // 2, generation.finished()
+                is_shared = sharing.should_share(connection, name, dependencies)
+                if is_shared:
+                    sharing.make_room(connection, -number)
+                else:
+                    generation.attach(connection)
             wait_for_readers(connection)
 
+            new_part = -number if is_shared else number
+            sentence_part = new_part if sentence_part == number else sentence_part
             state = State(
                 old.id if old else number,
                 name,
-                number,
-                old.dependency_part if old and changes is not None else number,
+                new_part,
+                old.dependency_part if old and changes is not None else new_part,
                 *settings,
                 words=int(np.count_nonzero(weigher.word_contexts)),
-                dependencies=int(weigher.word_contexts.sum(dtype=np.int64)) // 2,
+                dependencies=dependencies,
                 space_totals=weigher.space_totals.tolist(),
                 sentence_part=sentence_part,
                 excerpt_part=old.excerpt_part if old and not addition.drops_excerpts else None,
             )
             with connection.transaction():
+                if is_shared:
+                    sharing.copy_over(connection, tables, number)
                 for part in changes or ():
                     _change_in_place(connection, state, part)
                 if sentence_part:
@@ -126,6 +139,8 @@ class Publisher:
                     _catalog.drop(connection, name)
                 _put_catalog(connection, state, addition.sources, list(ledger.relations.texts), weigher.relation_totals)
                 put_grammar(connection, state)
+            if is_shared:
+                analyze(connection, tables)
         return state
 
     def _merge(

@@ -16,6 +16,8 @@ from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
 from depstore.load._writing.addition import SourceRow
 from depstore.load._writing.packing import unpack_original
+from depstore.load._writing.partitions import partition_name
+from depstore.storage import _schema
 from depstore.storage._binary import array_elements, fetch_arrays
 from depstore.storage._catalog import State, StoredSource
 from depstore.storage._database import Connection, Database
@@ -63,7 +65,7 @@ def recall_dependencies(
 
     def find_file() -> tuple[int, ...]:
         with database.borrow() as cursor:
-            return cursor.execute(query("dependency_file"), [state.dependency_part]).fetchall()[0]
+            return _dependency_file(cursor.connection, state)
 
     pages, file = find_file()
     run_all(recall, range(0, pages, step), budget.threads)
@@ -77,12 +79,17 @@ def recall_dependencies(
 def recall_counts(connection: Connection, state: State, budget: Budget) -> Iterator[Dependencies]:
     """The same without hits, for a transaction whose locks keep other connections out."""
     step, part = max(1, budget.rows // 2 // _ROWS_A_PAGE), state.dependency_part
-    pages, _ = connection.execute(query("dependency_file"), [part]).fetchall()[0]
+    pages, _ = _dependency_file(connection, state)
     for page in range(0, pages, step):
         span = {"part": part, "start": f"({page},0)", "end": f"({page + step},0)", "hits": False}
         (row,) = fetch_arrays(connection, query("recall_dependencies"), span)
         if row[0] is not None:
             yield as_dependencies(row)
+
+
+def _dependency_file(connection: Connection, state: State) -> tuple[int, ...]:
+    partition = partition_name(_schema.dependencies, state.dependency_part).as_string()
+    return connection.execute(query("dependency_file"), [partition]).fetchall()[0]
 
 
 def recall_sample(connection: Connection, state: State, sample: SentenceSample) -> None:

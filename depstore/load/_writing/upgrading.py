@@ -1,19 +1,27 @@
-"""Giving factors and grammars to the corpora of an older store, within the transaction that upgrades it."""
+"""Giving the corpora of an older store their factors, neighbours and grammars, in the transaction that upgrades it."""
 
 import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+import numpy as np
 from psycopg.sql import SQL, Identifier
+from sqlalchemy import Table
 
+from depstore._arrays import Array
 from depstore._caching import Cache
+from depstore._ids import MOST_NEIGHBOURS, STORED_TOP, neighbour_floor
+from depstore._words import SPACES
 from depstore.load._budget import Budget
 from depstore.load._factors.company import SentenceSample
 from depstore.load._factors.fitting import Fitter
 from depstore.load._factors.words import CONTEXTS_A_WORD
 from depstore.load._merging.ledger import Ledger
+from depstore.load._merging.spool import Spool
 from depstore.load._writing.grammar import put_grammar
-from depstore.load._writing.partitions import copy_in, partition_name
+from depstore.load._writing.holders import CELL, Holders
+from depstore.load._writing.partitions import copy_in, create_partition, partition_name
 from depstore.load._writing.recall import recall_counts, recall_sample, recall_vocabulary
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage import _catalog, _schema
@@ -25,29 +33,47 @@ from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
 
 _VECTORS_AT_ONCE = 2000
-_CREATE = SQL(
-    "CREATE TABLE {0} PARTITION OF {1} FOR VALUES IN ({2}) WITH (toast_tuple_target = 8160);"
-    "ALTER TABLE {0} REPLICA IDENTITY FULL, ALTER part SET DEFAULT {2}, ALTER data SET STORAGE EXTERNAL"
-)
 
 
 def fill_corpora(connection: Connection) -> None:
-    _add_factors(connection)
-    for (name,) in connection.execute(query("without_grammar")).fetchall():
-        state = _catalog.read_state(connection, name)
-        assert state
+    """With what a load of the same corpus would give. The upgrade's locks keep other connections out."""
+    for state in _corpora(connection, "without_factors"):
+        _store(connection, _schema.factors, state, [_fit(connection, state).copy_rows()])
+    for state in _corpora(connection, "without_holders"):
+        with closing(Spool(CELL, Path(tempfile.gettempdir()), Budget.of(None))) as spool:
+            _store(connection, _schema.holders, state, _index(connection, state, spool).rows())
+    for state in _corpora(connection, "without_grammar"):
         put_grammar(connection, state)
 
 
-def _add_factors(connection: Connection) -> None:
-    """They are those that a load of the same corpus would give. The upgrade's locks keep other connections out."""
-    table = _schema.factors
-    for (name,) in connection.execute(query("without_factors")).fetchall():
-        state = _catalog.read_state(connection, name)
-        assert state
-        rows, part = _fit(connection, state).copy_rows(), state.generation
-        connection.execute(_CREATE.format(partition_name(table, part), Identifier(_schema.SCHEMA, table.name), part))
+def _corpora(connection: Connection, question: str) -> Iterable[State]:
+    names = connection.execute(query(question)).fetchall()
+    return filter(None, [_catalog.read_state(connection, name) for (name,) in names])
+
+
+def _store(connection: Connection, table: Table, state: State, batches: Iterable[Array]) -> None:
+    part = state.generation
+    create_partition(connection, table, part, SQL("ALTER part SET DEFAULT {}").format(part))
+    for rows in batches:
         copy_in(connection, table, part, rows)
+    attach = SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})")
+    connection.execute(attach.format(Identifier(_schema.SCHEMA, table.name), partition_name(table, part), part))
+
+
+def _vectors(connection: Connection, state: State, words: Array, top: int) -> Iterator[tuple[Array, ...]]:
+    counts = StoredCounts(Snapshot(connection, state, Cache(0)))
+    for start in range(0, len(words), _VECTORS_AT_ONCE):
+        some = words[start : start + _VECTORS_AT_ONCE]
+        yield some, *counts.top_contexts(some, top)[:3]
+
+
+def _index(connection: Connection, state: State, spool: Spool) -> Holders:
+    counts, floor = StoredCounts(Snapshot(connection, state, Cache(0))), neighbour_floor(state.space_totals)
+    candidates = [counts.vocabulary(space, floor, MOST_NEIGHBOURS) for space in range(len(SPACES))]
+    holders = Holders(spool, candidates)
+    for vectors in _vectors(connection, state, np.concatenate(candidates), STORED_TOP):
+        holders.add_vectors(*vectors)
+    return holders
 
 
 def _fit(connection: Connection, state: State) -> Fitted:
@@ -62,8 +88,6 @@ def _fit(connection: Connection, state: State) -> Fitted:
         if fitter.needs_dependencies:
             for part in recall_counts(connection, state, budget):
                 fitter.add_dependencies(part)
-        counts = StoredCounts(Snapshot(connection, state, Cache(0)))
-        for start in range(0, len(fitter.words), _VECTORS_AT_ONCE):
-            words = fitter.words[start : start + _VECTORS_AT_ONCE]
-            fitter.add_vectors(words, *counts.top_contexts(words, CONTEXTS_A_WORD)[:3])
+        for vectors in _vectors(connection, state, fitter.words, CONTEXTS_A_WORD):
+            fitter.add_vectors(*vectors)
         return fitter.fit()

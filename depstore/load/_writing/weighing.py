@@ -20,6 +20,8 @@ from depstore.load._factors.fitting import Fitter
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool
+from depstore.load._writing.holders import CELL as HELD
+from depstore.load._writing.holders import Holders, candidates_by
 from depstore.load._writing.measuring import Measure
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage._binary import copy_rows
@@ -42,6 +44,7 @@ class Weigher:
         self._word_ranks, self._relation_ranks = text_ranks(ledger.words.texts), text_ranks(ledger.relations.texts)
         self._cells = stack.enter_context(closing(Spool(_CELL, folder, budget)))
         self._weighed = stack.enter_context(closing(Spool(_WEIGHED, folder, budget)))
+        self._held = stack.enter_context(closing(Spool(HELD, folder, budget)))
         self._most_remembered = 8 * budget.most_rows
         self._lock = threading.Lock()
         self.fitter = Fitter(ledger, self.spaces, sample, folder, budget, stack)
@@ -68,9 +71,12 @@ class Weigher:
         measured = Measure(database, measure, self.space_totals, min(self._cells.added, self._most_remembered))
         return self._cells.parts(lambda cells: self._weigh(cells, measured))
 
-    def vector_rows(self, top: int) -> Iterator[Array]:
-        """Call it once `context_rows` is used up."""
-        return self._weighed.parts(lambda cells: self._select(cells, max(top, STORED_TOP)))
+    def vector_rows(self, top: int) -> tuple[Iterator[Array], Iterator[Array]]:
+        """Call it once `context_rows` is used up. The rows of the vectors, and after them those of their holders."""
+        holders = Holders(
+            self._held, candidates_by(self.word_contexts, self._word_ranks, self.spaces, self.space_totals)
+        )
+        return self._weighed.parts(lambda cells: self._select(cells, max(top, STORED_TOP), holders)), holders.rows()
 
     def _weigh(self, cells: Array, measure: Measure) -> Array:
         cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
@@ -97,7 +103,7 @@ class Weigher:
         classes = [Ragged(best.bounds, column[best.values]) for column in (members, weights)]
         return copy_rows([ids, totals, relation_totals], classes)
 
-    def _select(self, cells: Array, top: int) -> Array:
+    def _select(self, cells: Array, top: int, holders: Holders) -> Array:
         cells = cells.take(sort_order(cells["word"]))
         other, relation, direction, _ = context_parts(cells["context"])
         ranks = (self._relation_ranks[relation] * 2 + direction) << 32 | self._word_ranks[other]
@@ -108,4 +114,5 @@ class Weigher:
         details["share"], details["space"] = cells["share"][best.values], self.spaces[other]
         words = cells["word"][bounds[:-1]]
         self.fitter.add_vectors(words, best.bounds, columns[0].values, columns[1].values)
+        holders.add_vectors(words, best.bounds, columns[0].values, columns[1].values)
         return copy_rows([words], [*columns, Ragged(best.bounds, details)])

@@ -110,4 +110,4 @@ def _deciding(lexicon: Lexicon, inventory: Inventory, use: Uses) -> list[list[Wo
     leads, favoured = ordered[:, -1] - ordered[:, -2], votes.argmax(1) + 1
     order = [each for each in np.argsort(-leads, kind="stable") if leads[each] > 0]
     chosen = ([int(others[each]) for each in order if favoured[each] == sense] for sense in inventory.senses)
-    return [[entry.word for entry in lexicon.entries(ids[:_DECIDING_WORDS])] for ids in chosen]
+    return [lexicon.words(ids[:_DECIDING_WORDS]) for ids in chosen]

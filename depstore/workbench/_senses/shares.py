@@ -75,7 +75,7 @@ def _brought_over(source: Lexicon, target: Lexicon, uses: Uses) -> Uses:
     """Uses from one corpus with the ids of another, less what that lacks."""
     company, partners = uses.company, uses.partners
     ids = np.unique(np.concatenate([company.words, partners.words]))
-    words = [entry.word for entry in source.entries(ids.tolist())]
+    words = source.words(ids.tolist())
     known = target.known(words)
     new_ids = np.array([known[word].id if word in known else -1 for word in words], np.int64)
 

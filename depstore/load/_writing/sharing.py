@@ -1,0 +1,53 @@
+"""Partitions that small corpora share, since each partition slows the planning of every query in the store.
+
+A shared generation is built like any other, and then copied. Its rows have the negative of its number for their part.
+The trigger in sql/sharing.sql deletes them once no corpus points to them.
+"""
+
+from psycopg.sql import SQL, Identifier
+from sqlalchemy import Table
+
+from depstore.load._writing.partitions import SHARED_PARTS, create_partition, index_statement, partition_name
+from depstore.storage import _schema
+from depstore.storage._database import Connection
+from depstore.storage._locks import SHARING_LOCK
+from depstore.storage._resources import query
+
+_CROWD = 4
+"""The first so many corpora have partitions of their own, which are quicker to write and to drop."""
+_MOST_DEPENDENCIES = 250_000
+_TABLES = sorted((table for table in _schema.metadata.tables.values() if "part" in table.columns), key=str)
+
+
+def should_share(connection: Connection, name: str, dependencies: int) -> bool:
+    ((others,),) = connection.execute(query("unshared_corpora"), [name]).fetchall()
+    return bool(others >= _CROWD) and dependencies <= _MOST_DEPENDENCIES
+
+
+def make_room(connection: Connection, part: int) -> None:
+    """Attach the shared partitions that take this part, unless they are there."""
+    first = -part // SHARED_PARTS * SHARED_PARTS
+    parts = SQL(", ").join(-number for number in range(max(first, 1), first + SHARED_PARTS))
+    with connection.transaction():
+        connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [SHARING_LOCK])
+        for table in _TABLES:
+            partition, parent = partition_name(table, part), Identifier(_schema.SCHEMA, table.name)
+            if connection.execute("SELECT to_regclass(%s)", [partition.as_string()]).fetchall()[0][0]:
+                continue
+            create_partition(connection, table, part)
+            for index in table.indexes:
+                if not index.dialect_options["postgresql"]["using"]:  # a hash index has one column
+                    connection.execute(index_statement(partition, index, by_part=True))
+            connection.execute(
+                SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})").format(parent, partition, parts)
+            )
+
+
+def copy_over(connection: Connection, tables: list[Table], number: int) -> None:
+    """In the transaction that publishes them, so that a failure leaves no row behind."""
+    for table in tables:
+        columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
+        statement = SQL("INSERT INTO {0} (part, {1}) SELECT -part, {1} FROM {2}")
+        connection.execute(
+            statement.format(Identifier(_schema.SCHEMA, table.name), columns, partition_name(table, number))
+        )
