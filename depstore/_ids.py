@@ -1,5 +1,6 @@
 """The numbers that stand for contexts and spellings, in the tables and in vectors."""
 
+import math
 import zlib
 from collections.abc import Sequence
 from typing import Any, TypeVar
@@ -24,8 +25,11 @@ MOST_NEIGHBOURS = 50_000
 
 
 def neighbour_floor(space_totals: Sequence[int]) -> int:
-    """It also needs a context for each million cells, up to the paper's 100. The rest are mostly typos."""
-    return min(max(sum(space_totals) // 1_000_000, 1), 100)
+    """It also needs so many contexts: 14 in 5 million tokens, 44 in 50, and at most the paper's 100.
+
+    Words with fewer are mostly typos and mistags, and one shared context would make them near.
+    """
+    return min(max(math.isqrt(sum(space_totals)) // 150, 1), 100)
 
 
 def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _Numbers:

@@ -247,8 +247,9 @@ def test_missing_factors_are_not_taken_for_zeros(loaded):
 
 def go_back(store, revision, *tables):
     """Make a store look as if it had an earlier format."""
-    for table in (*tables, "neighbours", "senses"):
+    for table in (*tables, "neighbours", "senses", "holders"):
         store.sql(f"DROP TABLE depstore.stored_{table} CASCADE")
+    store.sql("DROP INDEX depstore.stored_dependencies_common_head, depstore.stored_dependencies_common_dependent")
     store.sql("ALTER TABLE depstore.stored_corpora DROP function_words, DROP grammar")
     store.sql("UPDATE depstore.alembic_version SET version_num = %s", [revision])
 
@@ -257,8 +258,11 @@ def test_an_upgrade_fits_what_a_load_would(store, files, as_if_huge):
     for name, examples in (("with", True), ("without", False)):
         store.load(files, name, examples=examples)
     before = [stored(store, name) for name in store]
+    ((noun,),) = store.sql("SELECT lemma FROM depstore.words WHERE pos = 'NOUN' ORDER BY count DESC LIMIT 1")
+    neighbours = store["with"].most_similar(f"{noun}/NOUN")
     go_back(store, "0003", "factors")
-    depstore.connect(store.url).close()
+    with depstore.connect(store.url) as upgraded:
+        assert upgraded["with"].most_similar(f"{noun}/NOUN") == neighbours != []
     assert [stored(store, name) for name in store] == before
     assert leftovers(store.url) == 0
 
@@ -283,7 +287,7 @@ def test_a_released_store_gets_its_factors_or_stays_as_it_was(new_database, tmp_
     (tmp_path / "same.conllu").write_text(conllu(CLAUSES))
     with new_database() as url:
         rows(url, gzip.decompress((DUMPS / "0001.sql.gz").read_bytes()))
-        for marker in ("FROM depstore.stored_vectors", "ALTER data SET STORAGE", "FUNCTION depstore.hit_count"):
+        for marker in ("FROM depstore.stored_vectors", '"stored_factors" ATTACH', "FUNCTION depstore.hit_count"):
             killed(marker, lambda: depstore.connect(url))
             stage = "SELECT version_num, to_regclass('depstore.stored_factors') FROM depstore.alembic_version"
             assert rows(url, stage) == [("0001", None)]
