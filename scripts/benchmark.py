@@ -13,7 +13,10 @@ from benchmarks.run import Run
 import depstore
 from depstore.load._sources.files import find_sources
 
-JOBS = ("reading", "loading", "sql", "composing", "contextualizing", "features", "concordances", "senses", "stimuli")
+JOBS = (
+    *("reading", "loading", "sql", "planning", "composing", "contextualizing"),
+    *("features", "concordances", "senses", "stimuli"),
+)
 
 
 @click.command()

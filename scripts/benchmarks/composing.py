@@ -1,7 +1,9 @@
 """Composition and neighbours against dense models, and whole commands."""
 
 import gc
+import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -17,7 +19,11 @@ _MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 
 
 def measure(run: Run) -> None:
-    print_table("Composition, neighbours and commands", RACE, (*_commands(run), *_neighbours(run), *_phrases(run)))
+    print_table(
+        "Composition, neighbours and commands",
+        RACE,
+        (*_commands(run), *_labels(run), *_neighbours(run), *_phrases(run)),
+    )
 
 
 def _clauses(run: Run) -> list[tuple[str, str, str]]:
@@ -59,6 +65,19 @@ def _phrases(run: Run) -> Iterator[tuple[str, ...]]:
         yield race("The same again", warm, peer, duration)
 
 
+def _labels(run: Run) -> Iterator[tuple[str, ...]]:
+    clauses = _clauses(run)[:_QUERIES]
+    with run.fresh() as corpus:
+        for job in ("`top(None)` of a sense, each asked once", "The same again"):
+            composing, spelling = [], []
+            for _, verb, noun in clauses:
+                started = time.perf_counter()
+                sense = corpus.compose(f"obj({verb}/VERB, {noun}/NOUN)")[f"{verb}/VERB"]
+                composing.append(time.perf_counter() - started)
+                spelling.append(seconds(partial(sense.top, None)))
+            yield race(job, median(spelling), "composing it", median(composing))
+
+
 def _neighbours(run: Run) -> Iterator[tuple[str, ...]]:
     from gensim.models import KeyedVectors
 
@@ -82,6 +101,8 @@ def _commands(run: Run) -> Iterator[tuple[str, ...]]:
     ours = typical(lambda: run.command("preferences", "drink", "obj"), 7)
     theirs = typical(lambda: run.python("-c", "import sqlalchemy, psycopg"), 7)
     yield race("`depstore preferences`, a whole process", ours, "`import sqlalchemy, psycopg`", theirs)
+    composing = typical(lambda: run.command("compose", "obj(drink, coffee)"), 7)
+    yield race("`depstore compose`, a whole process", composing, "`depstore preferences`", ours)
     if run.evaluation:
         script = Path(__file__).parent.parent / "reproduce_papers.py"
         options = "--table", "6", "--recipe", "paper", "--corpus", LARGE

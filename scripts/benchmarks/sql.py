@@ -11,9 +11,12 @@ _DRAWS = 300
 _TOP_TEN = """SELECT {}, count, llr FROM depstore.preferences
     WHERE corpus = %s AND {} = %s AND relation = 'obj' ORDER BY llr DESC LIMIT 10"""
 _TOP_CONTEXTS = "SELECT relation, direction, other, weight FROM depstore.top_contexts WHERE corpus = %s AND lemma = %s"
+_FUNCTION = "SELECT * FROM depstore.top_preferences(%s, %s, 'obj', inverse => {})"
 _QUERIES = (
-    ("Top ten preferences", "VERB", _TOP_TEN.format("dependent", "head")),
-    ("Top ten inverse preferences", "NOUN", _TOP_TEN.format("head", "dependent")),
+    ("`top_preferences`", "VERB", _FUNCTION.format("false")),
+    ("`top_preferences`, inverse", "NOUN", _FUNCTION.format("true")),
+    ("Top ten of `preferences`", "VERB", _TOP_TEN.format("dependent", "head")),
+    ("Top ten of `preferences`, inverse", "NOUN", _TOP_TEN.format("head", "dependent")),
     ("All top contexts", "NOUN", _TOP_CONTEXTS),
 )
 
