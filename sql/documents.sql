@@ -82,18 +82,14 @@ BEGIN
 END $$;
 
 -- The two corpora number their words and relations apart, so these are matched once, and the dependencies by id.
-CREATE OR REPLACE FUNCTION depstore.keywords(
-    corpus text, other text, topn bigint DEFAULT NULL, min_count bigint DEFAULT 3
+CREATE OR REPLACE FUNCTION depstore.keywords_among(
+    a depstore.readable_corpora, b depstore.readable_corpora, ours float8, theirs float8, topn bigint, min_count bigint
 ) RETURNS TABLE (
     lemma text, pos text, relation text, dependent text, dependent_pos text, count bigint, other_count bigint,
     per_million float8, other_per_million float8, llr float8, log_ratio float8
 ) LANGUAGE plpgsql STABLE PARALLEL SAFE SET jit = off SET plan_cache_mode = force_custom_plan AS $$
 #variable_conflict use_column
 DECLARE
-    a depstore.readable_corpora := depstore.corpus_named(keywords.corpus, false);
-    b depstore.readable_corpora := depstore.corpus_named(other, false);
-    ours float8 := depstore.counted_tokens(a);
-    theirs float8 := depstore.counted_tokens(b);
     most bigint := coalesce(topn, 1::bigint << 40);
 BEGIN
     RETURN QUERY
@@ -101,7 +97,7 @@ BEGIN
         SELECT w.id, w.count, o.id AS other_id, coalesce(o.count, 0) AS other_count
         FROM depstore.stored_words w
         LEFT JOIN depstore.stored_words o ON o.part = b.generation AND o.lemma = w.lemma AND o.pos = w.pos
-        WHERE w.part = a.generation
+        WHERE w.part = a.generation AND (w.count >= min_count OR w.total >= min_count)
     ), shared AS MATERIALIZED (
         SELECT id, other_id FROM words WHERE other_id IS NOT NULL
     ), relations AS MATERIALIZED (
@@ -149,4 +145,31 @@ BEGIN
         LEFT JOIN depstore.stored_relations r ON r.corpus = a.id AND r.id = x.relation
     ) named
     WHERE rank <= most ORDER BY name IS NOT NULL, rank;
+END $$;
+
+-- An item scores highest if the other corpus lacks it. So the commonest items are scored first, and those too rare to
+-- beat them even then are never read.
+CREATE OR REPLACE FUNCTION depstore.keywords(
+    corpus text, other text, topn bigint DEFAULT NULL, min_count bigint DEFAULT 3
+) RETURNS TABLE (
+    lemma text, pos text, relation text, dependent text, dependent_pos text, count bigint, other_count bigint,
+    per_million float8, other_per_million float8, llr float8, log_ratio float8
+) LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+DECLARE
+    a depstore.readable_corpora := depstore.corpus_named(corpus, false);
+    b depstore.readable_corpora := depstore.corpus_named(other, false);
+    ours float8 := depstore.counted_tokens(a);
+    theirs float8 := depstore.counted_tokens(b);
+    fewest bigint := CASE WHEN topn > 0 THEN ours / 1000 / topn ELSE 0 END;
+    to_beat float8;
+BEGIN
+    WHILE to_beat IS NULL AND fewest > greatest(min_count, 0) LOOP
+        SELECT CASE WHEN count(*) = 2 * topn THEN min(k.llr) - 1e-6 END INTO to_beat
+        FROM depstore.keywords_among(a, b, ours, theirs, topn, fewest) k;
+        fewest := CASE WHEN to_beat IS NULL THEN fewest / 8 ELSE fewest END;
+    END LOOP;
+    WHILE fewest > greatest(min_count, 0) AND depstore.llr(fewest, fewest, ours, ours + theirs) >= to_beat LOOP
+        fewest := fewest * 3 / 4;
+    END LOOP;
+    RETURN QUERY SELECT * FROM depstore.keywords_among(a, b, ours, theirs, topn, greatest(fewest, min_count));
 END $$;

@@ -7,7 +7,7 @@ import pytest
 
 import depstore
 from depstore.compose import _neighbours
-from tests.storage.helpers import rows
+from tests.storage.helpers import rows, write_corpus
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +61,13 @@ def test_the_stored_index_gives_the_neighbours_of_one_in_memory(zipfian, monkeyp
     for stored, built in zip(neighbours(_whole_index=None), neighbours(_STORED_SEARCHES=0), strict=True):
         assert dict(stored) == pytest.approx(dict(built), abs=1e-6)
         assert [word for word, _ in stored[:5]] == [word for word, _ in built[:5]] != []
+
+
+def test_the_best_keywords_are_the_first_of_all(store, tmp_path):
+    for name, size in (("a", 20_000), ("b", 15_000)):  # so alike that rare items can win
+        write_corpus(tmp_path / f"{name}.conllu", size, seed=size)
+        store.load(tmp_path / f"{name}.conllu", name)
+    every = rows(store.url, "SELECT * FROM depstore.keywords('a', 'b', NULL, 1)")
+    for topn in (1, 3, 10):
+        words, pairs = ([row for row in every if (row[2] is None) == is_word][:topn] for is_word in (True, False))
+        assert rows(store.url, "SELECT * FROM depstore.keywords('a', 'b', %s, 1)", [topn]) == words + pairs != []
