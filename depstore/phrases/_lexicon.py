@@ -146,7 +146,8 @@ class Lexicon:
         """Failing the spelling itself: a verb and its particle, or a word with function words written on to it."""
         if found := self.evidence(spelling):
             return found
-        if len(words := spelling.split()) == 2 and (pattern := self.language_table.particle_verb).startswith("{p"):
+        words = spelling.replace("-", " ").split()
+        if len(words) == 2 and "{particle}" in (pattern := self.language_table.particle_verb):
             joined = self.evidence(pattern.format(verb=words[0], particle=words[1]))
             return [each for each in joined if each.entry.word.pos == "VERB"]
         content = [piece for piece in self.divided(spelling) if not self.is_function_word(piece, ratio=1)]
@@ -177,6 +178,7 @@ class Lexicon:
         """The tagger's slips give most function words an entry. The name *He* and the noun *can* are none."""
         is_name = spelling != fold(spelling) and any(each.entry.word.lemma == spelling for each in found)
         is_real = any(each.is_lemma and each.is_inflected and each.tokens >= _SLIP_EVIDENCE for each in found)
+        is_real = is_real and fold(spelling) not in self.language_table.pronouns
         return not is_name and not is_real and self.is_function_word(spelling)
 
     def without_slips(self, spelling: str) -> list[Evidence]:

@@ -151,6 +151,7 @@ def test_sentences_that_nothing_parts_are_refused():
             ["Dogs dog dog NOUN _ 1 2 nsubj |", "bark bark bark VERB _ 2 0 root |", "7 7 7 NUM _ 3 2 obl |"],
             "nsubj(bark,dog)",
         ),
+        (["serve serve VB 1 0 root", "x caf&#233;&#x20AC;&#128512;&#x; NN 2 1 dobj"], "obj(serve,café€😀&#x;)"),
         (["osti ostaa V 1 0 ROOT", "kahvikupin kahvi|kuppi N 2 1 dobj"], "obj(ostaa,kahvikuppi)"),
         (["fiel fallen|fällen VVFIN 1 0 ROOT", "Baum Baum NN 2 1 sb"], "nsubj(fallen,baum)"),
         (["il il ART 1 2 det", "cane cane NOUN 2 3 nsubj", "corre correre VER:fin 3 0 root"], "nsubj(correre,cane)"),
@@ -165,6 +166,24 @@ def test_turku_marks_names_and_kaist_labels_places_as_clauses():
     assert ("Liisa", "PROPN") in count(turku).words
     kaist = vertical("학교에서 학교+에서 ADV ncn+jca 1 2 advcl", "먹다 먹+다 VERB pvg+ef 2 0 root")
     assert relations(kaist, columns="form,lemma,upos,xpos,id,head,deprel") == ["prep_에서(먹,학교)"]
+
+
+def test_corenlp_may_leave_words_out_of_a_tree_but_not_all():
+    rows = "1\tDogs\tdog\tNNS\tO\t2\tnsubj\n2\tbark\tbark\tVBP\tO\t0\tROOT\n3\t.\t.\t.\tO\t_\t_\n\n"
+    assert relations(rows) == ["nsubj(bark,dog)"]
+    with pytest.raises(InputError, match="no HEAD"):
+        count(rows * 9 + "1\tDogs\tdog\tNNS\tO\t_\t_\n")
+
+
+def test_booknlp_counts_on_through_its_book():
+    names = "sentence_ID token_ID_within_document word lemma POS_tag dependency_relation syntactic_head_ID"
+    rows = [
+        "0 0 Dogs dog NOUN nsubj 1",
+        "0 1 bark bark VERB ROOT 1",
+        "1 2 Cats cat NOUN nsubj 3",
+        "1 3 eat eat VERB ROOT 3",
+    ]
+    assert relations("\n".join([names, *rows]).replace(" ", "\t")) == ["nsubj(bark,dog)", "nsubj(eat,cat)"]
 
 
 def test_lemmas_between_bars_show_their_language():

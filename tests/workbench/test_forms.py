@@ -55,6 +55,7 @@ def test_look_ups_and_completion_forgive_joints_and_vowel_marks(store, tmp_path)
         "kahvi#kuppi",
         "كِتَاب",
     ]
+    assert [corpus.lookup(typed)[0].word.lemma for typed in ("gave  up", "give-up")] == ["give_up"] * 2
     assert corpus.sketch("gave up").title.startswith("give_up/VERB")
     assert "red car" not in corpus
 

@@ -21,7 +21,7 @@ def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
     heads = [
         place
         for place in numeric
-        if place != positions.get("ID") and _share(columns.get(place + 1, [""]), _is_label) >= _MOST
+        if place != positions.get("ID") and _share(columns.get(place + 1, [""]), _is_label) >= _MOST - 1 / len(rows)
     ]
     if len(heads) == 1:
         positions["HEAD"], positions["DEPREL"] = heads[0], heads[0] + 1

@@ -10,20 +10,20 @@ NAME_THE_COLUMNS = (
     "Name its columns in order, with _ for one to pass over, as in --columns form,lemma,xpos,id,head,deprel."
 )
 _NAMES = {
-    "ID": "token_id word_id id ref idx tid i",
+    "ID": "token_id token_id_within_document word_id id ref idx tid i",
     "FORM": "form token word orth text",
     "LEMMA": "lemma baseform lempos",
-    "UPOS": "upos upostag cpostag pos",
-    "XPOS": "xpos xpostag postag tag",
+    "UPOS": "upos upostag cpostag pos pos_tag",
+    "XPOS": "xpos xpostag postag tag fine_pos_tag",
     "FEATS": "feats feat msd morph",
-    "HEAD": "head_token_id head_id head_i headidx dephead dephead_ref tid_source head",
-    "DEPREL": "deprel dep_rel dep relation",
+    "HEAD": "head_token_id head_id head_i headidx dephead dephead_ref tid_source syntactic_head_id head",
+    "DEPREL": "deprel dep_rel dep relation dependency_relation",
     "DEPS": "deps",
     "MISC": "misc spaces",
     DOCUMENT: "doc_id document_id document doc",
     SENTENCE: "sent_id sentence_id sid",
 }
-"""For each field its names in CoNLL-U, CoNLL-X, udpipe, spacyr, spaCy, CoreNLP and Korp, the surest first."""
+"""For each field its names in CoNLL-U, CoNLL-X, udpipe, spacyr, spaCy, CoreNLP, BookNLP and Korp, the surest first."""
 
 
 @dataclass(frozen=True)

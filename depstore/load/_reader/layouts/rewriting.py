@@ -50,7 +50,7 @@ def rewritten(name: str, stream: BinaryIO, layout: Layout, size: int) -> Iterato
             more = stream.read(max(size, len(pending))) + stream.readline(2 * _limits.LINE_BYTES)
             has_ended = not more
             pending += more.replace(b"\r\n", b"\n") if b"\r" in more else more
-        data = pending + b"\n" + bytes(8)  # the interner reads eight bytes from any cell
+        data = pending + (b"\n" + bytes(8))  # the interner reads eight bytes from any cell
         records, cells, is_whole = split(
             np.frombuffer(data, np.uint8)[:-8], layout, [*wanted, *layout.metadata.values()]
         )
@@ -61,13 +61,13 @@ def rewritten(name: str, stream: BinaryIO, layout: Layout, size: int) -> Iterato
             )
 
         rows = np.flatnonzero(records[:, KIND] <= splitting.BAD_ROW)
-        is_first = _first_rows(data, records[rows], cells[rows], layout)
+        is_first = _first_rows(data, records.take(rows, 0), cells, layout)
         is_all = has_ended and is_whole  # or else the last sentence may go on, and its last row be cut within quotes
         count = len(rows) if is_all else int(np.flatnonzero(is_first[:-1]).max(initial=0))
         if count:
-            yield rewriter.rewrite(data, records[: rows[count - 1] + 1], cells[rows[:count]], is_first[:count], rows)
-            end = int(records[rows[count - 1], END]) + 1
-            pending, line = pending[end:], line + data.count(b"\n", 0, end)
+            yield rewriter.rewrite(data, records[: rows[count - 1] + 1], cells[:count], is_first[:count], rows)
+            line, start, end = records[rows[count - 1], [LINE, START, END]].tolist()
+            pending, line = pending[end + 1 :], line + data.count(b"\n", start, end + 1)
         elif not is_whole or len(pending) > _limits.SENTENCE_BYTES:
             limit = f"{_limits.SENTENCE_LINES:,} lines or {_limits.SENTENCE_BYTES:,} bytes"
             raise InputError(name, line, f"no sentence ends within the limit of {limit}", _CHECK)
@@ -98,7 +98,7 @@ class _Rewriter:
     def __init__(self, layout: Layout) -> None:
         self._layout, self._structure = layout, Structure()
         self._last_id = NO_NUMBER
-        self._document: str | None = None
+        self._document = ""
         self._pieces: list[bytes] = []
 
     def rewrite(self, data: bytes, records: Array, cells: Array, is_first: Array, rows: Array) -> tuple[bytes, Array]:
@@ -118,7 +118,7 @@ class _Rewriter:
             starts, ends = cells[:, LEMMA].T
             ends[(ends - starts > 2) & (np.frombuffer(data, np.uint8)[ends - 2] == ord("-"))] -= 2
 
-        own = records[rows]
+        own = records.take(rows, 0)
         ids, heads = self._numbers(data, cells, is_first)
         comments = self._comments(data, records, rows, cells, np.flatnonzero(is_first))
         escapes = XML if layout.is_vertical else QUOTED if layout.header_lines else PLAIN
@@ -146,12 +146,12 @@ class _Rewriter:
     def _distinct(self, cells: Array) -> tuple[Array, list[str]]:
         data = self._pieces[0]
         numbers, firsts = intern(data, cells[:, 0], cells[:, 1])
-        texts = [_decoded(data[start:end]) for start, end in cells[firsts].tolist()]
+        texts = [_decoded(data[start:end]) for start, end in zip(*cells[firsts].T.tolist(), strict=True)]
         return numbers, list(map(_unquoted, texts)) if self._layout.header_lines else texts
 
     def _translate(self, cells: Array, translate: Callable[[str], str]) -> None:
         numbers, texts = self._distinct(cells)
-        cells[:] = self._add([_encoded(translate(text)) for text in texts])[numbers]
+        cells[:] = self._add([_encoded(translate(text)) for text in texts]).take(numbers, 0)
 
     def _numbers(self, data: bytes, cells: Array, is_first: Array) -> tuple[Array, Array]:
         """IDs and HEADs as CoNLL-U has them. A file may count from 0, or go on counting from sentence to sentence."""
@@ -169,6 +169,9 @@ class _Rewriter:
         is_top = np.array([label.strip().lower() == "root" for label in labels])[numbers]
         is_blank = np.array([not label.strip("_ ") for label in labels])[numbers]
         is_root = (is_top & (heads <= 0)) | ((is_top | is_blank) & (heads == ids)) | ((heads == 0) & (first_id == 1))
+        loose = np.flatnonzero(is_blank & (heads == NO_NUMBER) & (ids != NO_NUMBER))  # as CoreNLP may leave punctuation
+        loose = loose[np.logical_or.reduceat(heads != NO_NUMBER, firsts)[sentences[loose]]]
+        is_root[loose], cells[loose, DEPREL] = True, self._add([b"dep"])
         heads = np.where(is_root & (ids != NO_NUMBER), 0, np.where(heads == NO_NUMBER, heads, heads + shifts))
         heads[(heads == 0) & ~is_root] = -1  # it lies just before the sentence
         return np.where(ids == NO_NUMBER, ids, ids + shifts), heads
@@ -182,49 +185,46 @@ class _Rewriter:
             if document := _DEPCC_DOCUMENT.match(text):
                 text = b"# newdoc id = " + document[1] + text.removeprefix(b"# newdoc").replace(b"\t", b"\n# ")
                 spans[place] = self._add([text])[0]
-        texts = (
-            self._from_tags(data, records, rows[firsts])
-            if self._layout.is_vertical
-            else self._from_cells(cells[firsts])
-        )
-        made = self._add(list(map(_encoded, texts)))
-        comments = np.column_stack(
-            [np.concatenate([np.searchsorted(rows, own), firsts[: len(made)]]), np.concatenate([spans, made])]
-        )
+        is_vertical = self._layout.is_vertical
+        made = [self._from_tags(data, records, rows[firsts])] if is_vertical else self._from_cells(cells[firsts])
+        owners = np.concatenate([np.searchsorted(rows, own), *(firsts for _ in made)])
+        comments = np.column_stack([owners, np.concatenate([spans, *made])])
         comments = comments[comments[:, 2] > comments[:, 1]]
         return np.asarray(comments[np.argsort(comments[:, 0], kind="stable")])
 
-    def _from_tags(self, data: bytes, records: Array, firsts: Array) -> list[str]:
-        is_event = np.isin(records[:, KIND], (splitting.TAG, splitting.INNER_TAG))
+    def _from_tags(self, data: bytes, records: Array, firsts: Array) -> Array:
+        """The start and end of each sentence's comments."""
+        is_event = records[:, KIND] >= splitting.TAG
         is_event[firsts] = True
-        texts = []
-        for kind, start, end in records[is_event][:, [KIND, START, END]].tolist():
+        events, texts, structure = np.flatnonzero(is_event), [], self._structure
+        for kind, start, end in zip(*(records[events, field].tolist() for field in (KIND, START, END)), strict=True):
             if kind <= splitting.BAD_ROW:
-                texts.append(self._structure.next_sentence())
+                texts.append(_encoded(structure.next_sentence()))
             else:
-                self._structure.read(_decoded(data[start:end]), kind == splitting.INNER_TAG)
-        return texts
+                structure.read(data[start:end], kind == splitting.INNER_TAG)
+        return self._add(texts)
 
-    def _from_cells(self, cells: Array) -> list[str]:
-        """For each sentence, given the cells of its first row."""
+    def _from_cells(self, cells: Array) -> list[Array]:
+        """For each column that gives comments, their starts and ends. `cells` has each sentence's first row."""
         if not self._layout.positions.keys() & {DOCUMENT, SENTENCE}:
             return []
-        columns = []
-        for field in range(_DOCUMENT, cells.shape[1]):
+        numbers, names = self._distinct(cells[:, _DOCUMENT])
+        named = np.flatnonzero(np.array(list(map(bool, names)))[numbers])
+        last = names.index(self._document) if self._document in names else -1
+        openings = named[np.diff(numbers[named], prepend=last) != 0]
+        columns = [np.zeros((len(cells), 2), np.int64)]
+        if len(openings):
+            columns[0][openings] = self._add([_encoded(new_document(name)) for name in names])[numbers[openings]]
+            self._document = names[numbers[openings[-1]]]
+        for field in range(_SENTENCE, cells.shape[1]):
             numbers, values = self._distinct(cells[:, field])
             if field == _SENTENCE:
                 values = [f"# sent_id = {' '.join(value.split())}" for value in values]
-            elif field >= _METADATA:
+            else:
                 key = " ".join(list(self._layout.metadata)[field - _METADATA].replace("=", " ").split())
                 values = ["".join(comments_for([(key, value)], "table")) for value in values]
-            columns.append([values[number] for number in numbers.tolist()])
-        texts = []
-        for document, *comments in zip(*columns, strict=True):
-            if document and document != self._document:
-                comments.insert(0, new_document(document))
-                self._document = document
-            texts.append("\n".join(filter(None, comments)))
-        return texts
+            columns.append(self._add(list(map(_encoded, values)))[numbers])
+        return columns
 
 
 def _decoded(text: bytes) -> str:

@@ -20,7 +20,7 @@ class Split(NamedTuple):
     records: Array
     """Blank lines and a sentence's bare tags make none. Lines count from 0."""
     cells: Array
-    """For each record, the start and end of each wanted cell, with any quotes."""
+    """For each row, sound or bad, the start and end of each wanted cell, with any quotes."""
     is_whole: bool
     """Whether these are all the records, or only as many as a sentence may have lines."""
 
@@ -34,8 +34,8 @@ def split(data: Array, layout: Layout, wanted: list[int]) -> Split:
     cuts = np.empty(max(fewest, *wanted) + 3, np.int32)
     has_id_first = layout.positions.get("ID") == 0
     dialect = (ord(layout.delimiter), layout.has_backslashes, layout.header_lines > 0, layout.is_vertical, has_id_first)
-    count, position = _split(data, np.array(wanted), fewest, most, *dialect, records, cells, cuts)
-    return Split(records[:count], cells[:count], position == len(data))
+    count, rows, position = _split(data, np.array(wanted), fewest, most, *dialect, records, cells, cuts)
+    return Split(records[:count], cells[:rows], position == len(data))
 
 
 @borrowing
@@ -100,9 +100,9 @@ def _split(
     records: Array,
     cells: Array,
     cuts: Array,
-) -> tuple[int, int]:
-    """Fill `records` and `cells`, and return their number and where they end."""
-    count = line = start = 0
+) -> tuple[int, int, int]:
+    """Fill `records` and `cells`, and return their numbers and where they end."""
+    count = rows = line = start = 0
     last_row, is_after_break, is_inside = -1, False, False
     while start < len(data) and count < len(records):
         is_comment = data[start] == ord("#") and (has_id_first or delimiter != _TAB)
@@ -144,13 +144,13 @@ def _split(
             row = np.uint64(count)
             records[row, KIND], records[row, LINE], records[row, START], records[row, END] = kind, line, start, end
             records[row, AFTER_BREAK], records[row, IS_GLUED], records[row, WIDTH] = is_after_break, False, width
-            for place in range(len(wanted)):
-                column = wanted[place]
-                is_there = kind == ROW and column >= 0
-                cells[row, place, 0] = cuts[np.uint64(column)] + 1 if is_there else 0
-                cells[row, place, 1] = cuts[np.uint64(column + 1)] if is_there else 0
             if kind <= BAD_ROW:
-                last_row, is_after_break = count, False
+                for place in range(len(wanted)):
+                    column = wanted[place]
+                    is_there = kind == ROW and column >= 0
+                    cells[np.uint64(rows), place, 0] = cuts[np.uint64(column)] + 1 if is_there else 0
+                    cells[np.uint64(rows), place, 1] = cuts[np.uint64(column + 1)] if is_there else 0
+                last_row, is_after_break, rows = count, False, rows + 1
             count += 1
         start, line = end + 1, line + lines
-    return count, start
+    return count, rows, start

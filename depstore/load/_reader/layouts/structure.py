@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 _TAG = re.compile(r"\s*<(/?)([^\W\d][\w:.-]*)")
 _ATTRIBUTE = re.compile(r"""\s([\w:.-]++)\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"'>]++))""")
@@ -13,11 +14,11 @@ _TAKEN = re.compile(r"source|document|text|sent_id|newdoc.*|newpar.*")
 
 def comments_for(pairs: Iterable[tuple[str, str]], owner: str) -> list[str]:
     """A key that is taken gets its owner's name before it."""
-    return [
-        f"# {owner}_{key} = {value}" if _TAKEN.fullmatch(key) else f"# {key} = {value}"
-        for key, value in ((key, " ".join(value.split())) for key, value in pairs)
-        if value
-    ]
+    comments = []
+    for key, value in pairs:
+        if words := value.split():
+            comments.append(f"# {f'{owner}_{key}' if _TAKEN.fullmatch(key) else key} = {' '.join(words)}")
+    return comments
 
 
 def new_document(name: str) -> str:
@@ -33,28 +34,18 @@ class Structure:
         self._own: list[str] = []
         self._regions: dict[str, list[str]] = {}
 
-    def read(self, line: str, is_inner: bool) -> None:
-        if not (tag := _TAG.match(line)) or (is_inner and tag[2] not in _DOCUMENTS):
+    def read(self, line: bytes, is_inner: bool) -> None:
+        name, identifier, comments = _read_tag(line)
+        if is_inner and name not in _DOCUMENTS:
             return
-        closes, name = tag.groups()
-        if closes or line.rstrip().endswith("/>"):
+        if comments is None:
             self._regions.pop(name, None)
-            return
-        attributes = {key: html.unescape("".join(values)) for key, *values in _ATTRIBUTE.findall(line)}
-        if name in _SENTENCES:
-            self._id = [f"# sent_id = {' '.join(attributes.pop('id').split())}"] if "id" in attributes else []
-            self._own = comments_for(attributes.items(), name) if attributes else []
+        elif name in _SENTENCES:
+            self._id, self._own = identifier, comments
         elif name in _DOCUMENTS:
-            opening = new_document(attributes.pop("id", ""))
-            self._document = [opening, *comments_for(attributes.items(), name)]
+            self._document = identifier + comments
         else:
-            pairs = (
-                (f"{name}_{key}", value) for key, value in attributes.items() if key != "id" or name not in _PARAGRAPHS
-            )
-            if comments := comments_for(pairs, name):
-                self._regions[name] = comments
-            else:
-                self._regions.pop(name, None)
+            self._regions[name] = comments
 
     def next_sentence(self) -> str:
         """The comments of the sentence that starts here. A `sent_id` parts its own keys from its document's."""
@@ -66,3 +57,22 @@ class Structure:
         comments = [*self._document, *(self._id or parting), *own]
         self._document, self._id, self._own = [], [], []
         return "\n".join(comments)
+
+
+@lru_cache(1 << 8)
+def _read_tag(written: bytes) -> tuple[str, list[str], list[str] | None]:
+    """Its name, the comment for its id, and those for its other attributes; or None if it opens nothing."""
+    line = written.decode(errors="surrogateescape")
+    tag = _TAG.match(line)
+    if not tag or tag[1] or line.rstrip().endswith("/>"):
+        return tag[2] if tag else "", [], None
+    name, attributes = tag[2], {key: one or other or bare for key, one, other, bare in _ATTRIBUTE.findall(line)}
+    if "&" in line:
+        attributes = {key: html.unescape(value) for key, value in attributes.items()}
+    if name in _SENTENCES:
+        identifier = [f"# sent_id = {' '.join(attributes.pop('id').split())}"] if "id" in attributes else []
+        return name, identifier, comments_for(attributes.items(), name)
+    if name in _DOCUMENTS:
+        return name, [new_document(attributes.pop("id", ""))], comments_for(attributes.items(), name)
+    pairs = [(f"{name}_{key}", value) for key, value in attributes.items() if key != "id" or name not in _PARAGRAPHS]
+    return name, [], comments_for(pairs, name) or None

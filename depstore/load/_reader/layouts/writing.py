@@ -11,6 +11,8 @@ PLAIN, QUOTED, XML = range(3)
 """How cells are escaped. Where they are quoted, a bare NA is R's missing value."""
 NO_NUMBER = -(1 << 30)
 _TAB, _NEWLINE, _SPACE, _QUOTE, _GAP = 9, 10, 32, 34, 95
+_ROW_BYTES = 64
+"""What a row takes at most beside its cells."""
 _NO_SPACE = np.frombuffer(b"SpaceAfter=No", np.uint8)
 _ENTITIES = np.frombuffer(b"&&amp;<&lt;>&gt;\"&quot;'&apos;", np.uint8)
 """Each character, and then its entity."""
@@ -38,7 +40,7 @@ def write(rows: Rows, escapes: int) -> tuple[bytes, Array]:
     """The CoNLL-U, and for each of its lines that of its row."""
     cells = np.ascontiguousarray(rows.cells, np.int32)
     comments = np.ascontiguousarray(rows.comments, np.int64)
-    size = _size(cells) + int((comments[:, 2] - comments[:, 1] + 1).sum())
+    size = _ROW_BYTES * len(cells) + _size(cells.reshape(-1)) + int((comments[:, 2] - comments[:, 1] + 1).sum())
     text, counts = np.empty(size, np.uint8), np.empty(len(cells), np.int64)
     ids, heads, widths = (np.ascontiguousarray(each, np.int32) for each in (rows.ids, rows.heads, rows.widths))
     size = _write(rows.data, cells, ids, heads, widths, rows.is_glued, rows.is_last, comments, escapes, text, counts)
@@ -46,19 +48,18 @@ def write(rows: Rows, escapes: int) -> tuple[bytes, Array]:
 
 
 @borrowing
-def _size(cells: Array) -> int:
+def _size(bounds: Array) -> int:
+    """Of the cells whose starts and ends these are, in turn."""
     size = 0
-    for row in range(len(cells)):
-        size += 64
-        for field in range(MISC + 1):
-            size += cells[row, field, 1] - cells[row, field, 0]
+    for cell in range(len(bounds) // 2):
+        size += bounds[np.uint64(2 * cell + 1)] - bounds[np.uint64(2 * cell)]
     return size
 
 
 def read_numbers(data: Array, cells: Array) -> tuple[Array, Array]:
     """Each cell's whole number, and the number that it starts with, as a range does."""
     whole, leading = np.empty((2, len(cells)), np.int32)
-    _read_numbers(data, np.ascontiguousarray(cells), whole, leading)
+    _read_numbers(data, cells, whole, leading)
     return whole, leading
 
 
@@ -110,6 +111,33 @@ def _entity(data: Array, start: int, end: int) -> tuple[int, int]:
 
 
 @borrowing
+def _numbered_entity(data: Array, start: int, end: int) -> tuple[int, int]:
+    """The code point that `&#233;` or `&#xE9;` at `start` stands for, and its length; else 0 for both."""
+    if end - start < 4 or data[start + 1] != ord("#"):
+        return 0, 0
+    is_hex = data[start + 2] | 32 == ord("x")
+    base, position, code = 16 if is_hex else 10, start + 2 + is_hex, 0
+    while position < min(end, start + 10) and data[position] != ord(";"):
+        byte = int(data[position])
+        digit = byte - ord("0") if byte <= ord("9") else (byte | 32) - ord("a") + 10
+        if not 0 <= digit < base or (byte > ord("9") and digit < 10):
+            return 0, 0
+        code, position = code * base + digit, position + 1
+    is_character = _SPACE <= code < 0xD800 or 0xE000 <= code < 0x110000
+    return (code, position + 1 - start) if is_character and position < end and data[position] == ord(";") else (0, 0)
+
+
+@borrowing
+def _put_character(text: Array, size: int, code: int) -> int:
+    """As UTF-8."""
+    more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000)
+    text[size] = (0xFF80 >> more & 0xFF | code >> 6 * more) if more else code
+    for place in range(1, more + 1):
+        text[size + place] = 0x80 | code >> 6 * (more - place) & 0x3F
+    return size + more + 1
+
+
+@borrowing
 def _put_cell(text: Array, size: int, data: Array, start: int, end: int, escapes: int, is_form: bool) -> int:
     is_quoted = escapes == QUOTED and end - start > 1 and data[start] == _QUOTE and data[end - 1] == _QUOTE
     if is_quoted:
@@ -129,6 +157,10 @@ def _put_cell(text: Array, size: int, data: Array, start: int, end: int, escapes
             if start + 2 == end or data[start + 2] != _QUOTE:  # R's write.table, as the quote is not doubled
                 byte, length = _QUOTE, 2
         elif escapes == XML and byte == ord("&"):
+            code, length = _numbered_entity(data, start, end)
+            if code:
+                size, start = _put_character(text, size, code), start + length
+                continue
             byte, length = _entity(data, start, end)
         text[np.uint64(size)] = byte
         size, start = size + 1, start + length
