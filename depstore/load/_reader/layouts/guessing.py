@@ -13,16 +13,11 @@ _FEATURE = re.compile("=|CASE_[A-Z]")
 def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
     """For rows of one width. A field is left out if no column fits it, or if several do."""
     columns = dict(enumerate(map(list, zip(*rows, strict=True))))
-    numeric = [place for place, cells in columns.items() if _share(cells, _is_number) >= _MOST - 1 / len(cells)]
-    numeric = [place for place in numeric if any(map(_is_number, columns[place]))]
+    numeric = [place for place, cells in columns.items() if _mostly(cells, _is_number, slips=1)]
     positions = {}
     if counting := [place for place in numeric if _counts_up(columns[place])]:
         positions["ID"] = counting[0]
-    heads = [
-        place
-        for place in numeric
-        if place != positions.get("ID") and _share(columns.get(place + 1, [""]), _is_label) >= _MOST - 1 / len(rows)
-    ]
+    heads = [place for place in numeric if place != positions.get("ID") and _mostly(columns.get(place + 1), _is_label)]
     if len(heads) == 1:
         positions["HEAD"], positions["DEPREL"] = heads[0], heads[0] + 1
     rest = [place for place in columns if place not in (*numeric, *positions.values())]
@@ -43,8 +38,12 @@ def guessed_positions(rows: list[list[str]]) -> dict[str, int]:
     return positions
 
 
-def _share(cells: list[str], fits: Callable[[str], bool]) -> float:
-    return sum(map(fits, cells)) / len(cells)
+def _mostly(cells: list[str] | None, fits: Callable[[str], bool], slips: int = 0) -> bool:
+    """Up to half may be blank, as CoreNLP may leave punctuation without a head."""
+    if not cells or not (fitting := sum(map(fits, cells))):
+        return False
+    blank = cells.count("_")
+    return 2 * blank <= len(cells) and fitting + slips >= _MOST * (len(cells) - blank)
 
 
 def _is_number(cell: str) -> bool:
