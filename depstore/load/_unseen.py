@@ -11,7 +11,7 @@ from depstore.load._admission import Admission
 from depstore.load._counting.counted import Counted, Reading
 from depstore.load._counting.sentences import Sentences
 from depstore.load._counting.tally import ROW, Tally
-from depstore.load._merging.dependencies import compact
+from depstore.load._merging.compacting import compact
 from depstore.load._report import listed
 from depstore.load._writing.addition import Fate, SourceRow
 from depstore.storage._binary import fetch_arrays

@@ -208,7 +208,7 @@ def _in_use(column: Column, rows: Array | None = None) -> Column:
     used = np.zeros(len(column.texts) + 1, bool)
     used[numbers] = True  # -1 is the spare place at the end
     renumbered = _narrow(Column(np.append(np.cumsum(used[:-1]) - 1, -1), column.texts[used[:-1]]))
-    return Column(renumbered.numbers.take(numbers), renumbered.texts)
+    return Column(renumbered.numbers[numbers], renumbered.texts)  # `take` is slow where signs are mixed
 
 
 def _narrow(column: Column) -> Column:

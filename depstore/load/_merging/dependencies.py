@@ -6,6 +6,7 @@ import numpy as np
 
 from depstore._arrays import Array, Ragged, inlined, kernel, run_bounds, sort_order
 from depstore.load._counting.tally import ROW
+from depstore.load._merging.compacting import compact
 
 HIT = np.dtype([("mark", ">i8"), ("place", ">i8")])
 """A hit of a dependency as stored: see "The sentences" in docs/architecture.md.
@@ -53,25 +54,31 @@ def blank_rows(length: int, dtype: np.dtype[np.void]) -> Array:
     return rows
 
 
-def compact(rows: Array) -> Array:
-    """The fewest rows without hits that say the same, sorted."""
-    rows, bounds = _grouped(rows, rows["relation"])
-    counts = np.add.reduceat(rows["count"], bounds[:-1])
-    rows = rows.take(bounds[:-1])
-    rows["count"] = counts
-    return rows
-
-
 def summed(rows: Array) -> Dependencies:
     """The distinct dependencies, sorted by head, relation and dependent."""
-    rows, bounds = _grouped(rows, rows["relation"] >> 1)
-    starts = bounds[:-1]
-    counts = np.add.reduceat(rows["count"], starts)
-    transitive = np.add.reduceat(rows["count"] * (rows["relation"] & 1), starts)
-    hits = Ragged(np.zeros(len(bounds), np.int64), np.zeros(0, HIT))
     if rows.dtype == ROW_WITH_HIT:
-        hit_bounds, pairs = _sorted_hits(bounds, rows["mark"].copy(), rows["place"].copy())
-        hits = Ragged(hit_bounds, pairs.astype(">i8").ravel().view(HIT))
+        return _summed_with_hits(rows)
+    # With the transitive bit last, a dependency's two rows come out next to each other.
+    keys = np.empty(len(rows), ROW)
+    keys["word"], keys["relation"], keys["count"] = rows["word"], rows["relation"] >> 1, rows["count"]
+    keys["other"] = rows["other"] << 1 | rows["relation"] & 1
+    keys = compact(keys)
+    dependents = keys["other"] >> 1
+    bounds = run_bounds(keys["word"], keys["relation"], dependents)
+    counts, transitive = _sums(bounds, keys["count"].copy(), keys["other"] & 1)
+    kept = np.flatnonzero(counts)
+    starts, hits = bounds[kept], Ragged(np.zeros(len(kept) + 1, np.int64), np.zeros(0, HIT))
+    head, relation = keys["word"][starts], keys["relation"][starts]
+    return Dependencies(head, relation, dependents[starts], counts[kept], transitive[kept], hits)
+
+
+def _summed_with_hits(rows: Array) -> Dependencies:
+    rows = rows.take(sort_order(rows["word"], rows["relation"] >> 1, rows["other"]))
+    bounds = run_bounds(rows["word"], rows["relation"] >> 1, rows["other"])
+    starts = bounds[:-1]
+    counts, transitive = _sums(bounds, rows["count"].copy(), rows["relation"] & 1)
+    hit_bounds, pairs = _sorted_hits(bounds, rows["mark"].copy(), rows["place"].copy())
+    hits = Ragged(hit_bounds, pairs.astype(">i8").ravel().view(HIT))
     if not counts.all():  # hits that came after their counts, and that the rules no longer find there
         kept = np.flatnonzero(counts)
         starts, counts, transitive, hits = starts[kept], counts[kept], transitive[kept], hits.select(kept)
@@ -79,10 +86,18 @@ def summed(rows: Array) -> Dependencies:
     return Dependencies(head, relation, dependent, counts, transitive, hits)
 
 
-def _grouped(rows: Array, relation: Array) -> tuple[Array, Array]:
-    order = sort_order(rows["word"], relation, rows["other"])
-    rows = rows.take(order)
-    return rows, run_bounds(rows["word"], relation[order], rows["other"])
+@kernel
+def _sums(bounds: Array, counts: Array, is_transitive: Array) -> tuple[Array, Array]:
+    """Each group's count, and its transitive part. `np.add.reduceat` is slow on groups so short."""
+    running = np.zeros((2, len(counts) + 1), np.int64)
+    for row in range(len(counts)):
+        running[0, row + 1] = running[0, row] + counts[row]
+        running[1, row + 1] = running[1, row] + counts[row] * is_transitive[row]
+    sums = np.empty((2, len(bounds) - 1), np.int64)
+    for group in range(len(bounds) - 1):
+        sums[0, group] = running[0, bounds[group + 1]] - running[0, bounds[group]]
+        sums[1, group] = running[1, bounds[group + 1]] - running[1, bounds[group]]
+    return sums[0], sums[1]
 
 
 @inlined

@@ -10,7 +10,8 @@ from depstore._arrays import Array
 from depstore.load._budget import Budget
 from depstore.load._counting.sentences import Sentences
 from depstore.load._counting.tally import ROW, Tally
-from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, blank_rows, compact, summed
+from depstore.load._merging.compacting import compact
+from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, blank_rows, summed
 from depstore.load._merging.spool import Spool
 from depstore.load._reader.texts import Numbering
 from depstore.load._reader.trees import Column
@@ -47,7 +48,7 @@ class Ledger:
 
     def add_sentences(self, sentences: Sentences, first_token: int = 0, count: int = 1) -> Ids:
         """Each word and dependency adds `count`: 0 gives hits to sentences whose counts the corpus already has."""
-        words = np.append(_number(self.words, sentences.words, count), np.int32(-1)).take(sentences.words.numbers)
+        words = np.append(_number(self.words, sentences.words, count), np.int32(-1))[sentences.words.numbers]
         relations = self.relations.add(sentences.relations.texts).take(sentences.relations.numbers)
         if count:
             _number(self.forms, sentences.forms, count)

@@ -15,6 +15,8 @@ _KEPT = MISC + 1
 _TAB, _NEWLINE, _RETURN, _SPACE = 9, 10, 13, 32
 _BITS = 56
 """How much of the bitmap of tabs one read yields, wherever in a byte it starts."""
+_ROUNDS = 8
+"""A tree that is too deep for so many is checked the slow way."""
 
 
 class Fault(IntEnum):
@@ -42,6 +44,11 @@ PAST_LIMITS = (Fault.LONG_LINE, Fault.LONG_SENTENCE, Fault.ENDLESS)
 @borrowing
 def _number(data: Array, start: int, end: int) -> tuple[int, int]:
     """The value of the leading digits, or -1, and where they end."""
+    # Most have one digit or two, and the CPU cannot guess which, so those are read without a branch.
+    has_two = end - start == 2
+    first, last = data[np.uint64(start)] - 48, data[np.uint64(start + has_two)] - 48
+    if (end - start > 0) & (end - start <= 2) & (np.uint64(first) < 10) & (np.uint64(last) < 10):
+        return 10 * first * has_two + last, end
     value, position = 0, start
     while position < end and position - start < 9 and 48 <= data[np.uint64(position)] <= 57:
         value = value * 10 + data[np.uint64(position)] - 48
@@ -50,8 +57,29 @@ def _number(data: Array, start: int, end: int) -> tuple[int, int]:
 
 
 @borrowing
+def _is_tree(heads: Array, first: int, end: int, above: Array) -> bool:
+    """Each round takes a word to its ancestor's ancestor, so in a few rounds all the words of a tree reach 0."""
+    size, highest, above[0] = np.uint64(end - first), 0, 0
+    for word in range(size):
+        above[word + np.uint64(1)] = head = heads[np.uint64(first) + word]
+        highest = max(highest, head)
+    if highest > end - first:
+        return False
+    for _ in range(_ROUNDS):
+        unfinished = 0
+        for word in range(np.uint64(1), size + np.uint64(1)):
+            above[word] = head = above[np.uint64(above[np.uint64(above[word])])]
+            unfinished |= head
+        if not unfinished:
+            return True
+    return False
+
+
+@borrowing
 def _tree_fault(heads: Array, first: int, end: int, visited: Array) -> tuple[int, int]:
     """Check the words from `first` to `end`, and return a fault with the word that shows it."""
+    if _is_tree(heads, first, end, visited):
+        return Fault.NONE.value, first
     for word in range(first, end):
         if heads[word] > end - first:
             return Fault.HEAD_RANGE.value, word
@@ -102,7 +130,7 @@ def scan(block: bytes, line_ends: Array, spoilt: Array, positions: Array, fewest
     tabs = _bitmap(is_tab)
     room = min(len(line_ends), int(np.count_nonzero(is_tab)) // (fewest - 1) + 1)
     fields, ranges = np.empty((_KEPT, 2, room), np.int32), np.empty((room, 6), np.int32)
-    heads, lines, visited = np.empty((3, room), np.int32)
+    heads, lines, visited = np.empty((3, room + 1), np.int32)
     sentences, faults = np.zeros(room + 1, np.int64), np.empty((len(line_ends) // 2 + 2, 2), np.int32)
     cuts = np.empty(min(len(data), LINE_BYTES) + 3, np.int32)
     words, range_count, sentence_count, fault_count = _scan(

@@ -49,7 +49,7 @@ def _with_particle(verb: str, particle: str, pattern: str) -> str:
 
 
 def name_words(lemmas: Column, tags: Array, is_word: Array, particles: Particles) -> Column:
-    numbers = np.where(is_word, lemmas.numbers, np.int32(-1))
+    numbers = (lemmas.numbers + 1) * is_word - 1  # `np.where` would branch, and guess wrong half the time
     verbs = np.flatnonzero(is_word & (particles.tokens >= 0))
     tokens = particles.tokens[verbs]
     kinds = lemmas.numbers[tokens].astype(np.int64) << 6 | particles.labelled_roles[tokens]

@@ -17,6 +17,7 @@ from depstore._words import SPACES
 from depstore.load._budget import Budget
 from depstore.load._factors.company import SentenceSample
 from depstore.load._factors.fitting import Fitter
+from depstore.load._merging.compacting import compact
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool
@@ -79,10 +80,9 @@ class Weigher:
         return self._weighed.parts(lambda cells: self._select(cells, max(top, STORED_TOP), holders)), holders.rows()
 
     def _weigh(self, cells: Array, measure: Measure) -> Array:
-        cells = cells.take(sort_order(cells["word"], cells["slot"], cells["member"]))
-        starts = run_bounds(cells["word"], cells["slot"], cells["member"])[:-1]
-        counts, members = np.add.reduceat(cells["count"], starts), cells["member"][starts]
-        contexts = cells["word"][starts].astype(np.int64) << 32 | cells["slot"][starts]
+        cells = compact(cells)
+        counts, members = cells["count"].copy(), cells["member"].copy()
+        contexts = cells["word"].astype(np.int64) << 32 | cells["slot"]
         bounds = run_bounds(contexts)
         ids, totals = contexts[bounds[:-1]], np.add.reduceat(counts, bounds[:-1])
         siblings = run_bounds(ids >> 2)  # one context in the four spaces
