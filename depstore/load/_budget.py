@@ -11,6 +11,7 @@ _LEAST = 1 << 28
 _FIXED = 200 << 20
 """Python, numpy and the compiler, before any work."""
 _PER_THREAD = 160 << 20
+_PER_FIT = 400 << 20
 _LARGEST_SEGMENT = 1 << 26
 """A word's hits in a segment must fit one value in PostgreSQL."""
 
@@ -26,6 +27,8 @@ class Budget:
     """How many memory allows."""
     segment_tokens: int = 0
     """How many tokens are indexed at a time."""
+    fits: int = 1
+    """How many sets of factors are fitted at a time."""
 
     @classmethod
     def of(cls, memory: int | str | None) -> "Budget":
@@ -39,6 +42,7 @@ class Budget:
             min(share // 400, 600_000),
             share // 400,
             min(working // 18, _LARGEST_SEGMENT),
+            max(1, min(threads, working // _PER_FIT)),
         )
 
 

@@ -119,20 +119,22 @@ SELECT NOT EXISTS (
 -- name: excerpt_keys
 SELECT array_agg(key), array_agg(source) FROM depstore.stored_excerpts WHERE part = %s AND source = ANY (%s);
 
--- name: sample_sentences
--- Those whose checksum is below a limit, which is four times as high for the shortest. Each has its text, its words and
--- its first token within its row. A short one also has that row's dependencies. Only a sentence that recurs without
--- end can reach the last limit.
+-- name: recall_sentences
+-- The rows of sentences that start in a range of tokens, as columns. array_send's first 20 bytes are its header.
+SELECT array_agg(first), array_agg(cardinality(starts)), string_agg(substring(array_send(starts) FROM 21), ''),
+    string_agg(substring(array_send(keys) FROM 21), ''), string_agg(words, '')
+FROM (
+    SELECT first, starts, keys, words FROM depstore.stored_sentences
+    WHERE part = %(part)s AND first >= %(start)s AND first < %(end)s ORDER BY first
+) some_rows;
+
+-- name: recall_drawn
+-- Some sentences, by their rows and their places there: the text, the words, the first token, and the row's dependencies.
 SELECT split_part(text, E'\n', n), substring(words FROM 4 * start + 1 FOR 4 * (stop - start)), start,
-    CASE WHEN stop - start <= %(short)s THEN coalesce(dependencies, '') END
-FROM depstore.stored_sentences,
-    LATERAL (
-        SELECT n, key & 4294967295 FROM (SELECT unnest(keys), generate_subscripts(keys, 1)) AS k (key, n)
-        WHERE key & 4294967295 < 4 * %(limit)s::bigint OFFSET 0
-    ) AS chosen (n, lot),
-    LATERAL (SELECT starts[n], coalesce(starts[n + 1], length(words) / 4)) AS tokens (start, stop)
-WHERE part = %(part)s AND (lot < %(limit)s::bigint OR stop - start <= %(shortest)s)
-LIMIT 200000;
+    coalesce(dependencies, '')
+FROM unnest(%(firsts)b, %(places)b) AS chosen (first, n),
+    LATERAL (SELECT * FROM depstore.stored_sentences s WHERE part = %(part)s AND s.first = chosen.first OFFSET 0) its_row,
+    LATERAL (SELECT starts[n], coalesce(starts[n + 1], length(words) / 4)) AS tokens (start, stop);
 
 -- name: put_grammar
 UPDATE depstore.stored_corpora SET function_words = %s, grammar = %s WHERE id = %s;

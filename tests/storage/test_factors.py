@@ -51,7 +51,7 @@ def as_if_huge(monkeypatch):
         ranked: {"MOST_WORDS": 550},
         topics: {"_FITTED": 400, "_COMMON": 450},
         words: {"_FITTED": 300, "_COLUMNS": 200, "_TYPICAL": 50, "_FEWEST_CANDIDATES": 100, "_BATCH": 64},
-        recall: {"_SENTENCE_ROWS_AT_ONCE": 3},
+        recall: {"_TOKENS_AT_ONCE": 600},
         upgrading: {"_VECTORS_AT_ONCE": 100},
     }.items():
         for name, value in limits.items():
@@ -159,7 +159,8 @@ def test_a_sample_finds_the_themes_and_is_the_same_however_it_is_loaded(
         assert (themes[cosines.argmax(axis=1)] == themes).mean() > 0.95
 
     for threads in (1, 5):
-        monkeypatch.setattr(Budget, "of", lambda _, threads=threads: Budget(threads, block_bytes=30_000, rows=3000))
+        budget = Budget(threads, block_bytes=30_000, rows=3000, fits=threads)
+        monkeypatch.setattr(Budget, "of", lambda _, budget=budget: budget)
         with threadpool_limits(threads):
             for path in files[::-1]:
                 store.load(path, str(threads), examples=examples)

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from depstore.cli import depstore as cli
 from depstore.errors import InputError, UnknownCorpus, UnknownWord
 from depstore.load._budget import Budget
-from depstore.load._writing import recall
+from depstore.load._writing import grammar, recall
 from tests.storage.helpers import VIEWS, leftovers, rows, state, stored_counts
 
 PHRASES = [("nsubj(see, cat) obj(see, zebra)", "nsubj(eat, Zoë) obj(eat, éclair)"), ("amod(cat, big)", "amod(ab, old)")]
@@ -127,3 +127,14 @@ def test_a_corpus_without_dependencies_works_and_grows(store, texts, tmp_path, w
         store["c"].vector("cat")
     store.load(texts.b.path, "c")
     assert stored_counts(store.url) == texts.b.counts
+
+
+def test_a_grammar_is_learnt_from_the_same_sample_of_new_and_of_stored_sentences(store, texts, monkeypatch):
+    store.load([text.path for text in texts], "unsampled")
+    monkeypatch.setattr(grammar, "_FEWEST", 30)
+    monkeypatch.setattr(recall, "_TOKENS_AT_ONCE", 100)
+    store.load([text.path for text in texts], "at once")
+    for text in texts:
+        store.load(text.path, "in turn")
+    found = dict(store.sql("SELECT name, function_words || grammar FROM depstore.stored_corpora"))
+    assert found["at once"] == found["in turn"] != found["unsampled"]

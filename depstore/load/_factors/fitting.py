@@ -1,18 +1,23 @@
 """Gathering what factors are fitted on while a corpus passes by, and fitting them."""
 
+import operator
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from depstore._arrays import Array, gather
+from depstore._parallel import in_threads
 from depstore._words import SPACES
 from depstore.load._budget import Budget
 from depstore.load._factors.company import DependencyCompany, SentenceCompany, SentenceSample
 from depstore.load._factors.ranked import Ranked
 from depstore.load._factors.row_file import RowFile
+from depstore.load._factors.svd import fitting
 from depstore.load._factors.topics import topic_factors
-from depstore.load._factors.words import CELL, CONTEXTS_A_WORD, space_factors
+from depstore.load._factors.words import CELL, CONTEXTS_A_WORD, Classes, space_factors
 from depstore.load._merging.dependencies import Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.storage._factors import WORD, Fitted
@@ -26,7 +31,7 @@ class Fitter:
         self, ledger: Ledger, spaces: Array, sample: SentenceSample, folder: Path, budget: Budget, stack: ExitStack
     ) -> None:
         self._ranked = ranked = Ranked(ledger.words.texts, ledger.words.counts, spaces)
-        self._relation_ranks, self._sample, self._threads = text_ranks(ledger.relations.texts), sample, budget.threads
+        self._relation_ranks, self._sample, self._budget = text_ranks(ledger.relations.texts), sample, budget
         self._vectors = stack.enter_context(closing(RowFile(CELL, len(ranked), folder)))
         self._dependencies = None
         if sample.words != ranked.total:  # some words were counted, but their sentences are not kept
@@ -55,19 +60,26 @@ class Fitter:
         self._vectors.put(ranks[rows], gather(cells, starts, np.minimum(bounds[rows + 1], starts + CONTEXTS_A_WORD)))
 
     def fit(self) -> Fitted:
-        ranked, typical, common = self._ranked, [], []
+        """Each fit has steps for one thread alone, so the topics and the spaces are fitted side by side."""
+        ranked, threads, typical, common = self._ranked, self._budget.threads, [], []
         rows = np.zeros(len(ranked), WORD)
-        if len(ranked):
-            rows["share"] = ranked.counts / ranked.total
-            rows["topic"], rows["topicality"] = topic_factors(ranked, self._company().counts, self._threads)
-        for space in range(len(SPACES)):
+
+        def fit_topics() -> None:
+            if len(ranked):
+                rows["share"] = ranked.counts / ranked.total
+                rows["topic"], rows["topicality"] = topic_factors(ranked, self._company().counts, threads)
+
+        def fit_space(space: int) -> Classes:
             ranks = np.flatnonzero(ranked.spaces == space)
-            factors = space_factors(
-                ranked, ranks, self._vectors, self._relation_ranks, rows["topicality"], self._threads
-            )
-            rows["word"][ranks] = factors.words
-            typical.append(factors.typical)
-            common.append(factors.common)
+            rows["word"][ranks], classes = space_factors(ranked, ranks, self._vectors, self._relation_ranks, threads)
+            return classes
+
+        jobs: list[Callable[[], Classes | None]] = [fit_topics, *(partial(fit_space, n) for n in range(len(SPACES)))]
+        with fitting(), closing(in_threads(operator.call, jobs, self._budget.fits, waits=True)) as results:
+            for classes in filter(None, results):  # by then the topics are fitted
+                its_typical, its_common = classes.chosen(ranked, rows["topicality"])
+                typical.append(its_typical)
+                common.append(its_common)
         return Fitted(ranked.ids, rows, typical, common)
 
     def _company(self) -> SentenceCompany | DependencyCompany:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import NamedTuple
 
@@ -126,10 +126,19 @@ def _libraries() -> ThreadpoolController:
 
 
 @contextmanager
-def _one_blas_thread() -> Iterator[None]:
-    """BLAS rounds differently on different numbers of threads. The limit is the whole process's, hence the lock."""
-    with _BLAS, _libraries().limit(limits=1, user_api="blas"):
+def fitting() -> Iterator[None]:
+    """Around all the threads that call `fit_basis`. BLAS rounds differently on different numbers of threads.
+
+    OpenBLAS has one limit for the whole process, hence the lock, and threadpoolctl may let only one thread set it.
+    """
+    with _BLAS, _one_blas_thread():
         yield
+
+
+def _one_blas_thread() -> AbstractContextManager[object]:
+    """Other libraries have a limit for each thread."""
+    limit: AbstractContextManager[object] = _libraries().limit(limits=1, user_api="blas")
+    return limit
 
 
 @kernel

@@ -28,17 +28,26 @@ _BATCH = 512
 _TABLE_BITS = 18
 
 
-class SpaceFactors(NamedTuple):
-    words: Array
-    typical: tuple[Array, Array]
-    common: tuple[Array, Array]
-    """Contexts, and their class factors. All factors are as they are stored."""
+class Classes(NamedTuple):
+    """Contexts, with the weighted sum of their members' factors, and the sum of those weights."""
+
+    contexts: Array
+    sums: Array
+    weights: Array
+
+    def chosen(self, ranked: Ranked, topicality: Array) -> list[tuple[Array, Array]]:
+        """The typical contexts and then the common ones, with their class factors as they are stored."""
+        contexts, sums, weights = self.contexts, self.sums, self.weights.copy()
+        typical = _typical(contexts, sums, weights, ranked.rank_of[contexts >> 32], topicality)
+        weights[typical] = 0
+        common = np.argsort(-weights, kind="stable")[: min(_LARGEST_CLASSES, np.count_nonzero(weights))]
+        return [(contexts[places], quantized(at_unit_length(sums[places]))) for places in (typical, common)]
 
 
 def space_factors(
-    ranked: Ranked, ranks: Array, vectors: RowFile, relation_ranks: Array, topicality: Array, threads: int
-) -> SpaceFactors:
-    """`ranks` are the space's words, and `vectors` has their `CELL`s."""
+    ranked: Ranked, ranks: Array, vectors: RowFile, relation_ranks: Array, threads: int
+) -> tuple[Array, Classes]:
+    """The word factors as they are stored, and the classes. `vectors` has the `CELL`s of the space's `ranks`."""
     fitted = batches(ranked.to_fit(ranks, _FITTED), _BATCH)
     ids = joined([np.ascontiguousarray(vectors.get(some).values["context"]) for some in fitted], np.int64)
     contexts, most_cells = _shared_contexts(ids, ranked, relation_ranks), len(ids)
@@ -62,11 +71,7 @@ def space_factors(
         words.append(quantized(factors))
         memberships.add_transposed_times(factors, sums)
         weights += np.bincount(memberships.columns, memberships.values, len(contexts))
-    typical = _typical(contexts, sums, weights, ranked.rank_of[contexts >> 32], topicality)
-    weights[typical] = 0
-    common = np.argsort(-weights, kind="stable")[: min(_LARGEST_CLASSES, np.count_nonzero(weights))]
-    classes = ((contexts[places], quantized(at_unit_length(sums[places]))) for places in (typical, common))
-    return SpaceFactors(np.concatenate(words), *classes)
+    return np.concatenate(words), Classes(contexts, sums, weights)
 
 
 def _shared_contexts(contexts: Array, ranked: Ranked, relation_ranks: Array) -> Array:
@@ -106,19 +111,30 @@ def _typical(contexts: Array, sums: Array, weights: Array, others: Array, topica
     candidates = candidates[np.argsort(-scores, kind="stable")]
     _, firsts = np.unique(contexts[candidates] >> 32, return_index=True)
     candidates = candidates[np.sort(firsts)]
-    return candidates if len(candidates) <= _TYPICAL else candidates[_varied(at_unit_length(sums[candidates]))]
+    if len(candidates) <= _TYPICAL:
+        return candidates
+    return np.asarray(candidates[_varied(quantized(at_unit_length(sums[candidates])), _TYPICAL)])
 
 
-def _varied(classes: Array) -> Array:
-    """The places of the first classes, but few of a kind. Hundreds hold the months, which would be near all senses."""
-    whole = quantized(classes.copy()).astype(np.float32)  # their products are exact, so no rounding decides
-    likes = np.zeros(len(classes), np.int64)
-    places: list[int] = []
+@kernel
+def _varied(classes: Array, most: int) -> Array:
+    """The places of the first classes, but few of a kind. Hundreds hold the months, which would be near all senses.
+
+    They come as bytes, whose products are exact, so no rounding decides.
+    """
+    places, size = np.empty(most, np.int64), 0
     for place in range(len(classes)):
-        if likes[place] < _OF_A_KIND and len(places) < _TYPICAL:
-            places.append(place)
-            likes += whole @ whole[place] > _ALIKE * 127**2
-    return np.array(places)
+        likes = 0
+        for earlier in places[:size]:
+            product = np.int32(0)
+            for k in range(DIMENSIONS):
+                product = np.int32(product + np.int32(classes[earlier, k]) * np.int32(classes[place, k]))
+            likes += int(product > _ALIKE * 127**2)
+        if likes < _OF_A_KIND:
+            places[size], size = place, size + 1
+        if size == most:
+            break
+    return places[:size]
 
 
 @inlined

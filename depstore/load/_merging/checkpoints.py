@@ -7,11 +7,13 @@ import time
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import xxhash
 
+from depstore._parallel import cores, run_all
 from depstore.load._counting.counted import Counted, Keep, Options, Piece, Reading
 from depstore.load._sources.files import Source
 
@@ -43,9 +45,8 @@ def workspace(folder: Path) -> Iterator[Path]:
 
 
 def _drop_unfinished(folder: Path) -> None:
-    for path in folder.iterdir():
-        if not path.with_suffix(".done").exists():
-            path.unlink(missing_ok=True)
+    unfinished = [path for path in folder.iterdir() if not path.with_suffix(".done").exists()]
+    run_all(partial(Path.unlink, missing_ok=True), unfinished, cores())  # freeing a gigabyte takes half a second
 
 
 def discard_checkpoints(folder: Path) -> None:

@@ -22,6 +22,7 @@ _LONG_SENTENCES, _LONG = 10, 6
 FEW_SENTENCES = 10
 """A source with fewer may be all stock phrases, such as a signature."""
 _FILES_A_COINCIDENCE = 50
+_SIEVE_SHIFT = 44
 
 
 class Overlap(NamedTuple):
@@ -47,6 +48,8 @@ class Holdings:
         every = joined([np.ascontiguousarray(text) for text in all_texts], np.int64)
         every.sort()
         self._shared = np.append(np.unique(every[1:][every[1:] == every[:-1]]), np.iinfo(np.int64).max)
+        self._may_be_shared = np.zeros(1 << 64 - _SIEVE_SHIFT, bool)  # spares most sentences the search
+        self._may_be_shared[self._shared >> _SIEVE_SHIFT] = True
         self._counts = np.zeros(len(self._shared), np.int64)
         self._first_holders = np.full(len(self._shared), -1, np.int64)
         self._texts: dict[int, Array] = {}
@@ -142,8 +145,10 @@ class Holdings:
 
     def _places(self, text: Array) -> Array:
         """Each sentence's place among those that occur more than once, or -1."""
-        places = np.searchsorted(self._shared, text)
-        return np.where(self._shared[places] == text, places, -1)
+        places, likely = np.full(len(text), -1), np.flatnonzero(self._may_be_shared[text >> _SIEVE_SHIFT])
+        found = np.searchsorted(self._shared, text[likely])
+        places[likely] = np.where(self._shared[found] == text[likely], found, -1)
+        return places
 
 
 def among(text: Array, others: Array) -> Array:

@@ -1,51 +1,74 @@
-"""Learning a corpus's grammar from a sample of its stored sentences, and storing it."""
+"""Learning a corpus's grammar from a sample of its sentences, which is drawn as they pass."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
+from depstore._arrays import Array
 from depstore._words import Word, fold
 from depstore.load._grammar.learning import Seen, Sentence, Token, language_for, learn
+from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.trees import TAGS
 from depstore.load._relations.rules import parse_rules
-from depstore.storage._catalog import State, main_language, read_sources
-from depstore.storage._database import Connection
-from depstore.storage._resources import query
+from depstore.storage._catalog import State, StoredSource, main_language
 
 _SHARE, _FEWEST, _MOST = 1 / 100, 1500, 20_000
 """How many of a corpus's sentences give its function words. Those that are short also give its word order."""
 _SHORT, _SHORTEST = 16, 10
 _LOTS = 1 << 32
+_ROOM = 200_000
+"""Only a sentence that recurs without end can fill it."""
 
 
-def put_grammar(connection: Connection, state: State) -> None:
-    """Within the transaction that publishes the state."""
-    connection.execute(query("put_grammar"), [*grammar_of(connection, state), state.id])
+class Drawn(NamedTuple):
+    """One sentence, in the terms of `stored_sentences`."""
+
+    text: str
+    words: bytes
+    start: int
+    """Its first token, as the dependencies number them."""
+    dependencies: bytes
+    """They may include those of its neighbours."""
 
 
-def grammar_of(connection: Connection, state: State) -> tuple[str, str]:
-    sources = read_sources(connection, state)
-    sentences = sum(source.sentences for source in sources if source.has_sentences)
-    wanted = min(max(_SHARE * sentences, _FEWEST), _MOST)
-    asked = {
-        "part": state.sentence_part,
-        "limit": int(_LOTS * wanted / max(sentences, 1)),
-        "short": _SHORT,
-        "shortest": _SHORTEST,
-    }
-    rows = connection.execute(query("sample_sentences"), asked, binary=True).fetchall() if sentences else []
-    language = language_for(parse_rules(state.rules), main_language(state, sources))
-    tokens = sum(source.tokens for source in sources) or sum(state.space_totals)
-    return learn(_sentences(connection, state, rows), _function_words(rows), language, tokens)
+class GrammarSample:
+    """`sources` are all that the corpus will have."""
+
+    def __init__(self, sources: list[StoredSource]) -> None:
+        self._sources = sources
+        sentences = sum(source.sentences for source in sources if source.has_sentences)
+        wanted = min(max(_SHARE * sentences, _FEWEST), _MOST)
+        self._limit = int(_LOTS * wanted / sentences) if sentences else 0
+        self._drawn: list[Drawn] = []
+
+    def choose(self, keys: Array, lengths: Array) -> Array:
+        """The sentences whose checksum is below a limit, which is four times as high for the shortest."""
+        return np.flatnonzero(keys & _LOTS - 1 < np.where(lengths <= _SHORTEST, 4, 1) * self._limit)
+
+    def add(self, chosen: Iterable[Drawn]) -> None:
+        for each in chosen:
+            if len(self._drawn) < _ROOM:
+                self._drawn.append(each if _is_short(each) else each._replace(dependencies=b""))
+
+    def learn(self, state: State, ledger: Ledger) -> tuple[str, str]:
+        """The corpus's `function_words` and `grammar`."""
+        language = language_for(parse_rules(state.rules), main_language(state, self._sources))
+        tokens = sum(source.tokens for source in self._sources) or sum(state.space_totals)
+        short = list(filter(_is_short, self._drawn))
+        return learn(_sentences(ledger, short), _function_words(self._drawn), language, tokens)
+
+
+def _is_short(sentence: Drawn) -> bool:
+    return len(sentence.words) <= 4 * _SHORT
 
 
 def _pieces(text: str) -> list[str]:
     return fold(text).replace("’", "'").split("\t")
 
 
-def _function_words(rows: Sequence[tuple[Any, ...]]) -> Seen:
+def _function_words(rows: list[Drawn]) -> Seen:
     ids = np.frombuffer(b"".join(words for _, words, _, _ in rows), ">i4")
     pieces = np.array(_pieces(" \t".join(text for text, _, _, _ in rows)) if rows else [], object)
     places = np.flatnonzero(ids < 0)
@@ -57,12 +80,10 @@ def _function_words(rows: Sequence[tuple[Any, ...]]) -> Seen:
     return Seen(len(ids), found, attached)
 
 
-def _sentences(connection: Connection, state: State, rows: Sequence[tuple[Any, ...]]) -> Iterator[Sentence]:
-    short = [row for row in rows if row[3] is not None]
+def _sentences(ledger: Ledger, short: list[Drawn]) -> Iterator[Sentence]:
     ids = np.unique(np.frombuffer(b"".join(words for _, words, _, _ in short), ">i4"))
-    asked = {"generation": state.generation, "words": ids[ids >= 0].tolist(), "id": state.id}
-    words = {id: Word(lemma, pos) for id, lemma, pos, *_ in connection.execute(query("entries"), asked)}
-    names = {id: name for id, name, _ in connection.execute(query("relations"), asked)}
+    ids, names = ids[ids >= 0], list(ledger.relations.texts)
+    words = {id: Word(*text.split("\0")) for id, text in zip(ids.tolist(), ledger.words.texts[ids], strict=True)}
     for text, numbers, start, links in short:
         tokens = [
             Token(piece.strip(), words[id].pos, words[id]) if id >= 0 else Token(piece.strip(), TAGS[-1 - id], None)

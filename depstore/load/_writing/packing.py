@@ -10,6 +10,7 @@ from depstore._arrays import Array, Ragged, bounds_of, kernel, run_bounds
 from depstore.load._counting.originals import Origin, Original
 from depstore.load._counting.sentences import Sentences, Text
 from depstore.load._merging.ledger import Ids
+from depstore.load._writing.grammar import Drawn
 from depstore.storage._binary import copy_rows
 
 EXTENT = np.dtype([("size", ">i4"), ("origin", ">i4"), ("line", ">i8")])
@@ -19,26 +20,35 @@ _ROW_BYTES = 7980
 _JSONB_VERSION = "\x01"
 
 
-def sentence_rows(sentences: Sentences, text: Text, ids: Ids, first_token: int) -> Array:
+def sentence_rows(
+    sentences: Sentences, text: Text, ids: Ids, first_token: int, chosen: Array
+) -> tuple[Array, list[Drawn]]:
+    """The rows, and what they hold of the chosen sentences."""
     tokens, edges = sentences.bounds, sentences.dependency_bounds
     sizes = text.texts.lengths + text.ids.lengths + 4 * np.diff(tokens) + 8 * np.diff(edges) + 20
     cuts = _fill_pages(sizes)
-    starts = tokens[cuts]
-    origins = np.repeat(starts[:-1], np.diff(edges[cuts]))
-    packed = (sentences.heads - origins) << 46 | (sentences.dependents - origins) << 28 | ids.relations
-    words = np.where(ids.words >= 0, ids.words, -1 - text.tags.astype(np.int32))
-    return copy_rows(
-        [starts[:-1] + first_token],
+    firsts = tokens[cuts]
+    origins = np.repeat(firsts[:-1], np.diff(edges[cuts]))
+    packed = ((sentences.heads - origins) << 46 | (sentences.dependents - origins) << 28 | ids.relations).astype(">i8")
+    words = (ids.words - (ids.words < 0) * text.tags).astype(">i4")
+    starts = (tokens[:-1] - np.repeat(firsts[:-1], np.diff(cuts))).astype(np.int32)
+    rows = copy_rows(
+        [firsts[:-1] + first_token],
         [
-            Ragged(cuts, (tokens[:-1] - np.repeat(starts[:-1], np.diff(cuts))).astype(np.int32)),
+            Ragged(cuts, starts),
             Ragged(cuts, text.original.lines.astype(np.int64)),
             Ragged(cuts, text.keys),
             Ragged(text.ids.bounds[cuts], text.ids.values),
             Ragged(text.texts.bounds[cuts], text.texts.values),
-            Ragged(4 * starts, words.astype(">i4").view(np.uint8)),
-            Ragged(8 * edges[cuts], packed.astype(">i8").view(np.uint8)),
+            Ragged(4 * firsts, words.view(np.uint8)),
+            Ragged(8 * edges[cuts], packed.view(np.uint8)),
         ],
     )
+    lines, numbers, links = (
+        [values[start:end].tobytes() for start, end in zip(bounds[chosen], bounds[chosen + 1], strict=True)]
+        for bounds, values in (text.texts, (tokens, words), (edges, packed))
+    )
+    return rows, list(map(Drawn, (line[:-1].decode() for line in lines), numbers, starts[chosen].tolist(), links))
 
 
 def passage_rows(original: Original, bounds: Array, first_token: int) -> Array:

@@ -1,6 +1,8 @@
 """Writing a corpus's next generation, and switching readers to it in one transaction."""
 
+from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,23 +13,23 @@ from psycopg.types.json import Jsonb
 from sqlalchemy import Table
 
 from depstore._arrays import Array, Ragged, bounds_of, joined
-from depstore._parallel import run_all
+from depstore._parallel import in_threads, run_all
 from depstore.load._budget import Budget
 from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, summed
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing import sharing
 from depstore.load._writing.addition import Addition, SourceRow
-from depstore.load._writing.grammar import put_grammar
+from depstore.load._writing.grammar import GrammarSample
 from depstore.load._writing.partitions import Appendix, Generation, analyze, copy_in
 from depstore.load._writing.readers import wait_for_readers
-from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_sample, recall_vocabulary
+from depstore.load._writing.recall import as_dependencies, recall_dependencies, recall_samples, recall_vocabulary
 from depstore.load._writing.sentences import TABLES, Position, merge_portions
 from depstore.load._writing.vocabulary import form_rows, word_rows
 from depstore.load._writing.weighing import Weigher
 from depstore.storage import _catalog, _schema
 from depstore.storage._binary import copy_rows, fetch_arrays
-from depstore.storage._catalog import State
+from depstore.storage._catalog import State, StoredSource
 from depstore.storage._database import Connection, Database
 from depstore.storage._locks import GENERATION_LOCK
 from depstore.storage._resources import query
@@ -73,12 +75,15 @@ class Publisher:
                 ledger = Ledger(self.folder, budget, hits=sentence_part is not None)
                 stack.enter_context(closing(ledger.rows))
                 self.announce("Merging")
-                if old:
-                    recall_vocabulary(connection, old, ledger)
                 sample = stack.enter_context(closing(SentenceSample(self.folder)))
-                if old and old.sentence_part and sentence_part:
-                    recall_sample(connection, old, sample)
-                self._merge(addition, ledger, budget, sentence_part, generation, appendix, sample)
+                grammar = GrammarSample(_all_sources(connection, old, addition))
+                if old:
+                    with ThreadPoolExecutor(1) as thread:
+                        vocabulary = thread.submit(recall_vocabulary, connection, old, ledger)
+                        if old.sentence_part and sentence_part:
+                            recall_samples(self.database.borrow, old, budget.threads, sample, grammar)
+                        vocabulary.result()
+                self._merge(addition, ledger, budget, sentence_part, generation, appendix, sample, grammar)
                 weigher = Weigher(ledger, sample, self.folder, budget, stack)
 
                 self.announce("Storing counts")
@@ -91,13 +96,28 @@ class Publisher:
                 else:
                     if old:
                         recall_dependencies(self.database, old, budget, ledger.add_stored, hits=not loses_hits)
-                    _fill(generation, _schema.dependencies, ledger.dependencies(lambda part: _pass_on(part, weigher)))
+                    rows = ledger.dependencies(lambda part: _pass_on(part, weigher))
+                    _fill_side_by_side(generation, _schema.dependencies, rows, budget)
 
                 self.announce("Weighing")
-                _fill(generation, _schema.contexts, weigher.context_rows(self.database, settings.measure))
+                rows = weigher.context_rows(self.database, settings.measure)
+                _fill_side_by_side(generation, _schema.contexts, rows, budget)
                 words = word_rows(ledger, weigher.spaces, weigher.word_totals, weigher.word_contexts)
                 _fill(generation, _schema.words, words)
                 _fill(generation, _schema.forms, form_rows(ledger))
+                state = State(
+                    old.id if old else number,
+                    name,
+                    number,
+                    old.dependency_part if old and changes is not None else number,
+                    *settings,
+                    words=int(np.count_nonzero(weigher.word_contexts)),
+                    dependencies=int(weigher.word_contexts.sum(dtype=np.int64)) // 2,
+                    space_totals=weigher.space_totals.tolist(),
+                    sentence_part=sentence_part,
+                    excerpt_part=old.excerpt_part if old and not addition.drops_excerpts else None,
+                )
+                learnt = grammar.learn(state, ledger)  # it holds the GIL, so it runs while the server builds indexes
                 vectors, holders = weigher.vector_rows(settings.top)
                 _fill(generation, _schema.vectors, vectors)
                 with generation.building(_schema.holders) as builder:
@@ -106,39 +126,27 @@ class Publisher:
                 with generation.building(_schema.factors) as builder:
                     builder.write(weigher.fitter.fit().copy_rows())
                 self.announce("Indexing")
-                dependencies, tables = int(weigher.word_contexts.sum(dtype=np.int64)) // 2, generation.finished()
-                is_shared = sharing.should_share(connection, name, dependencies)
+                tables = generation.finished()
+                is_shared = sharing.should_share(connection, name, state.dependencies)
                 if is_shared:
                     sharing.make_room(connection, -number)
+                    parts = ("generation", "dependency_part", "sentence_part")
+                    state = state._replace(**{part: -number for part in parts if getattr(state, part) == number})
                 else:
                     generation.attach(connection)
             wait_for_readers(connection)
 
-            new_part = -number if is_shared else number
-            sentence_part = new_part if sentence_part == number else sentence_part
-            state = State(
-                old.id if old else number,
-                name,
-                new_part,
-                old.dependency_part if old and changes is not None else new_part,
-                *settings,
-                words=int(np.count_nonzero(weigher.word_contexts)),
-                dependencies=dependencies,
-                space_totals=weigher.space_totals.tolist(),
-                sentence_part=sentence_part,
-                excerpt_part=old.excerpt_part if old and not addition.drops_excerpts else None,
-            )
             with connection.transaction():
                 if is_shared:
                     sharing.copy_over(connection, tables, number)
                 for part in changes or ():
                     _change_in_place(connection, state, part)
-                if sentence_part:
-                    appendix.copy_in(connection, sentence_part)
+                if state.sentence_part:
+                    appendix.copy_in(connection, state.sentence_part)
                 if not old:
                     _catalog.drop(connection, name)
                 _put_catalog(connection, state, addition.sources, list(ledger.relations.texts), weigher.relation_totals)
-                put_grammar(connection, state)
+                connection.execute(query("put_grammar"), [*learnt, state.id])
             if is_shared:
                 analyze(connection, tables)
         return state
@@ -152,6 +160,7 @@ class Publisher:
         generation: Generation,
         appendix: Appendix,
         sample: SentenceSample,
+        grammar: GrammarSample,
     ) -> None:
         """A corpus's first sentences fill new partitions. Later ones wait in the appendix for the last transaction."""
         if sentence_part == generation.number:
@@ -164,12 +173,21 @@ class Publisher:
                     Position(),
                     lambda table, rows: builders[table].write(rows),
                     sample,
+                    grammar,
                 )
                 builders[_schema.occurrences].write_last(last)  # while the server stores counts, a core is free
         else:
             start = Position(*self.connection.execute(query("next_position"), {"part": sentence_part}).fetchall()[0])
-            for rows in merge_portions(addition.portions, ledger, budget, start, appendix.write, sample):
+            for rows in merge_portions(addition.portions, ledger, budget, start, appendix.write, sample, grammar):
                 appendix.write(_schema.occurrences, rows)
+
+
+def _all_sources(connection: Connection, old: State | None, addition: Addition) -> list[StoredSource]:
+    """As they will be stored. A source that has grown keeps its language."""
+    sources = {source.id: source for source in _catalog.read_sources(connection, old)}
+    for new in (row.source for row in addition.sources):
+        sources[new.id] = new._replace(language=sources.get(new.id, new).language)
+    return list(sources.values())
 
 
 def _put_catalog(
@@ -192,6 +210,21 @@ def _fill(generation: Generation, table: Table, batches: Iterator[Array]) -> Non
     with generation.building(table) as builder:
         for rows in batches:
             builder.write(rows)
+
+
+def _fill_side_by_side(generation: Generation, table: Table, batches: Iterator[Array], budget: Budget) -> None:
+    """For small rows, which one server process takes more slowly than a few threads make them.
+
+    Each batch is committed by itself, into a table that no reader sees yet.
+    """
+
+    def write(rows: Array) -> None:
+        with generation.database.borrow() as cursor:
+            copy_in(cursor.connection, table, generation.number, rows)
+
+    with generation.building(table) as builder:
+        builder.wait()  # until the table is there
+        deque(in_threads(write, batches, max(1, budget.threads // 2), waits=True), maxlen=0)
 
 
 def _dependency_rows(part: Dependencies) -> Array:

@@ -1,12 +1,14 @@
 """Reading a stored corpus back, to add to it or to weigh it again."""
 
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
+from psycopg import Cursor
 
 from depstore._arrays import Array, Ragged, bounds_of
-from depstore._parallel import run_all
+from depstore._parallel import in_threads, run_all
 from depstore.errors import StoreError
 from depstore.load._budget import Budget
 from depstore.load._counting.originals import Originals
@@ -15,6 +17,7 @@ from depstore.load._merging.dependencies import HIT, Dependencies
 from depstore.load._merging.ledger import Ledger
 from depstore.load._reader.texts import Texts
 from depstore.load._writing.addition import SourceRow
+from depstore.load._writing.grammar import Drawn, GrammarSample
 from depstore.load._writing.packing import unpack_original
 from depstore.load._writing.partitions import partition_name
 from depstore.storage import _schema
@@ -25,7 +28,8 @@ from depstore.storage._resources import query
 
 _WORDS_AT_ONCE = 1 << 18
 _ROWS_A_PAGE = 150
-_SENTENCE_ROWS_AT_ONCE = 1000
+_TOKENS_AT_ONCE = 500_000
+Borrow = Callable[[], AbstractContextManager[Cursor[tuple[Any, ...]]]]
 
 
 def recall_vocabulary(connection: Connection, state: State, ledger: Ledger) -> None:
@@ -92,17 +96,30 @@ def _dependency_file(connection: Connection, state: State) -> tuple[int, ...]:
     return connection.execute(query("dependency_file"), [partition]).fetchall()[0]
 
 
-def recall_sample(connection: Connection, state: State, sample: SentenceSample) -> None:
-    """Offer the sample all the sentences that the corpus keeps."""
-    span = {"part": state.sentence_part, "start": 0, "limit": _SENTENCE_ROWS_AT_ONCE}
-    while True:
-        ((firsts, sizes, starts, keys, tokens),) = fetch_arrays(connection, query("recall_sentence_words"), span)
-        if firsts is None:
-            return
-        words = np.frombuffer(tokens, ">i4").astype(np.int32)
-        bounds = np.append(np.repeat(firsts - firsts[0], sizes) + array_elements(starts, np.int32), len(words))
-        sample.add(words, bounds, array_elements(keys, np.int64))
-        span["start"] = int(firsts[-1]) + 1
+def recall_samples(borrow: Borrow, state: State, threads: int, sample: SentenceSample, grammar: GrammarSample) -> None:
+    """Offer both samples all the sentences that the corpus keeps."""
+    part = state.sentence_part
+
+    def recall(start: int) -> tuple[Array, Array, Array, list[Drawn]] | None:
+        with borrow() as cursor:
+            span = {"part": part, "start": start, "end": start + _TOKENS_AT_ONCE}
+            ((firsts, sizes, starts, keys, tokens),) = fetch_arrays(cursor.connection, query("recall_sentences"), span)
+            if firsts is None:
+                return None
+            words, keys = np.frombuffer(tokens, ">i4").astype(np.int32), array_elements(keys, np.int64)
+            bounds = np.append(np.repeat(firsts - firsts[0], sizes) + array_elements(starts, np.int32), len(words))
+            chosen, row_bounds = grammar.choose(keys, np.diff(bounds)), bounds_of(sizes)
+            rows = np.searchsorted(row_bounds, chosen, "right") - 1
+            places = (chosen - row_bounds[rows] + 1).astype(np.int32)
+            asked = {"part": part, "firsts": firsts[rows], "places": places}
+            drawn = fetch_arrays(cursor.connection, query("recall_drawn"), asked) if len(chosen) else []
+        return words, bounds, keys, [Drawn(*row) for row in drawn]
+
+    with borrow() as cursor:
+        tokens, _ = cursor.execute(query("next_position"), {"part": part}).fetchall()[0]
+    for words, bounds, keys, drawn in filter(None, in_threads(recall, range(0, tokens, _TOKENS_AT_ONCE), threads)):
+        sample.add(words, bounds, keys)
+        grammar.add(drawn)
 
 
 def recall_sources(connection: Connection, state: State | None) -> list[SourceRow]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Table
 
 from depstore._arrays import Array
@@ -12,6 +13,7 @@ from depstore.load._counting.tally import Tally
 from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.ledger import Ledger
 from depstore.load._writing.addition import Fate, Portion
+from depstore.load._writing.grammar import Drawn, GrammarSample
 from depstore.load._writing.occurrences import Occurrences
 from depstore.load._writing.packing import original_row, passage_rows, sentence_rows
 from depstore.storage import _schema
@@ -30,6 +32,7 @@ class _Merged(NamedTuple):
     rows: dict[Table, Array]
     tokens: tuple[Array, Array, Array, Array] | None = None
     """What `Occurrences.add` takes."""
+    drawn: Iterable[Drawn] = ()
 
 
 def merge_portions(
@@ -39,6 +42,7 @@ def merge_portions(
     start: Position,
     write: Callable[[Table, Array], object],
     sample: SentenceSample,
+    grammar: GrammarSample,
 ) -> Iterator[Array]:
     """`write` gets the rows of the `TABLES`, if the sentences have their text.
 
@@ -59,10 +63,11 @@ def merge_portions(
         ids = ledger.add_sentences(sentences, position.token, 1 if fate is Fate.COUNTED else 0)
         if not text:
             return _Merged(rows)
-        rows[_schema.sentences] = sentence_rows(sentences, text, ids, position.token)
+        chosen = grammar.choose(text.keys, np.diff(sentences.bounds))
+        rows[_schema.sentences], drawn = sentence_rows(sentences, text, ids, position.token, chosen)
         rows[_schema.passages] = passage_rows(text.original, sentences.bounds, position.token)
         frames = occurrences.frames.add(text.frames.texts).take(text.frames.numbers)
-        return _Merged(rows, (ids.words, frames, sentences.bounds, text.keys))
+        return _Merged(rows, (ids.words, frames, sentences.bounds, text.keys), drawn)
 
     for merged in in_threads(merge, _positioned(portions, start), budget.threads):
         for table, rows in merged.rows.items():
@@ -70,6 +75,7 @@ def merge_portions(
         if merged.tokens:
             words, _, bounds, keys = merged.tokens
             sample.add(words, bounds, keys)
+            grammar.add(merged.drawn)
             for rows in occurrences.add(*merged.tokens):
                 write(_schema.occurrences, rows)
     return occurrences.finish_segment()

@@ -19,10 +19,10 @@ from depstore.load._factors.fitting import Fitter
 from depstore.load._factors.words import CONTEXTS_A_WORD
 from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool
-from depstore.load._writing.grammar import put_grammar
+from depstore.load._writing.grammar import GrammarSample
 from depstore.load._writing.holders import CELL, Holders
 from depstore.load._writing.partitions import copy_in, create_partition, partition_name
-from depstore.load._writing.recall import recall_counts, recall_sample, recall_vocabulary
+from depstore.load._writing.recall import recall_counts, recall_samples, recall_vocabulary
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage import _catalog, _schema
 from depstore.storage._catalog import State
@@ -43,7 +43,7 @@ def fill_corpora(connection: Connection) -> None:
         with closing(Spool(CELL, Path(tempfile.gettempdir()), Budget.of(None))) as spool:
             _store(connection, _schema.holders, state, _index(connection, state, spool).rows())
     for state in _corpora(connection, "without_grammar"):
-        put_grammar(connection, state)
+        connection.execute(query("put_grammar"), [*_grammar(connection, state), state.id])
 
 
 def _corpora(connection: Connection, question: str) -> Iterable[State]:
@@ -76,6 +76,15 @@ def _index(connection: Connection, state: State, spool: Spool) -> Holders:
     return holders
 
 
+def _grammar(connection: Connection, state: State) -> tuple[str, str]:
+    folder, grammar = Path(tempfile.gettempdir()), GrammarSample(_catalog.read_sources(connection, state))
+    ledger = Ledger(folder, Budget.of(None), hits=False)
+    with closing(ledger.rows), closing(SentenceSample(folder)) as unused:
+        recall_vocabulary(connection, state, ledger)
+        recall_samples(connection.cursor, state, 1, unused, grammar)
+    return grammar.learn(state, ledger)
+
+
 def _fit(connection: Connection, state: State) -> Fitted:
     folder, budget = Path(tempfile.gettempdir()), Budget.of(None)
     with ExitStack() as stack:
@@ -83,7 +92,7 @@ def _fit(connection: Connection, state: State) -> Fitted:
         stack.enter_context(closing(ledger.rows))
         recall_vocabulary(connection, state, ledger)
         sample = stack.enter_context(closing(SentenceSample(folder)))
-        recall_sample(connection, state, sample)
+        recall_samples(connection.cursor, state, 1, sample, GrammarSample([]))
         fitter = Fitter(ledger, word_spaces(ledger.words.texts), sample, folder, budget, stack)
         if fitter.needs_dependencies:
             for part in recall_counts(connection, state, budget):

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, run_bounds, sort_order
+from depstore._arrays import Array, Ragged, kernel, run_bounds, sort_order
 from depstore._ids import CLASS_SIZE, DETAIL, DOWN, STORED_TOP, UP, context_id, context_parts
 from depstore._words import SPACES
 from depstore.load._budget import Budget
@@ -64,9 +64,9 @@ class Weigher:
             cells["slot"] = context_id(0, part.relation, direction, self.spaces[member])
             self._cells.add(cells)
             with self._lock:
-                np.add.at(self.word_totals, member, part.counts)
+                _add_at(self.word_totals, member, part.counts)
         with self._lock:
-            np.add.at(self.relation_totals, part.relation, part.counts)
+            _add_at(self.relation_totals, part.relation, part.counts)
 
     def context_rows(self, database: Database, measure: str) -> Iterator[Array]:
         measured = Measure(database, measure, self.space_totals, min(self._cells.added, self._most_remembered))
@@ -116,3 +116,10 @@ class Weigher:
         self.fitter.add_vectors(words, best.bounds, columns[0].values, columns[1].values)
         holders.add_vectors(words, best.bounds, columns[0].values, columns[1].values)
         return copy_rows([words], [*columns, Ragged(best.bounds, details)])
+
+
+@kernel
+def _add_at(totals: Array, places: Array, counts: Array) -> None:
+    """As `np.add.at`, which holds the GIL."""
+    for row in range(len(places)):
+        totals[np.uint64(places[row])] += counts[row]
