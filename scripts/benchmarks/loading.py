@@ -1,8 +1,10 @@
 """From files to a store that answers queries, as a whole process."""
 
+import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -10,16 +12,19 @@ from pathlib import Path
 import conllu
 import psutil
 
+from benchmarks.parallelism import sampled, seconds_on, serial_share
 from benchmarks.run import LARGE, SMALL, Run, print_table, seconds, shown
 
 _PEER_SENTENCES, _ADDED_TOKENS = 20_000, 100_000
 _SMALL_FILES, _SENTENCES_A_FILE = 5000, 10
 _OTHER = "benchmark-other"
+_CORES = (2, 4, 8)
+_WITH_ALL_CORES = f"import os; os.sched_getaffinity = lambda _: range({_CORES[-1]}); import depstore.__main__"
 
 
 def measure(run: Run) -> None:
     peer = _peer_speed(run.files[0])
-    columns = (
+    columns: tuple[str, ...] = (
         "Job",
         "Time",
         "Tokens a second",
@@ -28,6 +33,25 @@ def measure(run: Run) -> None:
         "Store",
     )
     print_table("Files to query-ready store", columns, _loads(run, peer))
+    if Path(f"/proc/{os.getpid()}/schedstat").exists() and _servers(run):
+        columns = ("Job", "CPU time", "Serial share", *(f"On {cores} cores" for cores in _CORES))
+        print_table("What more cores would give, by the threads that were ready to run", columns, _shares(run))
+
+
+def _shares(run: Run) -> Iterator[tuple[str, ...]]:
+    for job, arguments in (
+        ("The corpus, examples off", (*run.files, "--replace", "--yes", "--no-examples")),
+        ("The corpus", (*run.files, "--replace", "--yes", "--examples")),
+        ("Adding 100,000 tokens to it", (_addition(run),)),
+    ):
+        with ThreadPoolExecutor(1) as thread:
+            command = ("load", *arguments, "--memory", "4GB", "--corpus", _OTHER)
+            load = thread.submit(run.python, "-c", _WITH_ALL_CORES, *command)
+            samples = list(sampled(lambda: (process.pid for process in _processes(run)), load.done))
+            load.result()
+        times = (shown(seconds_on(cores, samples)) for cores in _CORES)
+        yield job, shown(seconds_on(1, samples)), f"{serial_share(samples):.0%}", *times
+    run.store.drop(_OTHER)
 
 
 def _loads(run: Run, peer: float) -> Iterator[tuple[str, ...]]:
@@ -47,14 +71,19 @@ def _loads(run: Run, peer: float) -> Iterator[tuple[str, ...]]:
     yield timed("The first file, examples off", LARGE, "load", run.files[0], *anew, "--no-examples")
     yield timed("The corpus, examples off", LARGE, "load", *run.files, *anew, "--no-examples")
     yield timed("The corpus", LARGE, "load", *run.files, *anew, "--examples")
-    addition = run.scratch / "addition.conllu"
-    with run.files[0].open("rb") as file:
-        text = b"".join(islice(file, _ADDED_TOKENS * 11 // 10)).rpartition(b"\n\n")[0]
-    addition.write_bytes(text.replace(b"\n1\t", b"\n1\t~"))  # or the corpus would know these sentences
+    addition = _addition(run)
     yield timed("Adding 100,000 tokens to it", LARGE, "load", addition)
     yield timed("Removing them", LARGE, "remove", addition, "--yes")
     yield timed("A subcorpus of its first file", LARGE, "subcorpus", _OTHER, "--where", f"source={run.files[0]}")
     run.store.drop(_OTHER)
+
+
+def _addition(run: Run) -> Path:
+    addition = run.scratch / "addition.conllu"
+    with run.files[0].open("rb") as file:
+        text = b"".join(islice(file, _ADDED_TOKENS * 11 // 10)).rpartition(b"\n\n")[0]
+    addition.write_bytes(text.replace(b"\n1\t", b"\n1\t~"))  # or the corpus would know these sentences
+    return addition
 
 
 def _small_files(run: Run) -> tuple[Path, Path]:
@@ -72,15 +101,24 @@ def _tokens(run: Run, corpus: str) -> int:
     return int(run.store.info(corpus).records()[0]["tokens"])
 
 
+def _servers(run: Run) -> list[psutil.Process]:
+    pid_file = Path(run.target) / "cluster" / "postmaster.pid"
+    return [psutil.Process(int(pid_file.read_text().split()[0]))] if pid_file.exists() else []
+
+
+def _processes(run: Run) -> set[psutil.Process]:
+    """Those of the job in hand, and those of an embedded server."""
+    return {child for parent in (psutil.Process(), *_servers(run)) for child in parent.children()}
+
+
 def _watched(run: Run, job: Callable[[], None]) -> tuple[float, int]:
     """The job's time, and the peak memory of its process and an embedded server. Shared pages count once."""
-    pid_file, done, peaks = Path(run.target) / "cluster" / "postmaster.pid", threading.Event(), [0]
-    servers = [psutil.Process(int(pid_file.read_text().split()[0]))] if pid_file.exists() else []
+    done, peaks = threading.Event(), [0]
 
     def watch() -> None:
         while not done.wait(0.25):
             shared, private = 0, 0
-            for process in [*psutil.Process().children(), *(each for server in servers for each in server.children())]:
+            for process in _processes(run):
                 with suppress(psutil.NoSuchProcess):
                     memory = process.memory_info()
                     common = getattr(memory, "shared", 0)
