@@ -90,6 +90,10 @@ def test_only_a_participle_has_an_agent_and_an_article_is_no_marker(portuguese, 
     assert reading(portuguese, text) == expected
 
 
+def test_the_parts_of_a_name_hang_from_its_last(portuguese):
+    assert reading(portuguese, "Ana Maria Silva") == "compound(Silva, Ana) compound(Silva, Maria)"
+
+
 @pytest.fixture(scope="module")
 def portuguese(bench_store, tmp_path_factory):
     sentences = [
@@ -97,6 +101,8 @@ def portuguese(bench_store, tmp_path_factory):
         "falou/falar/VERB/0/root com//ADP/3/case imprensa//NOUN/1/obl",
         "falou/falar/VERB/0/root a//ADP/3/case imprensa//NOUN/1/obl",
         "suspeito//NOUN/0/root detido/deter/VERB/1/acl por//ADP/4/case polícia//NOUN/2/obl:agent",
+        "Ana//PROPN/0/root Maria//PROPN/1/flat",
+        "Maria//PROPN/0/root Silva//PROPN/1/flat",
         "polícia//NOUN/2/nsubj deteve/deter/VERB/0/root suspeito//NOUN/2/obj",
     ]
     return load(bench_store, tmp_path_factory.mktemp("pt"), "prepositions", sentences * 20, language="pt")
@@ -141,11 +147,13 @@ def test_an_installed_model_reads_a_hard_sentence_unasked(sample, common_store):
     ("text", "expected"),
     [
         ("The cake that the boy ate was sweet.", {"obj(eat, cake)", "nsubj(eat, boy)", "nsubj(sweet, cake)"}),
+        ("The Boy Ate The Apple", {"nsubj(eat, boy)", "obj(eat, apple)"}),
         ("THE BOY ATE THE APPLE.", {"nsubj(eat, boy)", "obj(eat, apple)"}),
     ],
 )
 def test_a_model_gives_no_second_subject_and_no_name_for_capitals(orchard, monkeypatch, text, expected):
     monkeypatch.setattr("depstore.phrases._plain.parsing._SURE", 2)
+    monkeypatch.setattr("depstore.phrases._plain.parsing._SURE_OF_HEADLINE", 2)
     assert set(re.findall(r"\w+\(.*?\)", reading(orchard, text))) == expected
 
 

@@ -17,7 +17,8 @@ from depstore.phrases._plain.tokens import is_headline, is_sentence
 from depstore.phrases._reading import Reading
 
 _WORD = re.compile(r"\w+")
-_SURE = 0.95
+_SURE, _SURE_OF_HEADLINE = 0.95, 0.55
+_FEWEST_WORDS = 4
 _MOST_WORDS = 200
 """A longer text is no sentence, and takes a parser that was asked for."""
 
@@ -32,14 +33,16 @@ def installed_model(language: str | None) -> str | None:
 
 
 def needs_parser(text: str, own: Reading | DepstoreError) -> bool:
-    """A sentence or a long phrase does, unless the reading without a parser is sure."""
+    """A sentence, a long phrase or a headline does, unless the reading without a parser is sure."""
     words = text.split()
     if len(words) > _MOST_WORDS or not "".join(words).isprintable():
         return False
     if isinstance(own, DepstoreError):
         return len(words) > MOST_SHORT
-    is_sure = own.confidence >= _SURE and None not in own.phrase.entries
-    return not is_sure and (is_sentence(text) or len(own.terms) > MOST_SHORT)
+    confidence = 0 if None in own.phrase.entries else own.confidence
+    if is_sentence(text) or len(own.terms) > MOST_SHORT:
+        return confidence < _SURE
+    return len(words) >= _FEWEST_WORDS and words[0][0].isupper() and confidence < _SURE_OF_HEADLINE
 
 
 def for_parser(text: str, own: Reading | DepstoreError) -> str:

@@ -15,7 +15,7 @@ from depstore.phrases._phrase import Entry, Phrase
 from depstore.phrases._plain.candidates import Candidate, by_voice, candidates_of
 from depstore.phrases._plain.chart import Tree, best_tree
 from depstore.phrases._plain.options import Options
-from depstore.phrases._plain.roles import in_voice, shared
+from depstore.phrases._plain.roles import in_voice, shared, with_flat_names
 from depstore.phrases._plain.scores import GrammarScores, WordScores
 from depstore.phrases._plain.taggings import Tagging, taggings
 from depstore.phrases._plain.tokens import is_sentence, spellings, tokens_of
@@ -96,6 +96,7 @@ def _reading(lexicon: Lexicon, text: str, tokens: list[str], found: list[tuple[T
     spelt = [split_word(tokens[place])[0] for place in tagging.places]
     arcs = [_as_dependency(arc) for arc in tree.arcs if arc.label not in (ROOT, LOOSE)]
     arcs = in_voice(arcs, tokens, tagging.places, tagging.entries, lexicon.language_table)
+    arcs = with_flat_names(arcs, tags, lexicon.language_table)
     arcs += shared(arcs, tags)
     top = None
     if is_sentence(text) or len(tags) > MOST_SHORT:  # read as a parse is

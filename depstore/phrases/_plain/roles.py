@@ -124,6 +124,16 @@ def _with_one_subject(arcs: list[Arc], conjuncts: set[int], text: _Text) -> list
     return [arc._replace(label="obj") if arc in patients else arc for arc in arcs]
 
 
+def with_flat_names(arcs: list[Arc], tags: Sequence[str], language: Language) -> list[Arc]:
+    """Where compounds follow their heads, one before its head is part of a name, and hangs from the last part."""
+    if "compound" not in language.after_head:
+        return arcs
+    heads = {part: head for label, head, part in arcs if label == "compound" and part < head and tags[part] == "PROPN"}
+    for part in sorted(heads, reverse=True):
+        heads[part] = heads.get(heads[part], heads[part])
+    return [arc._replace(head=heads.get(arc.dependent, arc.head)) if arc.label == "compound" else arc for arc in arcs]
+
+
 def shared(arcs: list[Arc], tags: Sequence[str]) -> list[Arc]:
     """A conjunct shares the first one's relation, and a conjoined or controlled predicate takes a subject."""
     found = [
