@@ -6,16 +6,17 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 from numpy.typing import DTypeLike, NDArray
 
 from depstore._folders import can_write, writable_cache_folder
 from depstore._ids import DIMENSIONS
+from depstore._loop_cache import LoopCache
 
 Array = NDArray[Any]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _CACHE_LINE = 64
+MIX = np.uint64(0x9E3779B97F4A7C15)
+"""2⁶⁴ over the golden ratio. Multiplying by it spreads a number's bits, for a hash."""
 
 
 def kernel(function: _Function) -> _Function:
@@ -43,25 +44,13 @@ def borrowing(function: _Function) -> _Function:
     return _compiled(function, nogil=True, forceinline=True, _nrt=False)
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """numba's own first imports all that it could ever compile, SciPy too: half of the time of a command that composes.
-
-    A compiled loop needs only the runtime. One that is not yet compiled makes the compiler import the rest.
-    """
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        rtsys.initialize(context)
-        with self._guard_against_spurious_io_errors():
-            return self._load_overload(signature, context)
-
-
 def _compiled(function: _Function, **options: bool | set[str]) -> _Function:
     """numba caches beside the source. Under a read-only install it is given our cache, if there is one to write in."""
     usual, compiled = numba.config.CACHE_DIR, numba.njit(error_model="numpy", **options)(function)
     try:
         if not usual and not can_write(Path(function.__code__.co_filename).with_name("__pycache__")):
             numba.config.CACHE_DIR = str(writable_cache_folder() / "compiled")
-        compiled._cache = _QuickCache(function)
+        compiled._cache = LoopCache(function)
     except (OSError, RuntimeError):
         pass
     finally:

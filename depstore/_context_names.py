@@ -10,7 +10,7 @@ from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from depstore import _lazy
-from depstore._ids import context_id, context_parts
+from depstore._ids import context_id, context_parts, other_word
 from depstore._words import DIRECTIONS, Context, Word, rows_of
 from depstore.errors import DepstoreError, UsageError
 from depstore.phrases._lexicon import Lexicon
@@ -49,7 +49,7 @@ class ContextNames:
     def for_pickling(self, ids: Sequence[int]) -> "ContextNames":
         """The names of those contexts alone."""
         names = self.of_contexts(ids)
-        return ContextNames({id >> 32: names.words[id >> 32] for id in ids}, names.relations)
+        return ContextNames({word: names.words[word] for word in map(other_word, ids)}, names.relations)
 
     def numbers_like(self, other: "ContextNames") -> bool:
         return self is other
@@ -82,7 +82,7 @@ class StoredNames(ContextNames):
         parts = map(context_parts, ids)
         if all(other in self.words and relation in self.relations for other, relation, _, _ in parts):
             return self
-        return self._read({id >> 32 for id in ids}, snapshot)
+        return self._read(set(map(other_word, ids)), snapshot)
 
     def for_pickling(self, ids: Sequence[int]) -> ContextNames:
         return _PickledNames(super().for_pickling(ids), self._token)

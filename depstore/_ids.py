@@ -10,6 +10,8 @@ DOWN, UP = 0, 1
 POSITION = 0xFFFFFFFF
 """The half of a context's id that is not its other word."""
 RELATION_AND_DIRECTION = 0xFFFFFFFC
+DIRECTION = 4
+"""Its bit in a context's id."""
 CLASS_SIZE = 50
 """How many of a class's best members are stored."""
 STORED_TOP = 1000
@@ -40,6 +42,18 @@ def context_id(other: _Numbers, relation: Any, direction: Any, space: Any) -> _N
 def context_parts(context: _Numbers) -> tuple[_Numbers, _Numbers, _Numbers, _Numbers]:
     """Other word, relation, direction and space."""
     return context >> 32, (context & POSITION) >> 3, context >> 2 & 1, context & 3
+
+
+def other_word(context: _Numbers) -> _Numbers:
+    return context >> 32  # type: ignore[no-any-return]
+
+
+def space_of(context: _Numbers) -> _Numbers:
+    return context & 3  # type: ignore[no-any-return]
+
+
+def direction_of(context: _Numbers) -> _Numbers:
+    return context >> 2 & 1  # type: ignore[no-any-return]
 
 
 def spelling_id(folded: str) -> int:

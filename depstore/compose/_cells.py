@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, Ragged, bounds_of, zero_factors
+from depstore._ids import other_word
 from depstore._words import SPACES
 from depstore.compose._loops import index, rows_by_table
 from depstore.compose._model import Model
@@ -45,7 +46,7 @@ def classes_of(model: Model) -> Classes:
         rows[1:] = np.concatenate([classes for _, classes in parts])
         bounds = 1 + bounds_of([len(parts[space][0]) for space in spaces])
         topics = zero_factors(bounds[-1])
-        topics[:] = factors.topics[factors.rows(contexts[: bounds[-1]] >> 32)]
+        topics[:] = factors.topics[factors.rows(other_word(contexts[: bounds[-1]]))]
         return [Classes(contexts, rows, bounds, topics, index(contexts[1:]))]
 
     return model.remembered("class factors", None, read)
@@ -59,7 +60,7 @@ def cells_of(model: Model, words: list[int], extras: Sequence[Sparse] = ()) -> R
         bounds, cells = _cells(model, [each.vector for each in directs])
         cells["space"] = np.concatenate([each.spaces for each in directs])
         if model.min_contexts:
-            others, places = np.unique(cells["context"] >> 32, return_inverse=True)
+            others, places = np.unique(other_word(cells["context"]), return_inverse=True)
             cells["space"][model.counts.distinct_contexts(others)[places] < model.min_contexts] = _NO_SPACE
         return (cells[start:end].view(np.uint8).copy() for start, end in pairwise(bounds.tolist()))
 
@@ -78,6 +79,6 @@ def _cells(model: Model, vectors: Sequence[Sparse]) -> Ragged:
     cells = np.empty(len(contexts), CELL)
     cells["context"], cells["space"] = contexts, _NO_SPACE
     cells["weight"] = np.concatenate([each.weights / (each.norm or 1) for each in vectors])
-    cells["other"] = model.counts.factors().rows(contexts >> 32)
+    cells["other"] = model.counts.factors().rows(other_word(contexts))
     cells["class_row"] = rows_by_table(classes.table, classes.contexts[1:], contexts)
     return Ragged(bounds_of([len(each) for each in vectors]), cells)

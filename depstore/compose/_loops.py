@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from depstore._arrays import Array, brief, inlined
+from depstore._arrays import MIX, Array, brief, inlined
+from depstore._ids import other_word
 
 SHORT = 1 << 13
-_MIX = np.uint64(0x9E3779B97F4A7C15)
 _BINS, _BIN_SHIFT = 512, 48
 """A float's top 16 bits tell its size to within 6%. So many such steps below the largest weight are told apart."""
+_other_word = inlined(other_word)
 
 
 @inlined
 def _hash(wanted: int) -> np.uint64:
-    return (np.uint64(wanted ^ (wanted >> 29)) * _MIX) >> np.uint64(32)
+    return (np.uint64(wanted ^ (wanted >> 29)) * MIX) >> np.uint64(32)
 
 
 @inlined
@@ -153,6 +154,6 @@ def others(ids: Array, weights: Array, spaces: Array, space: int) -> tuple[Array
     """Sum the weights of contexts by their other word, for the other words of one space."""
     words, kept, size = np.empty(len(ids) + 1, np.int64), np.empty(len(ids) + 1), np.uint64(0)
     for row in range(len(ids)):
-        words[size], kept[size] = ids[row] >> 32, weights[row]
+        words[size], kept[size] = _other_word(ids[row]), weights[row]
         size += np.uint64(spaces[row] == space)
     return total(words[:size], kept[:size])

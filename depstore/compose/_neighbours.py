@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, kernel
-from depstore._ids import MOST_NEIGHBOURS, neighbour_floor
+from depstore._ids import MOST_NEIGHBOURS, neighbour_floor, space_of
 from depstore.compose._id_numbers import IdNumbers
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
@@ -73,7 +73,8 @@ def _stored_part(model: Model, space: int, contexts: Array) -> _Index | None:
     searches.stored += 1
     ids, bounds, rows, weights = model.counts.indexed_holders(contexts)
     numbering = IdNumbers()
-    numbering.add(np.where(ids & 3 == space, ids, -2 - np.arange(len(ids))))  # no context of another space matches
+    unmatched = -2 - np.arange(len(ids))  # ids that no vector has, in place of the contexts of other spaces
+    numbering.add(np.where(space_of(ids) == space, ids, unmatched))
     return _Index(words, numbering, np.append(0, bounds), rows, weights)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, Ragged, inlined, kernel, summing
-from depstore._ids import DIMENSIONS, RELATION_AND_DIRECTION, UP
+from depstore._ids import DIMENSIONS, DIRECTION, RELATION_AND_DIRECTION, UP, direction_of, other_word, space_of
 from depstore.compose._cells import Classes, cells_of, classes_of
 from depstore.compose._loops import length
 from depstore.compose._model import Model
@@ -14,10 +14,9 @@ from depstore.compose._sparse import Sparse
 
 _STORED, _FINE = 127, 2048
 """The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
-_DIRECTION = 4
-"""Its bit in a context's id."""
 _LEAST_SHARE, _MOST_SHARE = 1e-7, 1e-3
 """A word that has no factors has the least. In a small corpus every word has a large share, but few senses."""
+_other_word, _direction_of, _space_of = inlined(other_word), inlined(direction_of), inlined(space_of)
 
 
 class Numbers(NamedTuple):
@@ -74,11 +73,11 @@ class _Factors(NamedTuple):
 def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, Sparse] | None = None) -> Restrictions:
     """`starts` gives some targets, by their places among `targets`, other vectors to start from than their words'."""
     factors, starts = model.counts.factors(), starts or {}
-    words, places = np.unique(np.concatenate([uses.words[uses.targets], uses.slots >> 32]), return_inverse=True)
+    words, places = np.unique(np.concatenate([uses.words[uses.targets], other_word(uses.slots)]), return_inverse=True)
     own, others = places[: len(uses.targets)], places[len(uses.targets) :]
     own[list(starts)] = len(words) + np.arange(len(starts))
     vectors = cells_of(model, words.tolist(), list(starts.values()))
-    rows, other_rows = factors.rows(uses.words), factors.rows(uses.slots >> 32)
+    rows, other_rows = factors.rows(uses.words), factors.rows(other_word(uses.slots))
     tables = _Factors(factors.topics, factors.words, factors.topicality, factors.shares)
     classes = classes_of(model)
     room = vectors.lengths[own].sum() + np.diff(classes.typical_bounds).max() * len(own) + 1
@@ -89,13 +88,15 @@ def restricted(model: Model, numbers: Numbers, uses: Uses, starts: Mapping[int, 
 
 def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Array) -> tuple[Array, Array]:
     """The members of a slot's class, as a word hears it, and how far each one's topic speaks for each context."""
-    factors, cells = model.counts.factors(), cells_of(model, [slot >> 32]).values
+    factors, cells = model.counts.factors(), cells_of(model, [other_word(slot)]).values
     places, weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
     own = factors.words[factors.rows(np.array([word]))[0]].astype(np.int16)
     size = _members(numbers, factors.words, cells, slot, word, own, places, weights)
     members = cells[places[:size]]
     topics = factors.topics[members["other"]].astype(np.float32)
-    return members["context"] >> 32, factors.topics[factors.rows(contexts >> 32)] @ topics.T * weights[:size]
+    return other_word(members["context"]), factors.topics[factors.rows(other_word(contexts))] @ topics.T * weights[
+        :size
+    ]
 
 
 @inlined
@@ -165,14 +166,14 @@ def _members(
 ) -> int:
     """A slot's best members, as places in its other word's vector. For a dependent, those like it count more."""
     size = 0
-    for place in _in_relation(cells, slot ^ _DIRECTION):
+    for place in _in_relation(cells, slot ^ DIRECTION):
         cell = cells[place]
-        if cell.space == slot & 3 and cell.other and cell.context >> 32 != word:
+        if cell.space == _space_of(slot) and cell.other and _other_word(cell.context) != word:
             places[size], weights[size] = place, cell.weight
             size += 1
             if size == len(places):
                 break
-    if slot >> 2 & 1 == UP:
+    if _direction_of(slot) == UP:
         for member in range(size):
             alike = _dot(word_factors, cells[places[member]].other, like) * (1 / _STORED**2)
             weights[member] *= np.exp(np.float32(numbers.narrowing * alike))
@@ -334,9 +335,9 @@ def _weigh_own(cells: Array, slots: Array, kept: float, scores: Array) -> None:
     mean, left_out = _mean(scores), np.float32(-np.inf)
     # A head is ambiguous itself, so the contexts that name it say less than their scores do.
     for slot in slots:
-        if slot >> 2 & 1 == UP:
+        if _direction_of(slot) == UP:
             for place in range(len(cells)):
-                if cells[place].context >> 32 == slot >> 32:
+                if _other_word(cells[place].context) == _other_word(slot):
                     scores[place] = left_out
     middling, floor = (mean + _highest(scores, mean)) / np.float32(2), mean + np.float32(1e-6)
     for place in range(len(cells)):

@@ -13,6 +13,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._checks import whole_number
+from depstore._ids import other_word
 from depstore._interrupts import interruptibly
 from depstore.compose import _loops
 from depstore.errors import UsageError
@@ -212,7 +213,7 @@ def other_words(vectors: Iterable[Sparse]) -> list[int]:
     """The ids of the words that the vectors' contexts name."""
     named = np.zeros(0, bool)
     for vector in vectors:
-        words = vector.ids >> 32
+        words = other_word(vector.ids)
         if (room := int(words.max(initial=0)) + 1) > len(named):
             named = np.pad(named, (0, room))
         named[words] = True

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, run_bounds
-from depstore._ids import POSITION, UP, context_parts
+from depstore._ids import POSITION, UP, context_parts, other_word
 from depstore._words import DIRECTIONS, Context, Word
 from depstore.load._reader.texts import Texts
 from depstore.phrases._lexicon import Lexicon
@@ -83,5 +83,5 @@ class ColumnNames(Sequence[Context]):
             name = self._spellings.relations[relation]
             before, after = (f"{name}(", ", _)\n") if direction == UP else (f"{name}(_, ", ")\n")
             for first in range(start, end, _SPELT_AT_ONCE):
-                words = self._spellings.words[self._ids[first : min(first + _SPELT_AT_ONCE, end)] >> 32].lines()
+                words = self._spellings.words[other_word(self._ids[first : min(first + _SPELT_AT_ONCE, end)])].lines()
                 yield before + words[:-1].replace("\n", after + before) + after

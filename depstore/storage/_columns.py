@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, sort_order
-from depstore._ids import POSITION, context_parts
+from depstore._ids import POSITION, context_parts, other_word, space_of
 from depstore.storage._binary import fetch_arrays
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
@@ -41,7 +41,7 @@ class Columns:
 
     @cached_property
     def _by_id(self) -> tuple[Array, Array]:
-        places = sort_order(self.ids >> 32, self.ids & POSITION)
+        places = sort_order(other_word(self.ids), self.ids & POSITION)
         return self.ids[places], places
 
 
@@ -58,7 +58,7 @@ def word_table(snapshot: Snapshot) -> WordTable:
 def columns_of(snapshot: Snapshot, space: int) -> Columns:
     def read() -> Columns:
         ids, totals = snapshot.cache.get("context table", lambda: np.stack(_arrays(snapshot, "context_table")))
-        ids, totals = ids[ids & 3 == space], totals[ids & 3 == space]
+        ids, totals = ids[space_of(ids) == space], totals[space_of(ids) == space]
         names = [name for _, name, _ in snapshot.rows("relations")]
         relation_ranks = np.argsort(sorted(range(len(names)), key=names.__getitem__))
         others, relations, directions, _ = context_parts(ids)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from depstore._arrays import Array, bounds_of, joined
-from depstore._ids import DETAIL, DOWN, UP, context_id, context_parts
+from depstore._ids import DETAIL, DOWN, UP, context_id, context_parts, space_of
 from depstore.errors import UsageError
 from depstore.storage._columns import columns_of, word_table
 from depstore.storage._counts import StoredCounts
@@ -67,8 +67,8 @@ class MeasuredCounts(StoredCounts):
     def _columns(self, contexts: Array) -> tuple[Array, Array]:
         """Each context's place in the order of their text, and its total."""
         places, totals = np.zeros((2, len(contexts)), np.int64)
-        for space in np.unique(contexts & 3).tolist():
-            columns, ours = columns_of(self._snapshot, space), contexts & 3 == space
+        for space in np.unique(space_of(contexts)).tolist():
+            columns, ours = columns_of(self._snapshot, space), space_of(contexts) == space
             places[ours] = columns.places(contexts[ours])
             totals[ours] = columns.totals[places[ours]]
         return places, totals

@@ -10,7 +10,7 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._checks import whole_number
-from depstore._ids import NOISE, STORED_TOP, context_parts
+from depstore._ids import NOISE, STORED_TOP, context_parts, other_word
 from depstore.choices import RECIPE_OPTIONS
 from depstore.compose._alignment import aligned
 from depstore.compose._cells import classes_of
@@ -175,7 +175,7 @@ class Default(Paper):
         others = (other for other in phrase.nodes if other != node)
         if type(sense) is not Sense:  # it was cut to one position
             return sorted(others)
-        linked = {slot >> 32 for slot in sense.slots}
+        linked = set(map(other_word, sense.slots))
         return sorted(
             other
             for other in others

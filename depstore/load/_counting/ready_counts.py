@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import xxhash
 
-from depstore._arrays import Array
+from depstore._arrays import MIX, Array
 from depstore._folders import draft_folder
 from depstore._tables import TableFile, open_table
 from depstore._tables.reading import FileRow
@@ -23,7 +23,6 @@ from depstore._words import CONTENT_TAGS, fold, split_word, stored_lemma, tags_c
 from depstore.errors import InputError
 from depstore.load import _limits
 from depstore.load._counting.tally import ROW, Statistics, Tally
-from depstore.load._reader.interner import MIX
 from depstore.load._reader.trees import TAGS
 from depstore.load._sources.files import Source, open_source, reading
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, inlined, kernel
-from depstore.load._reader.interner import MIX, digest, octets
+from depstore._arrays import MIX, Array, Ragged, inlined, kernel
+from depstore.load._reader.interner import digest, octets
 from depstore.load._reader.scanner import FORM, MISC
 from depstore.load._reader.texts import Texts
 from depstore.load._reader.trees import Trees

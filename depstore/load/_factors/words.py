@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, inlined, joined, kernel, run_bounds, sort_order
+from depstore._arrays import MIX, Array, Ragged, inlined, joined, kernel, run_bounds, sort_order
 from depstore._ids import DIMENSIONS, context_parts
 from depstore._parallel import in_threads
 from depstore.load._factors.ranked import Ranked, batches, nth_largest
 from depstore.load._factors.row_file import RowFile
 from depstore.load._factors.svd import SparseRows, at_unit_length, fit_basis, lengths_of
-from depstore.load._reader.interner import MIX
 from depstore.storage._factors import quantized
 
 CELL = np.dtype([("context", "i8"), ("weight", "f4")])

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from depstore._arrays import Array, grown, inlined, kernel
-
-MIX = np.uint64(0x9E3779B97F4A7C15)
+from depstore._arrays import MIX, Array, grown, inlined, kernel
 
 
 def octets(data: bytes | Array) -> Array:

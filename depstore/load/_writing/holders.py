@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from depstore._arrays import Array, Ragged, bounds_of, run_bounds, sort_order
-from depstore._ids import MOST_NEIGHBOURS, NOISE, POSITION, STORED_TOP, neighbour_floor
+from depstore._ids import MOST_NEIGHBOURS, NOISE, POSITION, STORED_TOP, neighbour_floor, other_word
 from depstore._words import SPACES
 from depstore.load._merging.spool import Spool
 from depstore.storage._holders import candidate_rows, holder_rows
@@ -37,7 +37,11 @@ class Holders:
         kept = np.arange(len(owners)) + (bounds[chosen] - bounds_of(lengths)[:-1])[owners]
         ids, scaled = contexts[kept], np.log1p(weights[kept] / NOISE)
         cells = np.empty(len(kept), CELL)
-        cells["word"], cells["slot"], cells["place"] = ids >> 32, ids & POSITION, self._places[words[chosen]][owners]
+        cells["word"], cells["slot"], cells["place"] = (
+            other_word(ids),
+            ids & POSITION,
+            self._places[words[chosen]][owners],
+        )
         cells["weight"] = scaled / np.sqrt(np.bincount(owners, scaled * scaled))[owners]
         self._spool.add(cells)
 

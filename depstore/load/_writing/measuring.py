@@ -7,8 +7,7 @@ import threading
 
 import numpy as np
 
-from depstore._arrays import Array, run_bounds, sort_order
-from depstore.load._reader.interner import MIX
+from depstore._arrays import MIX, Array, run_bounds, sort_order
 from depstore.storage._binary import fetch_arrays
 from depstore.storage._database import Database
 from depstore.storage._resources import query
