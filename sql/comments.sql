@@ -237,6 +237,7 @@ COMMENT ON FUNCTION depstore.function_tag IS 'Internal: a function word''s tag.'
 COMMENT ON FUNCTION depstore.example_flaws IS 'Internal: see good_examples.';
 COMMENT ON FUNCTION depstore.best_examples IS 'Internal: see good_examples.';
 COMMENT ON FUNCTION depstore.keywords_among IS 'Internal: see keywords.';
+COMMENT ON FUNCTION depstore.frame_example IS 'Internal: see the view frames.';
 COMMENT ON FUNCTION depstore.counted_tokens IS 'Internal: see keywords.';
 COMMENT ON FUNCTION depstore.keeps_sentences IS 'Internal: whether a corpus keeps all its sentences.';
 COMMENT ON VIEW depstore.passages IS 'Internal: runs of sentences with one origin.';

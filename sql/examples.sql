@@ -48,11 +48,14 @@ END;
 
 -- Of some hits, each given by its key and one of its tokens, the `topn` best in different sentences. `item` is a
 -- place in the arrays. The sentences of the 40 lowest keys are judged, and any others follow them.
+-- Inlined, it would seem so costly that a server with `jit` on compiled every query of the views, for seconds.
 CREATE OR REPLACE FUNCTION depstore.best_examples(
     c depstore.readable_corpora, keys bigint[], tokens bigint[], topn bigint
 ) RETURNS TABLE (rank bigint, item bigint, source text, line bigint, first bigint, pieces text[])
-LANGUAGE sql STABLE PARALLEL SAFE
-BEGIN ATOMIC
+LANGUAGE plpgsql STABLE PARALLEL SAFE ROWS 3 SET plan_cache_mode = force_generic_plan SET jit = off AS $$
+#variable_conflict use_column
+BEGIN
+    RETURN QUERY
     SELECT row_number() OVER (ORDER BY j.flaws, e.key), e.item, e.source, e.line, e.first, e.pieces
     FROM (
         SELECT DISTINCT ON (h.key) h.*, o.source, s.line, s.first, s.tokens AS pieces
@@ -69,7 +72,7 @@ BEGIN ATOMIC
         SELECT flaws FROM depstore.example_flaws(c, e.token) WHERE e.place <= 40 AND cardinality(keys) > 1 OFFSET 0
     ) j ON true
     ORDER BY 1 LIMIT topn;
-END;
+END $$;
 
 CREATE OR REPLACE FUNCTION depstore.good_examples(corpus text, phrase text[], topn bigint DEFAULT 10)
 RETURNS TABLE (rank bigint, sentence text, marks integer[], source text, line bigint)
@@ -134,7 +137,7 @@ CROSS JOIN LATERAL (
             AND head = x.head AND relation = x.relation AND dependent = x.dependent
         OFFSET 0
     ) old
-    CROSS JOIN LATERAL generate_series(1, length(old.examples) / 16) AS rank
+    CROSS JOIN LATERAL (SELECT n FROM generate_series(1, 3) AS n WHERE 16 * n <= length(old.examples) OFFSET 0) n (rank)
     CROSS JOIN LATERAL (
         SELECT text, line, (SELECT name FROM depstore.stored_sources WHERE corpus = c.id AND id = source) COLLATE "C"
         FROM depstore.stored_excerpts
