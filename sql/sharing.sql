@@ -1,9 +1,11 @@
 -- Small corpora share partitions, in which their parts are negative: see depstore/load/_writing/sharing.py.
 -- Their rows go in the transaction that changes or drops the corpus. Readers that began before it still see them.
+-- A partition that loses sentences is marked, so that a sweep writes its files anew without them.
 
 CREATE OR REPLACE FUNCTION depstore.delete_shared_rows() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE
     unused record;
+    emptied oid;
 BEGIN
     FOR unused IN
         SELECT before, unnest(tables) AS name
@@ -14,7 +16,13 @@ BEGIN
         ) parts (before, after, tables)
         WHERE before < 0 AND before IS DISTINCT FROM after
     LOOP
-        EXECUTE format('DELETE FROM depstore.%I WHERE part = %s', 'stored_' || unused.name, unused.before);
+        EXECUTE format(
+            'WITH gone AS (DELETE FROM depstore.%I WHERE part = %s RETURNING tableoid) SELECT min(tableoid) FROM gone',
+            'stored_' || unused.name, unused.before
+        ) INTO emptied;
+        IF emptied IS NOT NULL AND unused.name IN ('originals', 'sentences', 'passages') THEN
+            EXECUTE format('COMMENT ON TABLE %s IS %L', emptied::regclass, 'Its files hold deleted text.');
+        END IF;
     END LOOP;
     RETURN NULL;
 END $$;

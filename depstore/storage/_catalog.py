@@ -13,7 +13,7 @@ from depstore.errors import NoStore, StoreError, UnknownCorpus
 from depstore.storage._database import Connection, Database
 from depstore.storage._locks import CORPUS_LOCK
 from depstore.storage._resources import query
-from depstore.storage._sweeping import sweep
+from depstore.storage._sweeping import sweep, vacuum_shared
 
 REVISION = "0008"
 """The stored format of this release: the head of the migrations."""
@@ -123,6 +123,7 @@ def writing(database: Database, name: str, on_wait: Callable[[], object] = int) 
                 "after it was opened. Nothing was written. Open it again, and upgrade depstore if it asks for that."
             )
         sweep(connection)
+        vacuum_shared(connection)
         try:
             yield connection
         finally:

@@ -41,22 +41,35 @@ WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r' AND n.part I
             AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
     )
 UNION ALL
--- A shared partition takes a thousand parts. It goes once no corpus has one of them, and no load can get one.
+-- A shared partition takes a run of parts. It goes once no corpus has one of them, and no load can get one.
 SELECT t.relname, t.relispartition
 FROM pg_class t
-CROSS JOIN LATERAL (SELECT substring(t.relname FROM '^stored_[a-z]+_shared_([0-9]{1,6})$')::integer) n (thousand)
+CROSS JOIN LATERAL (SELECT substring(t.relname FROM '^stored_[a-z]+_shared_([0-9]{1,6})$')::integer) n (run)
 WHERE t.relnamespace = 'depstore'::regnamespace AND t.relkind = 'r'
     AND pg_has_role(t.relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
-    AND n.thousand < (SELECT max(abs(generation)) FROM depstore.stored_corpora) / 1000 - 1
+    AND n.run < (SELECT max(abs(generation)) FROM depstore.stored_corpora) / %(shared)s - 1
     AND NOT EXISTS (
         SELECT FROM depstore.stored_corpora, unnest(ARRAY[generation, dependency_part, sentence_part]) AS part
-        WHERE part < 0 AND -part / 1000 = n.thousand
+        WHERE part < 0 AND -part / %(shared)s = n.run
     )
     AND NOT EXISTS (
         SELECT FROM pg_locks l
-        WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid::bigint / 1000 = n.thousand
+        WHERE l.locktype = 'advisory' AND l.classid = %(lock)s::oid AND l.objid::bigint / %(shared)s = n.run
             AND l.database = (SELECT oid FROM pg_database WHERE datname = current_database())
     );
+
+-- name: with_deleted_text
+-- The shared partitions that the trigger in sharing.sql has marked, each with one of its indexes.
+SELECT t.relname, (SELECT min(i.relname::text) FROM pg_index, pg_class i WHERE indrelid = t.oid AND i.oid = indexrelid)
+FROM pg_class t
+WHERE t.relnamespace = 'depstore'::regnamespace AND t.relname ~ '^stored_[a-z]+_shared_[0-9]+$'
+    AND pg_has_role(t.relowner, 'USAGE') AND current_setting('transaction_read_only') = 'off'
+    AND obj_description(t.oid, 'pg_class') = 'Its files hold deleted text.';
+
+-- name: bloated
+-- The shared partitions that autovacuum would clean.
+SELECT relname FROM pg_stat_all_tables
+WHERE schemaname = 'depstore' AND relname ~ '^stored_[a-z]+_shared_[0-9]+$' AND n_dead_tup > n_live_tup / 5;
 
 -- name: add_placeholders
 -- An empty partition, numbered 0, for each table that has none. The planner would else take a view for empty, and

@@ -15,6 +15,7 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 import depstore
 from depstore.cli import depstore as cli
 from depstore.errors import StoreError, UsageError
+from depstore.load._writing import sharing
 from depstore.server import Server
 from depstore.storage._target import server_address
 from tests.folders import reachable_folder
@@ -176,7 +177,9 @@ def test_an_upgrade_by_the_administrator_keeps_the_rights_of_owner_and_readers(o
     assert rows(outside.admin(name), owners) == [("depstore",)]
 
 
-def test_a_restored_dump_gives_the_same_answers_and_grows(outside, texts, expected, tmp_path):
+@pytest.mark.parametrize("crowd", [4, 0], ids=["own partitions", "shared partitions"])
+def test_a_restored_dump_gives_the_same_answers_and_grows(outside, texts, expected, tmp_path, monkeypatch, crowd):
+    monkeypatch.setattr(sharing, "_CROWD", crowd)
     original, copy = (outside.url("depstore", outside.database()) for _ in range(2))
     dump = tmp_path / "store.dump"
     with depstore.connect(original) as store:

@@ -10,6 +10,7 @@ from psycopg.conninfo import make_conninfo
 
 import depstore
 from depstore.errors import StoreError
+from depstore.load._writing import sharing
 from depstore.server import Server
 from tests.folders import reachable_folder
 from tests.server.helpers import wait_for
@@ -94,9 +95,11 @@ def test_a_python_call_on_a_standby_gets_its_old_answer_or_an_error(pair):
         assert corpus.vector("cat").top() == store["c"].vector("cat").top()
 
 
-@pytest.mark.parametrize("released", [False, True], ids=["new store", "released store"])
-def test_a_store_whose_tables_are_published_takes_small_additions(servers, tmp_path, released):
-    primary, name = servers[0], f"published_{released}".lower()
+@pytest.mark.parametrize("kind", ["new", "released", "crowded"])
+def test_a_store_whose_tables_are_published_takes_small_additions(servers, tmp_path, monkeypatch, kind):
+    primary, name, released = servers[0], f"published_{kind}", kind == "released"
+    if kind == "crowded":
+        monkeypatch.setattr(sharing, "_CROWD", 0)
     rows(primary.url, f"CREATE DATABASE {name}")
     url = make_conninfo(primary.url, dbname=name)
     rows(url, "CREATE PUBLICATION everything FOR ALL TABLES")

@@ -38,6 +38,17 @@ def test_top_preferences_are_the_first_rows_of_the_view(zipfian, measure, topn):
         assert found == rows(zipfian.url, view, [word, topn]) != []
 
 
+@pytest.mark.parametrize("min_count", [1, 3, 4, 20])
+@pytest.mark.parametrize("measure", ["llr", "log_dice", "count"])
+def test_a_sketch_has_the_first_rows_of_the_view(zipfian, measure, min_count):
+    view = f"""SELECT dependent, count, llr FROM depstore.preferences WHERE corpus = 'c' AND head = %s AND count >= %s
+        ORDER BY {measure} DESC, count DESC, dependent COLLATE "C" LIMIT 7"""
+    for verb in ("v2", "v9"):
+        sketch = zipfian["c"].sketch(verb, topn=7, measure=measure, min_count=min_count)
+        found = [(row.word.lemma, row.count, row.llr) for row in sketch]
+        assert found == rows(zipfian.url, view, [verb, min_count]) != []
+
+
 def test_top_preferences_read_few_of_the_partners(zipfian):
     read = "SELECT sum(seq_tup_read + idx_tup_fetch) FROM pg_stat_xact_all_tables WHERE relname ~ '_dependencies_'"
     with psycopg.connect(zipfian.url) as connection:

@@ -208,3 +208,9 @@ def test_a_filter_on_a_word_reads_few_rows_and_no_other_corpus(store, tmp_path, 
                 assert plan["Plan"]["Actual Rows"] > 0
                 assert sum(count for _, count in read) < 500, (view, rest, read)
                 assert not [name for name, _ in read if name == f"stored_words_{part}"], (view, rest)
+
+
+@pytest.mark.parametrize(("view", "column"), [("examples", "head"), ("frames", "lemma")])
+def test_one_words_rows_seem_too_cheap_for_a_server_to_compile_the_query(loaded, view, column):
+    ((plans,),) = rows(loaded.url, f"EXPLAIN (FORMAT JSON) SELECT * FROM depstore.{view} WHERE {column} = 'see'")
+    assert plans[0]["Plan"]["Total Cost"] < 10_000  # a tenth of the default jit_above_cost

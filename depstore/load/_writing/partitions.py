@@ -17,6 +17,7 @@ from depstore.storage._catalog import STATISTICS_TARGET
 from depstore.storage._database import Connection, Database
 from depstore.storage._resources import query
 from depstore.storage._schema import SCHEMA, factors, holders, occurrences, originals, sentences, vectors
+from depstore.storage._sweeping import SHARED_PARTS
 
 _SETTINGS = "SET maintenance_work_mem = '48MB'; SET max_parallel_maintenance_workers = 0"
 """Sorts that fit the CPU's cache are quicker than larger ones."""
@@ -27,12 +28,12 @@ _NO_AUTOVACUUM = SQL(
 _LARGE_ROWS = (factors, holders, occurrences, originals, sentences, vectors)
 
 
-SHARED_PARTS = 1000
-"""So many negative parts in a row have one partition: see sharing.py."""
-
-
 def partition_name(table: Table, part: int) -> Identifier:
     return Identifier(SCHEMA, f"{table.name}_{part}" if part >= 0 else f"{table.name}_shared_{-part // SHARED_PARTS}")
+
+
+def columns_but_part(table: Table) -> Composed:
+    return SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
 
 
 def create_partition(connection: Connection, table: Table, part: int, *changes: Composable) -> None:
@@ -67,8 +68,8 @@ def copy_in(connection: Connection, table: Table, part: int, rows: Array) -> Non
         target = Identifier(SCHEMA, f"incoming_{-part}")  # the caller's transaction hides it from all others
         create = SQL("CREATE UNLOGGED TABLE {0} (LIKE {1}); ALTER TABLE {0} ALTER part SET DEFAULT {2}")
         connection.execute(create.format(target, parent, part))
-    columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
-    with connection.cursor().copy(SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(target, columns)) as copy:
+    statement = SQL("COPY {} ({}) FROM STDIN (FORMAT binary)").format(target, columns_but_part(table))
+    with connection.cursor().copy(statement) as copy:
         for data in (COPY_HEADER, rows.data, COPY_TRAILER):
             copy.write(data)
     if part < 0:
@@ -93,6 +94,15 @@ class PartitionBuilder:
         self.wait()
         self._last = self._thread.submit(copy_in, self._connection, self.table, self._part, rows)
 
+    def copy_from(self, part: int) -> None:
+        """Take all the rows of another part."""
+        self.wait()
+        columns, parent = columns_but_part(self.table), Identifier(SCHEMA, self.table.name)
+        copy = SQL("INSERT INTO {0} ({1}) SELECT {1} FROM {2} WHERE part = {3}").format(
+            self._name, columns, parent, part
+        )
+        self._last = self._thread.submit(self._execute, copy)
+
     def write_last(self, batches: Iterable[Array]) -> None:
         """These are made and written on the builder's own thread, after `finish`."""
         self._last_batches = batches
@@ -112,6 +122,9 @@ class PartitionBuilder:
             with suppress(Exception):
                 self._last.result(timeout=0.1)
         self._thread.shutdown()
+
+    def _execute(self, statement: Composed) -> None:
+        self._connection.execute(statement)
 
     def _create(self) -> None:
         self._connection.execute(_SETTINGS)

@@ -126,8 +126,11 @@ class Publisher:
                 with generation.building(_schema.factors) as builder:
                     builder.write(weigher.fitter.fit().copy_rows())
                 self.announce("Indexing")
-                tables = generation.finished()
                 is_shared = sharing.should_share(connection, name, state.dependencies)
+                if sentence_part and sentence_part < 0 and not is_shared:
+                    sharing.move_out(generation, sentence_part)
+                    state = state._replace(sentence_part=number)
+                tables = generation.finished()
                 if is_shared:
                     sharing.make_room(connection, -number)
                     parts = ("generation", "dependency_part", "sentence_part")

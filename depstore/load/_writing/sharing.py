@@ -7,11 +7,19 @@ The trigger in sql/sharing.sql deletes them once no corpus points to them.
 from psycopg.sql import SQL, Identifier
 from sqlalchemy import Table
 
-from depstore.load._writing.partitions import SHARED_PARTS, create_partition, index_statement, partition_name
+from depstore.load._writing.partitions import (
+    Generation,
+    columns_but_part,
+    create_partition,
+    index_statement,
+    partition_name,
+)
+from depstore.load._writing.sentences import TABLES as SENTENCE_TABLES
 from depstore.storage import _schema
 from depstore.storage._database import Connection
 from depstore.storage._locks import SHARING_LOCK
 from depstore.storage._resources import query
+from depstore.storage._sweeping import SHARED_PARTS
 
 _CROWD = 4
 """The first so many corpora have partitions of their own, which are quicker to write and to drop."""
@@ -46,8 +54,13 @@ def make_room(connection: Connection, part: int) -> None:
 def copy_over(connection: Connection, tables: list[Table], number: int) -> None:
     """In the transaction that publishes them, so that a failure leaves no row behind."""
     for table in tables:
-        columns = SQL(", ").join(Identifier(column.name) for column in table.columns if column.name != "part")
+        parent, built = Identifier(_schema.SCHEMA, table.name), partition_name(table, number)
         statement = SQL("INSERT INTO {0} (part, {1}) SELECT -part, {1} FROM {2}")
-        connection.execute(
-            statement.format(Identifier(_schema.SCHEMA, table.name), columns, partition_name(table, number))
-        )
+        connection.execute(statement.format(parent, columns_but_part(table), built))
+
+
+def move_out(generation: Generation, sentence_part: int) -> None:
+    """Give a generation the sentences of a corpus that no longer shares, or all its later ones would join them."""
+    for table in SENTENCE_TABLES:
+        with generation.building(table) as builder:
+            builder.copy_from(sentence_part)
