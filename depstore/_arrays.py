@@ -87,6 +87,12 @@ def grown(array: Array, size: int) -> Array:
     return larger
 
 
+def read_only(array: Array) -> Array:
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def zero_factors(rows: int) -> Array:
     """A table of factors whose rows each fill two of the CPU's cache lines, where numpy's would lie across three."""
     raw = np.zeros(rows * DIMENSIONS + _CACHE_LINE, np.int8)
@@ -142,8 +148,7 @@ def gather(values: Array, starts: Array, ends: Array) -> Ragged:
 
 def copy_slices(source: Array, starts: Array, target: Array, places: Array, lengths: Array) -> None:
     """For each i, copy `lengths[i]` items from `source[starts[i]:]` to `target[places[i]:]`."""
-    raw = source.view(np.uint8)
-    raw.flags.writeable = False  # one compiled version then serves every caller
+    raw = read_only(source.view(np.uint8))  # one compiled version then serves every caller
     start, place, length = (np.ascontiguousarray(column, np.int64) for column in (starts, places, lengths))
     _copy_bytes(raw, start, target.view(np.uint8), place, length, source.itemsize)
 

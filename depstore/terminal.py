@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 _BIDI_CONTROLS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
@@ -19,3 +20,9 @@ def visible(text: str) -> str:
 def visible_lines(text: str) -> str:
     """The same for a text that is laid out with line ends and tabs, which stay."""
     return re.sub(r"[^\n\t]+", lambda piece: visible(piece[0]), text)
+
+
+def some_of(names: Sequence[str], most: int = 5) -> str:
+    """The first few on one line, and how many more there are."""
+    shown = ", ".join(names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

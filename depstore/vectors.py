@@ -167,7 +167,10 @@ class Vector(_Result):
         """Whether two vectors have the same weights on the same contexts."""
         if not isinstance(other, Vector):
             return NotImplemented
-        return self.space == other.space and len(self) == len(other) and not len(self - other)
+        if self.space != other.space or len(self) != len(other):
+            return False
+        _, ours, theirs = self._beside(other)
+        return not len(ours - theirs)
 
     def __hash__(self) -> int:
         return hash((self.space, len(self), self._sparse.weights.max(initial=0)))

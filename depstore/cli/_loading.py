@@ -19,8 +19,8 @@ from depstore.cli._options import (
     tell,
 )
 from depstore.errors import NoStore
+from depstore.terminal import some_of
 
-_NAMED = 5
 yes_option = click.option("-y", "--yes", is_flag=True, help="Do not ask before destroying anything.")
 writing_options = combined(
     click.option("--memory", metavar="SIZE", help="The loader's memory; it spills to disk past it. [default: 2GB]"),
@@ -33,11 +33,6 @@ adding_options = combined(
     encoding_option,
     writing_options,
 )
-
-
-def some_of(names: list[str]) -> str:
-    shown = ", ".join(names[:_NAMED])
-    return f"{shown} and {len(names) - _NAMED:,} more" if len(names) > _NAMED else shown
 
 
 def confirm(loss: str, yes: bool, can_ask: bool = True) -> None:

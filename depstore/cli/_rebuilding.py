@@ -9,11 +9,11 @@ from depstore.cli._loading import (
     confirm,
     confirm_destruction,
     show_report,
-    some_of,
     writing_options,
     yes_option,
 )
 from depstore.cli._options import command, open_store, setting, tell
+from depstore.terminal import some_of
 
 replace_option = click.option("--replace", is_flag=True, help="Destroy any corpus of that name, once the new is in.")
 

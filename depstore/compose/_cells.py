@@ -49,7 +49,7 @@ def classes_of(model: Model) -> Classes:
         topics[:] = factors.topics[factors.rows(other_word(contexts[: bounds[-1]]))]
         return [Classes(contexts, rows, bounds, topics, index(contexts[1:]))]
 
-    return model.remembered("class factors", None, read)
+    return model.remembered("class factors", None, read, shared=True)
 
 
 def cells_of(model: Model, words: list[int], extras: Sequence[Sparse] = ()) -> Ragged:
@@ -65,7 +65,7 @@ def cells_of(model: Model, words: list[int], extras: Sequence[Sparse] = ()) -> R
         return (cells[start:end].view(np.uint8).copy() for start, end in pairwise(bounds.tolist()))
 
     # They name rows that were filled in one copy of the factors, and the cache may make another.
-    parts: list[Any] = model.all_remembered(f"cells {model.counts.factors().copy_number}", words, read)
+    parts: list[Any] = model.all_remembered(f"cells {model.counts.factors().copy_number}", words, read, shared=True)
     lengths = [len(each) // CELL.itemsize for each in parts]
     if extras:
         parts.append(_cells(model, extras).values.view(np.uint8))

@@ -116,7 +116,9 @@ class Engine:
         return Run(links, senses)
 
     def start_of(self, meaning: Meaning, node: int) -> Sparse:
-        return meaning.starts[node] if node in meaning.starts else self.model.vector(meaning.phrase.entry(node).id)
+        if node in meaning.starts:
+            return self.model.guarded(meaning.starts[node])
+        return self.model.vector(meaning.phrase.entry(node).id)
 
     def compare(self, a: Meaning, b: Meaning) -> Comparison:
         """Of two composed meanings: the mean of the recipe's comparisons in each order, and the first one's matches."""

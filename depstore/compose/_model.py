@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import count, pairwise
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import numpy as np
 
-from depstore._arrays import Array, bounds_of
+from depstore._arrays import Array, bounds_of, read_only
 from depstore._caching import Cache
 from depstore._ids import CLASS_SIZE, context_id, context_parts
 from depstore._words import SPACES
@@ -74,7 +74,10 @@ class Weighing(Protocol):
     def min_contexts(self) -> int: ...
     @property
     def weighs_as_indexed(self) -> bool: ...
+    @property
+    def is_users(self) -> bool: ...
     def cache_key(self) -> tuple[Any, ...]: ...
+    def vectors_key(self) -> tuple[Any, ...]: ...
     def weigh(self, rows: Rows) -> Array: ...
     def lend(self, rows: Rows) -> Array: ...
     def lent_top(self, top: int) -> int: ...
@@ -91,6 +94,9 @@ class Direct(NamedTuple):
     @property
     def nbytes(self) -> int:
         return 25 * len(self.spaces)
+
+    def read_only(self) -> "Direct":
+        return Direct(self.vector.read_only(), read_only(self.spaces))
 
 
 class _Block(NamedTuple):
@@ -132,6 +138,9 @@ class Class(NamedTuple):
     def nbytes(self) -> int:
         return 16 * len(self.members)
 
+    def read_only(self) -> "Class":
+        return Class(self.members.read_only(), self.total)
+
 
 class Model:
     """One state of a corpus, with its words weighed by one recipe. Words and contexts are ids.
@@ -144,35 +153,53 @@ class Model:
         self.top = weighing.top or counts.top
         self.min_contexts = weighing.min_contexts
         self.weighs_as_indexed = weighing.weighs_as_indexed
-        # A number stands for the recipe in the cache's keys, since it is quicker to hash.
+        self._is_guarded = weighing.is_users
+        # Numbers stand for the recipe and for its weighing in the cache's keys, since they are quicker to hash.
         self._number = cache.get(("recipe", weighing.cache_key()), _CACHE_NUMBERS.__next__)
+        self._vectors_number = cache.get(("vectors", weighing.vectors_key()), _CACHE_NUMBERS.__next__)
 
-    def remembered(self, name: str, key: _Key, compute: Callable[[list[_Key]], Iterable[_Value]]) -> _Value:
-        """`compute([key])[0]`, which is kept until the corpus or the recipe changes."""
-        return self._cache.get_one((self._number, name), key, compute)
+    def remembered(
+        self, name: str, key: _Key, compute: Callable[[list[_Key]], Iterable[_Value]], *, shared: bool = False
+    ) -> _Value:
+        """`compute([key])[0]`, which is kept until the corpus or the recipe changes.
+
+        What depends on words' vectors alone can be `shared` with the recipes that have the same vectors.
+        """
+        value = self._cache.get_one((self._vectors_number if shared else self._number, name), key, compute)
+        return _read_only(value) if self._is_guarded else value
 
     def all_remembered(
-        self, name: str, keys: Sequence[_Key], compute: Callable[[list[_Key]], Iterable[_Value]]
+        self,
+        name: str,
+        keys: Sequence[_Key],
+        compute: Callable[[list[_Key]], Iterable[_Value]],
+        *,
+        shared: bool = False,
     ) -> list[_Value]:
         """The same for many keys, with one call of `compute` for all that are new."""
-        return self._cache.get_many((self._number, name), keys, compute)
+        values = self._cache.get_many((self._vectors_number if shared else self._number, name), keys, compute)
+        return list(map(_read_only, values)) if self._is_guarded else values
+
+    def guarded(self, vector: Sparse) -> Sparse:
+        """A vector that others hold too, as the recipe may have it."""
+        return vector.read_only() if self._is_guarded else vector
 
     def vector(self, word: int) -> Sparse:
         """A word's direct vector, as the recipe weighs it."""
         return self.direct(word).vector
 
     def direct(self, word: int) -> Direct:
-        return self.remembered("direct", word, self._read_directs)
+        return self.remembered("direct", word, self._read_directs, shared=True)
 
     def directs(self, words: Sequence[int]) -> list[Direct]:
-        return self.all_remembered("direct", words, self._read_directs)
+        return self.all_remembered("direct", words, self._read_directs, shared=True)
 
     def read_space(self, space: int, words: Array) -> Rows:
         """`read_rows` for most of a space's words. If the cache has room, their vectors need not be read again."""
         rows, spaces = self._read(words, self.top, self._weighing.weigh)
         block = _Block.of(words, rows, spaces)
         if block.nbytes < self._cache.limit // 4:
-            self.remembered("block", space, lambda _: [block])
+            self.remembered("block", space, lambda _: [block], shared=True)
         return rows
 
     def read_rows(self, words: Array) -> Rows:
@@ -185,7 +212,7 @@ class Model:
 
     def best_members(self, slots: Sequence[Slot], limit: int = CLASS_SIZE) -> list[Class]:
         """For each slot, the words that are most associated with its context. Up to 50 are stored, and so quick."""
-        return self.all_remembered(f"best {limit}", slots, lambda missing: self._read_best(missing, limit))
+        return self.all_remembered(f"best {limit}", slots, lambda missing: self._read_best(missing, limit), shared=True)
 
     def holding(self, words: Sparse, slot: Slot) -> Sparse:
         """Those of the words that keep the slot's context among their top R."""
@@ -234,7 +261,8 @@ class Model:
         return Rows(bounds, contexts, weights, details["share"]), details["space"]
 
     def _read_directs(self, words: list[int]) -> Iterable[Direct]:
-        kept = filter(None, (self._cache.peek(((self._number, "block"), space)) for space in range(len(SPACES))))
+        kind = self._vectors_number, "block"
+        kept = filter(None, (self._cache.peek((kind, space)) for space in range(len(SPACES))))
         blocks: dict[int, _Block] = {word: block for block in kept for word in words if word in block.places}
         if missing := [word for word in words if word not in blocks]:
             ids = np.array(missing)
@@ -261,6 +289,11 @@ class Model:
         if not self.min_contexts or not len(words):
             return words
         return words.where(self.counts.distinct_contexts(words.ids) >= self.min_contexts)
+
+
+def _read_only(value: _Value) -> _Value:
+    """A user's recipe gets cached vectors so, since changing one would change later answers."""
+    return cast(_Value, value.read_only()) if isinstance(value, Sparse | Direct | Class) else value
 
 
 def _checked(weights: Array, size: int) -> Array:

@@ -62,14 +62,14 @@ def nearest(model: Model, vector: Sparse, space: int, count: int, leave_out: Seq
 
 
 def _searches(model: Model, space: int) -> _Searches:
-    return model.remembered("searches", space, lambda _: [_Searches()])
+    return model.remembered("searches", space, lambda _: [_Searches()], shared=True)
 
 
 def _stored_part(model: Model, space: int, contexts: Array) -> _Index | None:
     searches = _searches(model, space)
     if searches.is_in_memory or searches.stored >= _STORED_SEARCHES or not model.weighs_as_indexed:
         return None
-    words = model.remembered("indexed words", space, lambda _: [model.counts.indexed_words(space)])
+    words = model.remembered("indexed words", space, lambda _: [model.counts.indexed_words(space)], shared=True)
     searches.stored += 1
     ids, bounds, rows, weights = model.counts.indexed_holders(contexts)
     numbering = IdNumbers()
@@ -93,7 +93,7 @@ def _whole_index(model: Model, space: int) -> _Index:
         return [_Index(words, numbering, column_bounds, *transposed)]
 
     with searches.building:  # it is too large to build twice
-        return model.remembered("neighbours", space, build)
+        return model.remembered("neighbours", space, build, shared=True)
 
 
 @kernel

@@ -24,7 +24,7 @@ NAMED: dict[str, "Recipe"] = {}
 """The recipes that have a name. Each one's file adds it."""
 _OPERATORS: dict[str, Operator] = {"multiply": operator.mul, "add": operator.add}
 _ASKED_EACH_TIME = ("name", "order", "steps", "operator", "objects", "readout")
-"""No cached vector, class or sum depends on these options, so recipes that differ only in them share their cache."""
+"""In the built-in recipes nothing that is cached depends on these options, so varying them keeps the cache."""
 
 
 class Step(NamedTuple):
@@ -112,6 +112,8 @@ class Recipe(_Options):
 
     choices: ClassVar[dict[str, tuple[str, ...]]] = {"order": ORDERS, "operator": tuple(_OPERATORS)}
     """The values of those options that take a name."""
+    weighing_options: ClassVar[tuple[str, ...]] = ("measure", "top", "min_contexts")
+    """Those that words' vectors, best members and neighbours depend on, under the built-in `weigh`."""
 
     name: str = "plain"
     order: str = "right-to-left"
@@ -255,13 +257,31 @@ class Recipe(_Options):
 
     def cache_key(self) -> tuple[Any, ...]:
         """All that cached results may depend on: the options, and the methods and numbers of a user's classes."""
-        own_classes = (each for each in type(self).__mro__[:-1] if not each.__module__.startswith("depstore."))
-        attributes = (value for each in own_classes for name, value in vars(each).items() if not name.startswith("__"))
-        return type(self), self._cached_options, *map(_as_key, attributes)
+        members = (member for each in self._users_classes for member in vars(each).items())
+        return (
+            type(self),
+            self._cached_options,
+            *(_as_key(value) for name, value in members if not name.startswith("__")),
+        )
+
+    def vectors_key(self) -> tuple[Any, ...]:
+        """All that words' vectors depend on. A user's `weigh` may read anything."""
+        if any("weigh" in vars(each) for each in self._users_classes):
+            return self.cache_key()
+        return type(self).weigh, *(getattr(self, option) for option in self.weighing_options)
+
+    @property
+    def is_users(self) -> bool:
+        return bool(self._users_classes)
+
+    @cached_property
+    def _users_classes(self) -> list[type]:
+        return [each for each in type(self).__mro__[:-1] if not each.__module__.startswith("depstore.")]
 
     @cached_property
     def _cached_options(self) -> tuple[Any, ...]:
-        return tuple(value for option, value in self.options.items() if option not in _ASKED_EACH_TIME)
+        left_out = () if self.is_users else _ASKED_EACH_TIME
+        return tuple(value for option, value in self.options.items() if option not in left_out)
 
     @property
     def weighs_as_indexed(self) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from depstore._arrays import Array
+from depstore._arrays import Array, read_only
 from depstore._checks import whole_number
 from depstore._ids import other_word
 from depstore._interrupts import interruptibly
@@ -123,9 +123,13 @@ class Sparse:
 
     def copy(self) -> "Sparse":
         """One that a user's code may change, since no cache holds its arrays."""
-        if len(self.ids) >= _loops.SHORT:
-            self._rows(self.ids[:0])  # builds the table, or each copy would build its own
-        return Sparse(self.ids.copy(), self.weights.copy(), self._table)
+        return Sparse(self.ids.copy(), self.weights.copy(), self._shared_table())
+
+    def read_only(self) -> "Sparse":
+        """One through which this cannot be changed. numba compiles its loops a second time for such arrays."""
+        view = Sparse(read_only(self.ids), read_only(self.weights), self._shared_table())
+        view._norm = self.norm
+        return view
 
     def where(self, kept: Array) -> "Sparse":
         """The entries for which an array of booleans is true."""
@@ -160,6 +164,11 @@ class Sparse:
         kept = self if count is None else self.strongest(count)
         order = np.argsort(-kept.weights, kind="stable")
         return Sparse(kept.ids[order], kept.weights[order])
+
+    def _shared_table(self) -> Array | None:
+        if len(self.ids) >= _loops.SHORT:
+            self._rows(self.ids[:0])  # builds the table, or each copy would build its own
+        return self._table
 
     @interruptibly
     def _rows(self, ids: Array) -> Array:

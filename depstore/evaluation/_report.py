@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from depstore import Recipe, Table
 from depstore.evaluation._metrics import interval, value_of
 from depstore.evaluation._systems import Outcome
+from depstore.terminal import some_of
 
 _UNKNOWN_SHOWN, _FAULTS_SHOWN = 5, 5
 
@@ -52,13 +53,13 @@ def tabulated(outcomes: Sequence[tuple[str, Outcome]], subject: str, seed: int) 
     notes = [f"{subject}: {meaning}, with 95% intervals"]
     unknown = Counter(spelling for _, outcome in outcomes for spelling in outcome.unknown)
     if unknown:
-        notes.append("unknown: " + _some([spelling[:40] for spelling, _ in unknown.most_common()], _UNKNOWN_SHOWN))
+        notes.append("unknown: " + some_of([spelling[:40] for spelling, _ in unknown.most_common()], _UNKNOWN_SHOWN))
     if alone := sum({name: outcome.alone for name, outcome in outcomes if outcome.alone}.values()):
         notes.append(f"uses taken without their sentences: {alone:,}")
     faults = {miss.item: miss for _, outcome in outcomes for miss in outcome.misses if miss.is_fault}
     if faults:
         places = [f"item {miss.item}" if miss.line is None else f"line {miss.line}" for miss in faults.values()]
-        notes.append("cannot be used: " + _some(places, _FAULTS_SHOWN))
+        notes.append("cannot be used: " + some_of(places, _FAULTS_SHOWN))
     table = Evaluation(rows, Result._fields, "; ".join(notes))
     misses = (
         Unscored(name, outcome.system, miss.item, miss.line, miss.text, miss.reason)
@@ -87,11 +88,6 @@ def names_of(recipes: Sequence[Recipe]) -> list[str]:
         ]
         names.append(" ".join([recipe.name, *differing]))
     return names
-
-
-def _some(texts: Sequence[str], most: int) -> str:
-    shown = ", ".join(texts[:most])
-    return f"{shown} and {len(texts) - most} more" if len(texts) > most else shown
 
 
 def _result(name: str, outcome: Outcome, seed: int) -> Result:

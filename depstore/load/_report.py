@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from depstore._tables import Table
 from depstore.errors import InputError
-from depstore.terminal import visible
+from depstore.terminal import some_of, visible
 
 _LISTED, _NAMED = 10, 3
 
@@ -117,9 +117,7 @@ class LoadReport:
 
 def listed(names: list[str]) -> str:
     """A few of the names, on one line."""
-    if len(names) > _NAMED:
-        return f"{', '.join(names[:_NAMED])} and {len(names) - _NAMED:,} more"
-    return ", ".join(names)
+    return some_of(names, _NAMED)
 
 
 def _amount(number: int, noun: str) -> str:

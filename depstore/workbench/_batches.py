@@ -3,12 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
+from depstore._parallel import in_threads
 from depstore._session import Session
 from depstore.compose import Recipe
 from depstore.errors import DepstoreError, UsageError
@@ -90,9 +90,7 @@ def in_batches(
         for recipe, some in places.items()
         for start in range(0, len(some), _BATCH)
     ]
-    pool = ThreadPoolExecutor(_THREADS)
-    try:
-        results.update(chain.from_iterable((pool.map if len(jobs) > 1 else map)(work, jobs)))
-    finally:
-        pool.shutdown(cancel_futures=True)  # and wait, since the threads use this call's connection
+    # It waits for its threads, since they use this call's connection.
+    done = in_threads(work, jobs, _THREADS, waits=True) if len(jobs) > 1 else map(work, jobs)
+    results.update(chain.from_iterable(done))
     return [results[place] for place in range(len(groups))]

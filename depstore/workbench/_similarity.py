@@ -76,7 +76,7 @@ def read_neighbours(composer: Composer, space: int) -> None:
         lexicon.prepare(word.lemma for word in lexicon.words(candidates(composer.model, space).tolist()))
         return [None]
 
-    composer.model.remembered("neighbours' spellings", space, read)
+    composer.model.remembered("neighbours' spellings", space, read, shared=True)
 
 
 def scored_words(session: Session, words: Sparse, title: str) -> Table[Scored]:

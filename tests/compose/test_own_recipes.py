@@ -8,6 +8,7 @@ import pytest
 import depstore
 from depstore import Recipe, Word
 from depstore.compose import Default, Paper
+from depstore.storage._counts import StoredCounts
 from tests.compose import reference
 from tests.storage.helpers import write_corpus
 
@@ -141,6 +142,40 @@ def test_changing_a_vector_in_place_changes_no_other_answer(sample):
     assert set(sample.compose(A, recipe="paper", operator=in_place).top(None)) == set(before[1])
     sample["team"].sparse.weights[:] = 1
     assert (weights(sample["team"]), sample.compose(A, recipe="paper").top(None)) == before
+
+
+def test_a_recipe_cannot_change_a_cached_vector(sample):
+    class Rebinding(Paper):
+        def restrict(self, model, step):
+            step.sense.weights = step.sense.weights + 1
+            return step.sense
+
+    class InPlace(Paper):
+        def restrict(self, model, step):
+            step.sense.weights[0] = 0
+
+    before = weights(sample["team"])
+    assert weights(sample.compose(A, recipe=Rebinding())["team"]) == {key: each + 1 for key, each in before.items()}
+    for start in (None, {"team": sample.vector("team", recipe="paper")}):
+        with pytest.raises(ValueError, match="read-only"):
+            sample.compose("obj(run, team)", start=start, recipe=InPlace())
+    assert weights(sample["team"]) == weights(sample.vector("team", recipe=Rebinding())) == before
+
+
+def test_a_users_steps_may_read_any_option(sample):
+    class Ordered(Recipe):
+        def weigh(self, rows):
+            return rows.weights * (2 if self.order == "listed" else 1)
+
+    plain = sample.vector("car", recipe=Ordered())
+    assert sample.vector("car", recipe=Ordered(), order="listed") == 2 * plain != plain
+    assert sample.vector("car", recipe="default") != plain  # which a sum would refuse
+
+
+def test_options_that_change_only_senses_share_the_words_vectors(sample, monkeypatch):
+    usual = sample.similarity(A, B)
+    monkeypatch.setattr(StoredCounts, "top_contexts", None)
+    assert sample.similarity(A, B, damping=0.9, borrowing=2) != usual
 
 
 def test_a_subclass_can_change_an_option_without_annotating_it(sample):

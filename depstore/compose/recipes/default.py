@@ -36,6 +36,7 @@ class Default(Paper):
     """
 
     choices: ClassVar[dict[str, tuple[str, ...]]] = RECIPE_OPTIONS
+    weighing_options: ClassVar[tuple[str, ...]] = (*Paper.weighing_options, "noise")
 
     name: str = "default"
     top: int | None = STORED_TOP

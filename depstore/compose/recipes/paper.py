@@ -20,6 +20,7 @@ class Paper(Recipe):
         "objects": ("lemma", "lemma+rel"),
         "readout": ("sentence", "head", "dependent"),
     }
+    weighing_options: ClassVar[tuple[str, ...]] = (*Recipe.weighing_options, "scaling")
 
     name: str = "paper"
     classes: str = "top"
