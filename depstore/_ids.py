@@ -18,8 +18,10 @@ STORED_TOP = 1000
 """How many of a word's best contexts are stored, unless the corpus's R is higher."""
 DIMENSIONS = 128
 """How many dimensions a factor has."""
+FACTOR_LENGTH = 127
+"""The length of a stored factor, whose numbers are signed bytes."""
 DETAIL = [("share", "<f4"), ("space", "u1")]
-"""Stored beside each of them: the context's share of its space's total, and its other word's space."""
+"""Stored beside each of a word's best contexts: its share of its space's total, and its other word's space."""
 NOISE = 4
 """The default recipe's `noise`, under which the index of neighbours is stored."""
 MOST_NEIGHBOURS = 50_000

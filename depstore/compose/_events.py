@@ -9,7 +9,7 @@ import numpy as np
 from depstore._arrays import Array
 from depstore._words import SPACE_NUMBER
 from depstore.compose._model import Slot
-from depstore.compose._sharing import shared_keys
+from depstore.compose._shared_sentences import shared_keys
 from depstore.compose._usage import Fillers, Place, Usage, fillers_of, is_transitive, topics, word_factors
 from depstore.phrases._phrase import Entry, Link, Phrase
 

@@ -6,14 +6,23 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, Ragged, inlined, kernel, summing
-from depstore._ids import DIMENSIONS, DIRECTION, RELATION_AND_DIRECTION, UP, direction_of, other_word, space_of
+from depstore._ids import (
+    DIMENSIONS,
+    DIRECTION,
+    FACTOR_LENGTH,
+    RELATION_AND_DIRECTION,
+    UP,
+    direction_of,
+    other_word,
+    space_of,
+)
 from depstore.compose._cells import Classes, cells_of, classes_of
 from depstore.compose._loops import length
 from depstore.compose._model import Model
 from depstore.compose._sparse import Sparse
 
-_STORED, _FINE = 127, 2048
-"""The lengths of a stored factor and of a query. Whole numbers multiply faster than floats, in any order alike."""
+_QUERY_LENGTH = 2048
+"""That of a factor that stored ones are set against. Whole numbers multiply faster than floats, in any order alike."""
 _LEAST_SHARE, _MOST_SHARE = 1e-7, 1e-3
 """A word that has no factors has the least. In a small corpus every word has a large share, but few senses."""
 _other_word, _direction_of, _space_of = inlined(other_word), inlined(direction_of), inlined(space_of)
@@ -115,7 +124,7 @@ def _score(topics: Array, row: int, topic: Array, classes: Array, class_row: int
         total = np.int32(total + np.int32(topics[np.uint64(row), dimension]) * np.int32(topic[dimension]))
     for dimension in range(DIMENSIONS):
         total = np.int32(total + np.int32(classes[np.uint64(class_row), dimension]) * np.int32(expected[dimension]))
-    return np.float32(total) * np.float32(1 / (_STORED * _FINE))
+    return np.float32(total) * np.float32(1 / (FACTOR_LENGTH * _QUERY_LENGTH))
 
 
 @inlined
@@ -135,7 +144,7 @@ def _add_unit(total: Array, share: float, part: Array) -> None:
 
 @inlined
 def _query(values: Array, scale: float) -> Array:
-    query, factor = np.empty(DIMENSIONS, np.int16), np.float32(scale * _FINE)
+    query, factor = np.empty(DIMENSIONS, np.int16), np.float32(scale * _QUERY_LENGTH)
     for dimension in range(DIMENSIONS):
         query[dimension] = np.int16(
             np.rint(min(max(values[dimension] * factor, np.float32(-32000)), np.float32(32000)))
@@ -175,7 +184,7 @@ def _members(
                 break
     if _direction_of(slot) == UP:
         for member in range(size):
-            alike = _dot(word_factors, cells[places[member]].other, like) * (1 / _STORED**2)
+            alike = _dot(word_factors, cells[places[member]].other, like) * (1 / FACTOR_LENGTH**2)
             weights[member] *= np.exp(np.float32(numbers.narrowing * alike))
     return size
 
@@ -225,7 +234,7 @@ def _score_alike(word_factors: Array, cells: Array, slot: int, row: int, share: 
     query, seen = word_factors[row].astype(np.int16), 0.0
     for place in _in_relation(cells, slot):
         cell = cells[place]
-        scores[place] += np.float32(share / _STORED**2) * np.float32(_dot(word_factors, cell.other, query))
+        scores[place] += np.float32(share / FACTOR_LENGTH**2) * np.float32(_dot(word_factors, cell.other, query))
         if cell.context == slot:
             seen = cell.weight
     return seen
@@ -278,7 +287,9 @@ def _senses(
             for dimension in range(DIMENSIONS):
                 expected[dimension] += share * trust * class_factor[dimension]
                 topic[dimension] += share * trust * numbers.class_topics * class_topic[dimension]
-            fits[step, 0] = trust * _dot(word_factors, rows[target], _query(class_factor, 1.0)) / (_STORED * _FINE)
+            fits[step, 0] = (
+                trust * _dot(word_factors, rows[target], _query(class_factor, 1.0)) / (FACTOR_LENGTH * _QUERY_LENGTH)
+            )
             fits[step, 1] = _score_alike(word_factors, own, slot, other_rows[step], share * numbers.like_words, scores)
             share *= numbers.later
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from depstore._arrays import Array
-from depstore._ids import POSITION, context_parts
+from depstore._ids import FACTOR_LENGTH, POSITION, context_parts
 from depstore.compose._cells import cells_of
 from depstore.compose._engine import Run, mean_senses
 from depstore.compose._model import Model, Slot
@@ -58,12 +58,13 @@ def scores(model: Model, runs: Sequence[Run], node: int, slots: Sequence[Slot], 
     owners = np.repeat(np.arange(len(words)), np.diff(bounds))
     for slot, row in zip(slots, factors.rows(np.array([slot.other for slot in slots], np.int64)), strict=True):
         places = np.flatnonzero(cells["context"] & POSITION == slot.id & POSITION)
-        alike = factors.words[cells["other"][places]] @ (factors.words[row] / 127**2)
+        alike = factors.words[cells["other"][places]] @ (factors.words[row] / FACTOR_LENGTH**2)
         alike[cells["context"][places] == slot.id] = 1
         weights = cells["weight"][places] * np.exp(_SHARPNESS * (alike - 1))
         found *= (1 + _EVIDENCE * np.bincount(owners[places], weights, len(words))) ** (1 / math.sqrt(len(slots)))
     if isinstance(sense := runs[0].senses[node], Sense):  # a mean of senses has no topic, and each order has the same
-        found *= np.exp(_TOPIC_WEIGHT * (factors.topics[factors.rows(np.array(words, np.int64))] @ sense.topic) / 127)
+        topics = factors.topics[factors.rows(np.array(words, np.int64))]
+        found *= np.exp(_TOPIC_WEIGHT * (topics @ sense.topic) / FACTOR_LENGTH)
     return found
 
 

@@ -7,11 +7,11 @@ import numpy as np
 
 from depstore._arrays import Array
 from depstore._caching import Cache
+from depstore._ids import FACTOR_LENGTH
 from depstore.compose._counts import Factors
 from depstore.compose._model import Slot
 from depstore.phrases._phrase import Link, Phrase
 
-FACTOR_LENGTH = 127
 _MANY_CLASSES = 20
 _SMALL_CLASS = 5
 """A class whose members weigh so much in all says half of what a large one does."""

@@ -68,6 +68,11 @@ def fetch_arrays(
     return cursor.execute(statement, parameters, prepare=prepare).fetchall()
 
 
+def whole_numbers(column: Array | None) -> Array:
+    """What `array_agg` gave, which for no rows is NULL."""
+    return np.asarray(() if column is None else column, np.int64)
+
+
 def array_elements(data: Buffer, dtype: DTypeLike) -> Array:
     """The elements of arrays as `array_send` writes them, after their headers."""
     return np.frombuffer(data, _cell(np.dtype(dtype)))["value"].astype(dtype)

@@ -7,7 +7,7 @@ import numpy as np
 
 from depstore._arrays import Array, sort_order
 from depstore._ids import POSITION, context_parts, other_word, space_of
-from depstore.storage._binary import fetch_arrays
+from depstore.storage._binary import fetch_arrays, whole_numbers
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
 
@@ -75,4 +75,4 @@ def column_counts(snapshot: Snapshot) -> dict[int, int]:
 
 def _arrays(snapshot: Snapshot, name: str) -> list[Array]:
     (row,) = fetch_arrays(snapshot.connection, query(name), snapshot.parameters())
-    return [np.asarray(() if column is None else column, np.int64) for column in row]
+    return list(map(whole_numbers, row))

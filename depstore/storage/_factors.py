@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import Array, Ragged, bounds_of, zero_factors
-from depstore._ids import DIMENSIONS
+from depstore._ids import DIMENSIONS, FACTOR_LENGTH
 from depstore.errors import StoreError
 from depstore.storage._binary import copy_rows, fetch_arrays
 from depstore.storage._resources import query
@@ -47,7 +47,7 @@ class Fitted(NamedTuple):
 
 def quantized(factors: Array) -> Array:
     """Factors of length 1 as they are stored."""
-    scaled = factors * 127
+    scaled = factors * FACTOR_LENGTH
     stored: Array = np.rint(scaled, out=scaled).astype(np.int8)
     return stored
 

@@ -7,6 +7,7 @@ import numpy as np
 from depstore._arrays import Array, bounds_of, joined
 from depstore._ids import DETAIL, DOWN, UP, context_id, context_parts, space_of
 from depstore.errors import UsageError
+from depstore.storage._binary import whole_numbers
 from depstore.storage._columns import columns_of, word_table
 from depstore.storage._counts import StoredCounts
 from depstore.storage._ranking import best_rows
@@ -61,8 +62,7 @@ class MeasuredCounts(StoredCounts):
 
     def _cells(self, words: Array) -> list[Array]:
         """For each cell: its word's place among those asked, its relation, direction and other word, and its count."""
-        columns = self._fetch("cells", words=words)[0]
-        return [np.asarray(() if column is None else column, np.int64) for column in columns]
+        return list(map(whole_numbers, self._fetch("cells", words=words)[0]))
 
     def _columns(self, contexts: Array) -> tuple[Array, Array]:
         """Each context's place in the order of their text, and its total."""

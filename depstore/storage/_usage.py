@@ -10,7 +10,7 @@ import numpy as np
 from depstore._arrays import Array
 from depstore._ids import context_parts
 from depstore._parallel import in_threads
-from depstore.storage._binary import fetch_arrays
+from depstore.storage._binary import fetch_arrays, whole_numbers
 from depstore.storage._factors import Factors
 from depstore.storage._resources import query
 from depstore.storage._snapshot import Snapshot
@@ -41,7 +41,7 @@ class StoredUsage:
         pieces = np.split(contexts, range(_CLASSES_AT_ONCE, len(contexts), _CLASSES_AT_ONCE))
         rows = in_threads(fetch, pieces, 1, waits=True) if len(pieces) > 1 else [fetch(contexts)]
         for row, space in zip(chain.from_iterable(rows), context_parts(contexts)[3].tolist(), strict=True):
-            members, counts, transitive = map(_whole_numbers, row)
+            members, counts, transitive = map(whole_numbers, row)
             kept = self.spaces[members] == space
             yield members[kept], counts[kept], transitive[kept]
 
@@ -49,7 +49,7 @@ class StoredUsage:
         asked = [relation << 1 | 1 - direction for relation, direction in positions]  # as the other word sees it
         found = {position: row for position, *row in self._fetch("position_totals", positions=np.array(asked))}
         for position in asked:
-            words, totals = map(_whole_numbers, found.get(position, (None, None)))
+            words, totals = map(whole_numbers, found.get(position, (None, None)))
             yield np.bincount(words, totals, len(self.totals))
 
     def sentence_keys(self, words: Sequence[int], limit: int) -> Iterator[Array]:
@@ -77,7 +77,7 @@ class StoredUsage:
         return [np.frombuffer(words, ">i4").astype(np.int64) for _, words in rows]
 
     def _read_words(self) -> Array:
-        ids, spaces, totals = map(_whole_numbers, self._fetch("word_totals")[0])
+        ids, spaces, totals = map(whole_numbers, self._fetch("word_totals")[0])
         table = np.zeros((2, ids.max(initial=0) + 1), np.int64)
         table[:, ids] = spaces, totals
         return table
@@ -99,7 +99,3 @@ def frame_counts(snapshot: Snapshot, words: Sequence[int]) -> list[Counter[str]]
     for word, frames, counts in fetch_arrays(snapshot.connection, query("frame_counts"), parameters):
         found[word].update(dict(zip(frames.split("\n"), np.frombuffer(counts, ">i4")[::2].tolist(), strict=False)))
     return [found[word] for word in words]
-
-
-def _whole_numbers(column: Array | None) -> Array:
-    return np.asarray(() if column is None else column, np.int64)

@@ -8,15 +8,8 @@ SELECT array_agg(id), array_agg(space), array_agg(total) FROM depstore.stored_wo
 SELECT found.*
 FROM unnest(%(words)b, %(relations)b, %(directions)b) WITH ORDINALITY AS asked (word, relation, direction, place)
 CROSS JOIN LATERAL (
-    SELECT array_agg(partner), array_agg(count), array_agg(transitive)
-    FROM (
-        SELECT head, count, transitive FROM depstore.stored_dependencies
-        WHERE asked.direction = 0 AND part = %(dependency_part)s AND dependent = asked.word
-            AND relation = asked.relation
-        UNION ALL
-        SELECT dependent, count, transitive FROM depstore.stored_dependencies
-        WHERE asked.direction = 1 AND part = %(dependency_part)s AND head = asked.word AND relation = asked.relation
-    ) x (partner, count, transitive)
+    SELECT array_agg(other), array_agg(count), array_agg(transitive)
+    FROM depstore.partners(%(dependency_part)s, asked.word, asked.relation, 1 - asked.direction, 1)
 ) found
 ORDER BY asked.place;
 

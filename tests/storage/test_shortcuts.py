@@ -1,12 +1,15 @@
 """The indexes that spare reading all of a word's partners, or all vectors, change no result."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
 import pytest
 
 import depstore
+from depstore import Context, Vector, Word
 from depstore.compose import _neighbours
+from depstore.workbench._composer import Composer
 from tests.storage.helpers import rows, write_corpus
 
 
@@ -72,6 +75,23 @@ def test_the_stored_index_gives_the_neighbours_of_one_in_memory(zipfian, monkeyp
     for stored, built in zip(neighbours(_whole_index=None), neighbours(_STORED_SEARCHES=0), strict=True):
         assert dict(stored) == pytest.approx(dict(built), abs=1e-6)
         assert [word for word, _ in stored[:5]] == [word for word, _ in built[:5]] != []
+
+
+def test_the_stored_index_serves_threads_own_vectors_and_empty_spaces(zipfian, monkeypatch):
+    known, unknown = (Context("obj", "up", Word(lemma, "VERB")) for lemma in ("v2", "nowhere"))
+    weights = [({known: 2, unknown: 1}, "noun"), ({unknown: 1}, "noun"), ({}, "noun"), ({known: 1}, "adverb")]
+
+    def neighbours(**patched):
+        with depstore.connect(zipfian.url) as store, monkeypatch.context() as patch, ThreadPoolExecutor(4) as pool:
+            for name, value in patched.items():
+                patch.setattr(_neighbours, name, value)
+            corpus, vectors = store["c"], [Vector.from_weights(*each) for each in weights]
+            patch.setattr(Composer, "_check_scale", lambda *_: None)  # a vector of one's own then meets the default's
+            return list(pool.map(lambda vector: dict(corpus.most_similar(vector, None, recipe="default")), vectors))
+
+    stored = neighbours(_whole_index=None)
+    assert stored == [pytest.approx(each, abs=1e-6) for each in neighbours(_STORED_SEARCHES=0)]
+    assert list(map(bool, stored)) == [True, False, False, False]
 
 
 def test_the_best_keywords_are_the_first_of_all(store, tmp_path):

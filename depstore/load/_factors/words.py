@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from depstore._arrays import MIX, Array, Ragged, inlined, joined, kernel, run_bounds, sort_order
-from depstore._ids import DIMENSIONS, context_parts
+from depstore._ids import DIMENSIONS, FACTOR_LENGTH, context_parts
 from depstore._parallel import in_threads
 from depstore.load._factors.ranked import Ranked, batches, nth_largest
 from depstore.load._factors.row_file import RowFile
@@ -128,7 +128,7 @@ def _varied(classes: Array, most: int) -> Array:
             product = np.int32(0)
             for k in range(DIMENSIONS):
                 product = np.int32(product + np.int32(classes[earlier, k]) * np.int32(classes[place, k]))
-            likes += int(product > _ALIKE * 127**2)
+            likes += int(product > _ALIKE * FACTOR_LENGTH**2)
         if likes < _OF_A_KIND:
             places[size], size = place, size + 1
         if size == most:

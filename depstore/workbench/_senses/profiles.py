@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from depstore._arrays import Array, bounds_of
-from depstore._ids import DIMENSIONS
+from depstore._ids import DIMENSIONS, FACTOR_LENGTH
 from depstore.phrases._phrase import Entry
 from depstore.storage._binary import array_elements
 from depstore.storage._factors import Factors
@@ -24,7 +24,6 @@ _DETAIL = np.arange(1, DIMENSIONS + 1, dtype=np.float32) ** 0.15
 _MEMBERS, _SMALL_CLASS = 20, 5
 _CLASS_WEIGHT, _WEAK_CLASS = 0.6, 0.3
 _STEPS = 1 << 11
-_STORED_LENGTH = 127
 
 
 def unit(rows: Array) -> Array:
@@ -73,7 +72,7 @@ def _sums(snapshot: Snapshot, words: Sequence[Entry], uses: Uses) -> tuple[Array
 def _topics(factors: Factors, company: Company, size: int) -> Array:
     rows = factors.rows(company.words)
     weights = factors.topicality[rows] / (1 + factors.shares[rows] / _COMMON) * (1 + _NEARNESS / company.distances)
-    topics: Array = _weighted_sums(company.uses, size, weights / _STORED_LENGTH, factors.topics, rows) * _DETAIL
+    topics: Array = _weighted_sums(company.uses, size, weights / FACTOR_LENGTH, factors.topics, rows) * _DETAIL
     return topics
 
 
@@ -86,7 +85,7 @@ def _classes(snapshot: Snapshot, factors: Factors, words: Sequence[Entry], partn
     owners, members = np.repeat(np.searchsorted(contexts, stored), lengths), array_elements(ids, np.int32)
     weights = np.log1p(array_elements(weights, np.float64).clip(0))
     weights[np.isin(members, [word.id for word in words])] = 0
-    weights /= (np.bincount(owners, weights)[owners] + _SMALL_CLASS) * _STORED_LENGTH
+    weights /= (np.bincount(owners, weights)[owners] + _SMALL_CLASS) * FACTOR_LENGTH
     classes = _weighted_sums(owners, len(contexts), weights, factors.words, factors.rows(members))
     return _weighted_sums(partners.uses, size, np.ones(len(places)), classes, places)
 
