@@ -8,8 +8,10 @@ from depstore._arrays import Array
 from depstore._ids import spelling_id
 from depstore._words import CONTENT_TAGS, SPACE_NUMBER, fold, skeleton
 from depstore.load._merging.ledger import Ledger
+from depstore.load._reader.interner import octets
 from depstore.load._reader.texts import Texts
 from depstore.storage._binary import copy_rows
+from depstore.storage._ranking import text_ranks
 
 _BATCH = 1 << 17
 _SPACES = np.array([SPACE_NUMBER[tag] for tag in CONTENT_TAGS], np.int16)
@@ -17,6 +19,13 @@ _SPACES = np.array([SPACE_NUMBER[tag] for tag in CONTENT_TAGS], np.int16)
 
 def word_spaces(words: Texts) -> Array:
     return np.concatenate([_SPACES[:0], *(_SPACES[tags.places_in(CONTENT_TAGS)] for _, _, tags in _batches(words))])
+
+
+def word_ranks(words: Texts) -> Array:
+    """As `text_ranks`, which is far quicker once numpy has put the words in the order of their first eight bytes."""
+    order, ranks = np.argsort(octets(words.data)[words.starts].byteswap()), np.empty(len(words), np.int64)
+    ranks[order] = text_ranks(words[order])
+    return ranks
 
 
 def word_rows(ledger: Ledger, spaces: Array, totals: Array, contexts: Array) -> Iterator[Array]:

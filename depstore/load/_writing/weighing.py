@@ -24,7 +24,7 @@ from depstore.load._merging.spool import Spool
 from depstore.load._writing.holders import CELL as HELD
 from depstore.load._writing.holders import Holders, candidates_by
 from depstore.load._writing.measuring import Measure
-from depstore.load._writing.vocabulary import word_spaces
+from depstore.load._writing.vocabulary import word_ranks, word_spaces
 from depstore.storage._binary import copy_rows
 from depstore.storage._database import Database
 from depstore.storage._ranking import best_rows, text_ranks
@@ -42,7 +42,7 @@ class Weigher:
         self.word_totals = np.zeros(len(ledger.words), np.int64)
         self.word_contexts = np.zeros(len(ledger.words), np.int32)
         self.relation_totals = np.zeros(len(ledger.relations), np.int64)
-        self._word_ranks, self._relation_ranks = text_ranks(ledger.words.texts), text_ranks(ledger.relations.texts)
+        self._word_ranks, self._relation_ranks = word_ranks(ledger.words.texts), text_ranks(ledger.relations.texts)
         self._cells = stack.enter_context(closing(Spool(_CELL, folder, budget)))
         self._weighed = stack.enter_context(closing(Spool(_WEIGHED, folder, budget)))
         self._held = stack.enter_context(closing(Spool(HELD, folder, budget)))
