@@ -69,14 +69,14 @@ def kill_the_holders(client):
 
 def before_fetching(monkeypatch, action):
     """Do it once, when a worker has counted a file and the loader is about to ask for its pieces."""
-    submit, actions = counting.ClusterCounter._submit, [action]
+    ask, actions = counting.ClusterCounter._ask, [action]
 
-    def submitting(self, function, *arguments):
+    def asking(self, function, *arguments):
         if function is counting._some_pieces and actions:
             actions.pop()()
-        return submit(self, function, *arguments)
+        return ask(self, function, *arguments)
 
-    monkeypatch.setattr(counting.ClusterCounter, "_submit", submitting)
+    monkeypatch.setattr(counting.ClusterCounter, "_ask", asking)
     return actions
 
 
@@ -101,7 +101,6 @@ def test_raw_text_resumes_after_the_loader_is_killed(store, url, client, web, tm
     (tmp_path / "a.txt").write_text("The dog chased a cat.")
     web.pages = {"/b.txt": b"Workers repaired the old bridge.", "/c.txt": b"Children love dogs."}
     sources = [f"http://{web.host}/slow.txt", str(tmp_path / "a.txt"), *(f"http://{web.host}{p}" for p in web.pages)]
-    web.stalled = "/slow.txt"
     command = [sys.executable, "-m", "depstore", "--db", url, "load", *sources, "--parse", MODEL]
     with subprocess.Popen([*command, "--cluster", client.scheduler.address]) as loader:
         deadline = time.monotonic() + 120
@@ -119,8 +118,8 @@ def test_raw_text_resumes_after_the_loader_is_killed(store, url, client, web, tm
 
 def test_what_was_fetched_outlives_the_scheduler(store, web, parts, expected, tmp_path, monkeypatch):
     monkeypatch.setenv("DEPSTORE_CACHE", str(tmp_path / "cache"))
-    web.pages, web.stalled = {"/slow": parts[0].read_bytes()}, "/slow"
-    sources = [*parts[1:], f"http://{web.host}/slow"]
+    web.pages = {"/slow": parts[0].read_bytes()}
+    sources = [*parts[1:], f"http://{web.host}/slow"]  # it takes the only thread, and the others are fetched even so
 
     def announce(_, stage):
         if stage.startswith("Counted 3 of"):
@@ -130,7 +129,7 @@ def test_what_was_fetched_outlives_the_scheduler(store, web, parts, expected, tm
     monkeypatch.setattr(counting, "SECONDS_TO_CONNECT", 1)
     options = {"processes": False, "protocol": "tcp", "local_directory": str(tmp_path), **OPTIONS}
     impatient = dask.config.set({"distributed.comm.timeouts.connect": "1s"})  # closing it looks for the scheduler
-    with impatient, LocalCluster(n_workers=1, threads_per_worker=2, **options) as cluster:
+    with impatient, LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
         with pytest.raises(ClusterError, match="The cluster failed"):
             store.load(sources, cluster=cluster.scheduler_address)
         web.go_on.set()

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append((self.path, self.headers["Authorization"]))
-        if self.path == self.server.stalled:
+        if "slow" in self.path:
             self.server.go_on.wait()
         body = self.server.pages.get(self.path)
         if body is None:
@@ -38,12 +38,12 @@ class Handler(BaseHTTPRequestHandler):
 def serving():
     """`stops` has the byte at which a page's next download breaks off. The `next_pages` are served from then on.
 
-    The `stalled` page answers once `go_on` is set.
+    A page with "slow" in its name answers once `go_on` is set.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.pages, server.requests, server.host = {}, [], f"127.0.0.1:{server.server_port}"
         server.stops, server.next_pages, server.has_ranges, server.headers_of = {}, {}, False, lambda body: {}
-        server.stalled, server.go_on = None, threading.Event()
+        server.go_on = threading.Event()
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.go_on.set()

@@ -7,7 +7,7 @@ keeps it as a local load would. Dask computes again whatever a lost worker still
 import logging
 import pickle
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -86,13 +86,15 @@ class ClusterCounter:
         batches = list(batches_of(sources, self._options, self._budget))
         checkpoints = [Checkpoint(self._folder, batch, self._options, parser) for batch in batches]
         outcomes: dict[int, Reading | DepstoreError] = {}
-        numbers = {}
         for number, (batch, checkpoint) in enumerate(zip(batches, checkpoints, strict=True)):
             if reading := checkpoint.resume(self._is_unchanged):
                 self.resumed.update(batch)
                 outcomes[number] = reading
-            else:
-                numbers[self._submit(_count, batch, self._options, self._budget)] = number
+        numbers = {  # only now, or the questions above would queue behind these
+            self._submit(_count, batch, self._options, self._budget, priority=-number): number
+            for number, batch in enumerate(batches)
+            if number not in outcomes
+        }
 
         finished, done = _distributed().as_completed(numbers, loop=self._client.loop), len(self.resumed)
         for wanted in range(len(batches)):
@@ -118,17 +120,24 @@ class ClusterCounter:
 
     def _fetch(self, result: Any, keep: Keep) -> list[Counted]:
         """A few pieces at a time, so that the loader never holds a whole file."""
-        counted: list[Counted] = _result(self._submit(getitem, result, 0))
+        counted: list[Counted] = self._ask(getitem, result, 0)
         fetched = 0
-        while some := _result(self._submit(_some_pieces, result, [each.digest for each in counted], fetched)):
+        while some := self._ask(_some_pieces, result, [each.digest for each in counted], fetched):
             fetched += len(some)
             for piece in some:
                 keep(pickle.loads(piece))
         return counted
 
-    def _submit(self, function: Callable[..., Any], *arguments: Any) -> Any:
+    def _ask(self, function: Callable[..., Any], result: Any, *arguments: Any) -> Any:
+        """Apply a quick function to a result, on its worker. A task would wait until that has no file left to count."""
+        with suppress(Exception):  # the task below has a lost result computed again, and tells of any other fault
+            worker = self._client.who_has([result])[result.key][0]
+            return self._client.run(_apply, function, result.key, arguments, workers=[worker])[worker]
+        return _result(self._submit(function, result, *arguments))
+
+    def _submit(self, function: Callable[..., Any], *arguments: Any, priority: int = 0) -> Any:
         with _explained():
-            return self._client.submit(function, *arguments, pure=False)
+            return self._client.submit(function, *arguments, pure=False, priority=priority)
 
 
 def _count(batch: list[Source], options: Options, budget: Budget) -> _Result:
@@ -136,6 +145,11 @@ def _count(batch: list[Source], options: Options, budget: Budget) -> _Result:
     pieces: list[bytes] = []
     counted = count_batch(batch, options, budget, lambda piece: pieces.append(pickle.dumps(piece, protocol=5)))
     return _Result(counted, pieces)
+
+
+def _apply(function: Callable[..., Any], key: str, arguments: tuple[Any, ...], dask_worker: Any) -> Any:
+    """On a worker, beside its tasks."""
+    return function(dask_worker.data[key], *arguments)
 
 
 def _some_pieces(result: _Result, digests: list[str], start: int) -> list[bytes]:
