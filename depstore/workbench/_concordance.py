@@ -14,7 +14,7 @@ from depstore.load._filters import filter_note, read_filter, refuse_unknown_valu
 from depstore.load._inputs import Where
 from depstore.phrases._reader import PhraseLike
 from depstore.results import Concordance, Hit
-from depstore.workbench._frames import as_predicate, stored_frame
+from depstore.workbench._frames import stored_frame
 from depstore.workbench._search import Search, count_hits, for_hits, read_search, reading_note
 
 _HIGHEST_SEED = (1 << 63) - 1
@@ -33,7 +33,7 @@ def concordance(
     session: Session, item: PhraseLike, request: Request, reopen: Callable[[], AbstractContextManager[Session]]
 ) -> Concordance:
     session = for_hits(session, item)
-    snapshot, search = session.snapshot, _search(session, item, request)
+    snapshot, search = session.snapshot, read_search(session, item)
     parameters, generation = parameters_of(session, search, request), snapshot.state.generation
     filters, frame, skip = parameters["filters"], parameters["frame"], parameters["skip"]
     hits = list(map(Hit._make, snapshot.rows("concordance", **parameters)))
@@ -68,7 +68,7 @@ def titled(
 def export(session: Session, item: PhraseLike, path: FilePath, request: Request) -> int:
     session = for_hits(session, item)
     snapshot, written = session.snapshot, 0
-    parameters = parameters_of(session, _search(session, item, request), request)
+    parameters = parameters_of(session, read_search(session, item), request)
 
     def counted(batches: Iterator[list[tuple[Any, ...]]]) -> Iterator[list[tuple[Any, ...]]]:
         nonlocal written
@@ -83,11 +83,6 @@ def export(session: Session, item: PhraseLike, path: FilePath, request: Request)
     return written
 
 
-def _search(session: Session, item: PhraseLike, request: Request) -> Search:
-    search = read_search(session, item)
-    return search if request.frame is None else as_predicate(session, search)
-
-
 def parameters_of(session: Session, search: Search, request: Request) -> dict[str, Any]:
     topn, skip, where, frame, sort, seed = request
     return {
@@ -95,7 +90,7 @@ def parameters_of(session: Session, search: Search, request: Request) -> dict[st
         "limit": checked_count(topn),
         "skip": whole_number("skip", skip, 0, ALL),
         "filters": read_filter(session.snapshot, where),
-        "frame": None if frame is None else stored_frame(session, search.reading.phrase.entry(0), frame),
+        "frame": None if frame is None else stored_frame(session, search, frame),
         "sort": None if sort is None else checked_choice("sort", sort, SORTS),
         "seed": None if seed is None else whole_number("seed", seed, 0, _HIGHEST_SEED),
     }

@@ -1,24 +1,21 @@
 """Valency frames."""
 
-from dataclasses import replace
-
 from depstore._checks import checked_count, checked_text
 from depstore._session import Session
 from depstore._tables import Table
 from depstore.errors import UsageError
 from depstore.phrases._lexicon import WordLike, as_term
-from depstore.phrases._phrase import Entry, Phrase
+from depstore.phrases._phrase import Entry
 from depstore.results import Frame
 from depstore.workbench._search import Search, read_search, reading_note
 
 _NAMED = 12
-_SLIP_RATIO = 20
 
 
 def frames(session: Session, word: WordLike, topn: int | None, having: str | None) -> Table[Frame]:
     limit, slots = checked_count(topn), [] if having is None else checked_text("having", having).split()
     session = session.with_lone_words()
-    search = as_predicate(session, read_search(session, as_term(word)))
+    search = read_search(session, as_term(word))
     entry = search.reading.phrase.entry(0)
     session.snapshot.rows("need_sentences")
     rows = session.snapshot.rows("frames", **entry.word._asdict(), slots=slots, limit=max(limit, 1))
@@ -31,25 +28,20 @@ def frames(session: Session, word: WordLike, topn: int | None, having: str | Non
     return Table((Frame(*row[:-1]) for row in rows[:limit]), Frame._fields, title + reading_note(session, search))
 
 
-def as_predicate(session: Session, search: Search) -> Search:
-    """A word as its likeliest verb, unless that is so much rarer that it may be the tagger's slip."""
-    if not search.word:
-        raise UsageError(f"A frame belongs to a single word, and {search.reading} is a phrase.")
-    verb = session.lexicon.candidates(search.reading.terms[0], [("VERB",)])[:1]
-    if verb and verb[0].word.lemma == search.word.word.lemma and verb[0].tokens * _SLIP_RATIO >= search.word.tokens:
-        return Search(replace(search.reading, phrase=Phrase((verb[0],))), ())
-    return search
-
-
-def stored_frame(session: Session, entry: Entry, frame: str) -> str:
+def stored_frame(session: Session, search: Search, frame: str) -> str:
     """The word's frame that has these slots, in whatever order."""
+    if not (entry := search.word):
+        raise UsageError(f"A frame belongs to a single word, and {search.reading} is a phrase.")
     slots = sorted(checked_text("frame", frame).split())
     session.snapshot.rows("need_sentences")
     names = _names(session, entry)
     for name in names:
         if sorted(name.split()) == slots:
             return name
-    raise UsageError(f"{entry.word} has no frame {frame!r:.80}. Its commonest are: {', '.join(names[:_NAMED])}.")
+    raise UsageError(
+        f"{entry.word} has no frame {frame!r:.80}. "
+        f"Its commonest are: {', '.join(names[:_NAMED])}{reading_note(session, search)}."
+    )
 
 
 def _names(session: Session, entry: Entry) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 import conllu as conllu_package
 import pytest
 
+from depstore import UsageError
 from tests.workbench.corpora import conllu
 
 
@@ -37,15 +38,20 @@ def test_frames_count_pronouns_and_clauses_and_tell_the_passive(store, tmp_path)
     ]
     (tmp_path / "a.conllu").write_text(conllu(texts), "utf-8")
     store.load(tmp_path / "a.conllu", "c")
-    assert {row.frame for row in store["c"].frames("tell")} == {
+    assert {row.frame for row in store["c"].frames("tell/VERB")} == {
         "nsubj obj ccomp",
         "passive nsubj:pass prep_to",
         "obj",
     }
-    rows = store["c"].frames("tell", 1, having="obj")
+    rows = store["c"].frames("tell/VERB", 1, having="obj")
     assert rows == [("nsubj obj ccomp", 1, 1 / 3, "she [told] me it rains")]
-    assert rows.title == "tell/VERB, frequency 3, 2 with obj; see also tell/NOUN"
-    assert "0 with dobj; its slots include nsubj, obj" in store["c"].frames("tell", having="dobj").title
+    assert rows.title == "tell/VERB, frequency 3, 2 with obj"
+    assert "0 with dobj; its slots include nsubj, obj" in store["c"].frames("tell/VERB", having="dobj").title
+
+    for sense in (None, 1):  # a bare spelling is the commoner word, as in every other method
+        assert store["c"].frames("tell", sense=sense).title.startswith("tell/NOUN")
+        with pytest.raises(UsageError, match=r"tell/NOUN has no frame 'obj'.*see also tell/VERB"):
+            store["c"].concordance("tell", frame="obj", sense=sense)
 
 
 def treebank(shared, store, pattern):

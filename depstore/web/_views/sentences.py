@@ -108,7 +108,7 @@ class Hits(_Search):
 
     @cached_property
     def hits(self) -> Concordance:
-        return self.corpus.concordance(self._sought, self.rows, skip=(self.page - 1) * self.rows, **self._options)
+        return self.corpus.concordance(self.phrase, self.rows, skip=(self.page - 1) * self.rows, **self._options)
 
     @cached_property
     def frames(self) -> Table[Frame] | None:
@@ -117,14 +117,9 @@ class Hits(_Search):
     def write(self, name: str, path: Path) -> None:
         """Every hit, and not one page."""
         if name == "hits":
-            self.corpus.export_concordance(self._sought, path, **self._options)
+            self.corpus.export_concordance(self.phrase, path, **self._options)
         else:
             super().write(name, path)
-
-    @property
-    def _sought(self) -> Any:
-        """A single word goes with its tag, since a frame would otherwise turn a noun into its verb."""
-        return self.word if self.word and _parameters.typed("frame") else self.phrase
 
     @property
     def _options(self) -> dict[str, Any]:
