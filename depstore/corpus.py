@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any, Literal
+from weakref import WeakValueDictionary
 
 from depstore import _lazy
 from depstore._checks import checked_choice, listed, whole_number
@@ -15,7 +16,7 @@ from depstore._tables import Table
 from depstore._tables.files import FilePath
 from depstore._words import Context, Word
 from depstore.choices import HIGHEST_TOP, MEASURES
-from depstore.errors import UsageError
+from depstore.errors import DepstoreError, UsageError
 from depstore.load._inputs import Where
 from depstore.load._sources.files import Paths
 from depstore.load._sources.pipelines import Parser
@@ -82,6 +83,7 @@ class Corpus:
         """
         self._snapshots = Snapshots(database, name)
         self._names: StoredNames | None = None
+        self._concordances: WeakValueDictionary[int, Concordance] = WeakValueDictionary()
 
     def __repr__(self) -> str:
         return f"<depstore.Corpus {self.name!r}>"
@@ -123,6 +125,7 @@ class Corpus:
         if measure is not None:
             checked_choice("measure", measure, MEASURES)
         top = None if top is None else whole_number("top", top, 1, HIGHEST_TOP)
+        self._count_hits()
         with interruptible():
             _lazy.loading.reweigh(self._snapshots.database, self.name, measure, top, memory, progress)
 
@@ -255,7 +258,9 @@ class Corpus:
         with self._open() as session:
             if sense is not None:
                 return _lazy.sense_concordances.concordance(session, phrase, request, sense)
-            return _concordance.concordance(session, phrase, request, self._open)
+            found = _concordance.concordance(session, phrase, request, self._open)
+        self._concordances[id(found)] = found
+        return found
 
     def export_concordance(
         self,
@@ -737,7 +742,15 @@ class Corpus:
                 names = self._names = StoredNames(self._snapshots, snapshot.state.id)
             yield Session(Lexicon(snapshot), names, self.parser)
 
-    def _detach_vectors(self) -> None:
-        """Let the vectors that users hold outlive the store, or the corpus."""
+    def _detach_results(self) -> None:
+        """Let the vectors and concordances that users hold outlive the store, or the corpus."""
+        self._count_hits()
         if self._names:
             self._names.detach()
+
+    def _count_hits(self) -> None:
+        """Count the totals of the concordances that users hold, while their state of the corpus can still be read."""
+        for reference in self._concordances.valuerefs():
+            if (concordance := reference()) is not None:
+                with suppress(DepstoreError):  # it then says so itself, when it is asked
+                    _ = concordance.total

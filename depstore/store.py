@@ -88,7 +88,7 @@ class Store:
         """Release the connections. An embedded server stops when its last user has left."""
         try:
             while self._corpora:
-                self._corpora.popitem()[1]._detach_vectors()
+                self._corpora.popitem()[1]._detach_results()
         finally:
             self._database.close()
 
@@ -188,8 +188,7 @@ class Store:
         )
 
     def _add(self, request: _lazy.loading.Request) -> LoadReport:
-        if request.replace and request.corpus in self._corpora:
-            self._corpora[request.corpus]._detach_vectors()
+        self._before_writing(request.corpus, request.replace)
         with interruptible():
             return _lazy.loading.load(self._database, request)
 
@@ -271,15 +270,23 @@ class Store:
     ) -> _lazy.rebuilding.Target:
         if name is None:
             raise UsageError("Give the new corpus a name.")
-        if replace and self._writable(name) in self._corpora:
-            self._corpora[name]._detach_vectors()
-        return _lazy.rebuilding.Target(self._database, self._writable(name), replace, memory, progress)
+        self._before_writing(self._writable(name), replace)
+        return _lazy.rebuilding.Target(self._database, name, replace, memory, progress)
+
+    def _before_writing(self, name: str, replace: bool) -> None:
+        """Results that users hold read what they still need of the corpus's present state."""
+        if name not in self._corpora:
+            return
+        if replace:
+            self._corpora[name]._detach_results()
+        else:
+            self._corpora[name]._count_hits()
 
     def drop(self, corpus: str) -> None:
         """Destroy a corpus and all that it holds, and whatever its failed loads left in this user's cache."""
         if corpus in self or not load_folder(self._database.name, corpus).exists():
             corpus = self._existing(corpus)
-            self.corpus(corpus)._detach_vectors()
+            self.corpus(corpus)._detach_results()
         with _catalog.writing(self._database, corpus) as connection:
             _catalog.drop(connection, corpus)
             shutil.rmtree(load_folder(self._database.name, corpus), ignore_errors=True)

@@ -150,13 +150,16 @@ def test_a_total_is_never_that_of_another_state(url, tmp_path):
     (tmp_path / "more.conllu").write_text(conllu([clause("coach", "ran/run", "club")]), "utf-8")
     with connect(url) as store:
         store.load(SAMPLE, "c")
-        early, late, kept = (store["c"].concordance("coach runs club", 1) for _ in range(3))
-        copy = pickle.loads(pickle.dumps(kept))
-        assert early.total == 1
-        store.load(tmp_path / "more.conllu", "c")
-        with pytest.raises(UsageError, match="has changed"):
-            _ = late.total
-    assert (early.total, copy.total, copy) == (1, 1, kept)
+        early = store["c"].concordance("coach runs club", 1)
+        with connect(url) as elsewhere:
+            kept = elsewhere["c"].concordance("coach runs club", 1)
+        copy = pickle.loads(pickle.dumps(store["c"].concordance("coach runs club", 1)))
+        with connect(url) as elsewhere:
+            late = elsewhere["c"].concordance("coach runs club", 1)
+            store.load(tmp_path / "more.conllu", "c")
+            with pytest.raises(UsageError, match="has changed"):
+                _ = late.total
+    assert (early.total, kept.total, copy.total, copy) == (1, 1, 1, kept)
     assert "showing 1 to 1" in repr(late)
 
 
