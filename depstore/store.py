@@ -22,9 +22,9 @@ from depstore.load._relations.rules import read_rules
 from depstore.load._report import LoadReport
 from depstore.load._sources.files import Paths
 from depstore.load._sources.pipelines import Parser
-from depstore.server import Server
+from depstore.server import DEFAULT_FOLDER, Server, make_default_reachable
 from depstore.storage import _catalog
-from depstore.storage._database import DEFAULT_TARGET, Database
+from depstore.storage._database import Database
 from depstore.storage._psql import run_psql
 from depstore.storage._resources import query
 
@@ -37,7 +37,9 @@ def connect(target: str | os.PathLike[str] | None = None, *, create: bool = True
     A missing store is made, unless `create` is false.
     """
     if target is None:
-        target = checked_name("the store in DEPSTORE_DB", os.environ.get("DEPSTORE_DB", DEFAULT_TARGET))
+        if create and "DEPSTORE_DB" not in os.environ:
+            make_default_reachable()
+        target = checked_name("the store in DEPSTORE_DB", os.environ.get("DEPSTORE_DB", DEFAULT_FOLDER))
     database = Database(checked_name("the store", target), create=create)
     try:
         if (revision := _catalog.prepare(database, create=create)) != _catalog.REVISION:

@@ -24,7 +24,7 @@ def create(layout: Layout) -> None:
             f"DEPSTORE_PG_BIN names PostgreSQL {version}, and depstore needs {_binaries.OLDEST_VERSION} or later. "
             "Name a newer one, or unset it."
         )
-    _make_folders(layout.folder, account)
+    make_folders(layout.folder, account)
     layout.make_locks()
     with locked(layout.control_lock) as lock:
         if not layout.has_cluster():
@@ -56,7 +56,7 @@ def _require_unused(layout: Layout) -> None:
         )
 
 
-def _make_folders(folder: Path, account: Account) -> None:
+def make_folders(folder: Path, account: Account) -> None:
     """Make what is missing of the path, so that the server's user can pass whatever root's umask is."""
     for path in reversed((folder, *folder.parents)):
         if not path.exists():

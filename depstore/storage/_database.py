@@ -15,7 +15,6 @@ from depstore.server import Server
 from depstore.storage._target import server_address
 
 Connection = psycopg.Connection[tuple[Any, ...]]
-DEFAULT_TARGET = "depstore-data"
 _OLDEST_SERVER = 15
 _MOST_IDLE = 8
 _SESSION = (

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import pytest
 
+from depstore import connect
 from depstore.errors import StoreError
 from depstore.server import Server
 from tests.server.helpers import PRELUDE, ask, needs_root, postmaster
@@ -100,6 +101,24 @@ def test_root_is_refused_a_closed_folder_which_stays_closed(place, inside):
     with pytest.raises(StoreError, match=rf"may not enter {re.escape(str(closed))}\..*such as /var/lib/depstore/"):
         Server(closed / inside).acquire(create=True)
     assert (closed.stat().st_mode & 0o777, closed.stat().st_uid, list(closed.iterdir())) == (0o700, 0, [])
+
+
+@needs_root
+def test_the_default_store_of_root_in_a_closed_folder_is_a_link(place, monkeypatch, capsys):
+    closed = place / "closed"
+    closed.mkdir(mode=0o700)
+    monkeypatch.chdir(closed)
+    monkeypatch.delenv("DEPSTORE_DB", raising=False)
+    monkeypatch.setattr("depstore.server._default.SYSTEM_STORES", place / "system")
+    with pytest.raises(StoreError, match="There is no store"):
+        connect(create=False)
+    assert list(closed.iterdir()) == []
+    with connect() as store, connect(create=False) as again:
+        assert (list(store), store.url) == ([], again.url)
+    (kept,) = (place / "system").iterdir()
+    assert (closed / "depstore-data").readlink() == kept
+    assert str(kept) in capsys.readouterr().err
+    assert closed.stat().st_mode & 0o777 == 0o700
 
 
 def test_a_strict_umask_does_not_shut_the_server_out(place):
