@@ -1,15 +1,21 @@
-"""Who may read the page: whoever has its token, or the cookie that a browser gets for it."""
+"""Who may read the page: whoever has its token, or the cookie that a browser gets for it.
+
+A browser sends a cookie to every port of its host, and so to other users' servers, but only under the cookie's path.
+So a browser reads the page under a *private path*, which only the token's owner knows.
+"""
 
 import hashlib
 import hmac
 import re
 import secrets
 import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import platformdirs
 from flask import Flask, current_app, redirect, request
@@ -20,7 +26,8 @@ from werkzeug.exceptions import Forbidden
 from depstore import Store, UsageError
 
 _TOKEN = re.compile(r"[A-Za-z0-9_-]{16,200}")
-_COOKIE_LIFE = timedelta(days=365)
+_PRIVATE_PATH = re.compile(r"/~[0-9a-f]{16}(?=/|$)")
+_COOKIE, _COOKIE_LIFE = "depstore", timedelta(days=365)
 
 
 class Locked(Forbidden):
@@ -65,20 +72,40 @@ def lock(app: Flask, token: str) -> None:
     app.before_request(_admit)
 
 
+def private_path(token: str) -> str:
+    return f"/~{_digest(token)}"
+
+
+def with_private_paths(application: WSGIApplication) -> WSGIApplication:
+    """Answer under any such path too, so that a bookmark outlasts its token. The path itself lets no one in."""
+
+    def mounted(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if found := _PRIVATE_PATH.match(environ.get("PATH_INFO", "")):
+            environ["SCRIPT_NAME"] = environ.get("SCRIPT_NAME", "") + found[0]
+            environ["PATH_INFO"] = found.string[found.end() :] or "/"
+        return application(environ, start_response)
+
+    return mounted
+
+
+def is_from_a_browser() -> bool:
+    return "text/html" in request.accept_mimetypes.values()
+
+
 def _admit() -> Response | None:
     """A browser trades the token for a cookie, so that no address that it shows or bookmarks holds the secret."""
-    cookie = f"depstore-{_digest(request.host)}"  # cookies know no ports, so each port needs its own name
     if request.endpoint == "static":
         return None
     token: str = current_app.config["TOKEN"]
     in_address = _is_token(request.args.get("token"), token)
-    if in_address and "text/html" in request.accept_mimetypes.values():
+    if in_address and is_from_a_browser():
+        root = _PRIVATE_PATH.sub("", request.script_root) + private_path(token)
         query = urlencode([(name, value) for name, value in request.args.items(multi=True) if name != "token"])
-        response = redirect(quote(request.script_root + request.path) + (f"?{query}" if query else ""), 303)
-        response.set_cookie(cookie, token, _COOKIE_LIFE, httponly=True, samesite="Lax")
+        response = redirect(quote(root + request.path) + (f"?{query}" if query else ""), 303)
+        response.set_cookie(_COOKIE, token, _COOKIE_LIFE, path=root, httponly=True, samesite="Lax")
         return response
     in_header = _is_token(request.authorization.token if request.authorization else None, token)
-    if not (in_address or in_header or _is_token(request.cookies.get(cookie), token)):
+    if not (in_address or in_header or _is_token(request.cookies.get(_COOKIE), token)):
         raise Locked
     return None
 

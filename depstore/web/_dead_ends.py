@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException, SecurityError
 
 from depstore import DepstoreError, StoreError, UnknownCorpus, UnknownWord
 from depstore.web import _links
-from depstore.web._access import Locked
+from depstore.web._access import Locked, is_from_a_browser
 from depstore.web._views.phrase import Phrase
 from depstore.web._views.view import Way
 
@@ -37,7 +37,7 @@ def _refuse_host(_: SecurityError) -> Response:
 
 
 def _refuse_stranger(error: Locked) -> ResponseReturnValue:
-    if _is_for_a_program():
+    if _is_for_a_program() and not is_from_a_browser():
         return jsonify(error="Add the token of the printed address, as token=… or as a Bearer header."), 403
     return render_template("locked.html", message=error.description), 403
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import depstore
 from depstore.web import create_app
+from depstore.web._access import private_path
 from tests.paths import CASES, SAMPLE
 from tests.web.corpora import TALES, tales
 from tests.web.pages import ODD_LEMMAS, ODD_MARKER, Page
@@ -77,6 +78,12 @@ def address(printed):
     return printed.partition("?")[0]
 
 
+@pytest.fixture(scope="package")
+def private_address(address, printed):
+    """Where a browser ends up."""
+    return f"{address[:-1]}{private_path(printed.partition('token=')[2])}/"
+
+
 @pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
@@ -88,9 +95,9 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def context(browser, address, printed):
+def context(browser, private_address, printed):
     """A browser that has opened the printed address once."""
-    with browser.new_context(base_url=address) as context:
+    with browser.new_context(base_url=private_address) as context:
         context.new_page().goto(printed)
         yield context
 

@@ -8,7 +8,7 @@ from werkzeug.test import Client
 
 from depstore import UsageError
 from depstore.web import create_app
-from depstore.web._access import kept_token
+from depstore.web._access import kept_token, private_path
 from tests.web.servers import served
 
 TOKEN = "a-token-for-the-tests"
@@ -44,9 +44,18 @@ def test_a_wrong_token_gets_no_cookie(stranger, token):
 
 def test_a_browser_trades_the_token_for_a_cookie(stranger):
     response = stranger.get(f"/sketch?word=run&token={TOKEN}", headers=BROWSER)
-    assert (response.status_code, response.location) == (303, "/sketch?word=run")
+    assert (response.status_code, response.location) == (303, f"{private_path(TOKEN)}/sketch?word=run")
     assert {"HttpOnly", "SameSite=Lax"} <= set(response.headers["Set-Cookie"].split("; "))
-    assert stranger.get("/sketch?word=run").status_code == 200
+    assert stranger.get(response.location).status_code == 200
+    locked = stranger.get("/sketch?word=run", headers=BROWSER)
+    assert locked.status_code == 403
+    assert private_path(TOKEN) not in locked.text
+
+
+def test_a_private_path_lets_no_one_in_and_outlasts_its_token(stranger):
+    assert stranger.get(f"{private_path(TOKEN)}/").status_code == 403
+    response = stranger.get(f"{private_path('an older token')}/sketch?word=run&token={TOKEN}", headers=BROWSER)
+    assert response.location == f"{private_path(TOKEN)}/sketch?word=run"
 
 
 def test_a_program_gives_the_token_each_time_and_no_page_repeats_it(stranger):
