@@ -34,7 +34,8 @@ def matched_fillers(session: Session, item: Any, role: str, head: Any, topn: int
     for entry in candidates:
         if not seen.count_of(entry.id):
             unseen[len(entry.word.lemma)].append(entry)
-    fits = _fits(usage, asked, candidates[: _TRIED_FOR_A_PAIR * count])
+    suitable = [entry for entry in candidates if asked.allowed[entry.id]]
+    fits = _fits(usage, asked, suitable[: _TRIED_FOR_A_PAIR * count])
     good = sorted((entry for entry in fits if fits[entry] > _EVEN), key=lambda entry: -fits[entry])
     rivals = {entry: _as_common(entry, unseen[len(entry.word.lemma)]) for entry in good}
     fits |= _fits(usage, asked, list({rival for each in rivals.values() for rival in each}))

@@ -5,15 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from depstore._arrays import Array
 from depstore._checks import checked_count, listed
 from depstore._ids import DOWN, UP
 from depstore._session import Session
 from depstore._words import SPACE_NUMBER, rows_of
 from depstore.compose import Slot, _prediction
 from depstore.compose._prediction import Gap
-from depstore.compose._usage import Place, Usage, fillers_of, is_transitive
+from depstore.compose._usage import Place, Usage, fillers_of, is_transitive, word_factors
 from depstore.errors import DepstoreError, UsageError
-from depstore.phrases._lexicon import tags_for
+from depstore.phrases._lexicon import Lexicon, tags_for
 from depstore.phrases._notation import is_notation
 from depstore.phrases._phrase import Entry, Link, Phrase
 from depstore.phrases._reader import attempt, checked_item
@@ -24,7 +25,10 @@ from depstore.workbench._batches import Scores
 from depstore.workbench._cells import CellReader
 from depstore.workbench._composer import Composer, Options
 from depstore.workbench._operands import Operand
-from depstore.workbench._roles import NAMES, relations_of, role_named
+from depstore.workbench._roles import NAMES, relations_of, role_named, times_in
+
+_LIKE_A_TIME = 0.6
+"""A noun is a time if its word factor has this cosine with that of a plain noun of time."""
 
 
 class Unfinished(NamedTuple):
@@ -34,6 +38,8 @@ class Unfinished(NamedTuple):
     link: Link
     """To the node after the phrase's last."""
     gap: Gap
+    allowed: Array
+    """By id, whether a word is of the kind that the role calls for."""
 
     def __str__(self) -> str:
         return f"{self.link.name}({self.reading.phrase.entry(self.link.head).word}, _) after {self.reading}"
@@ -47,6 +53,8 @@ def predict(session: Session, item: Any, role: str, head: Any, topn: int | None,
     usage, count = StoredUsage(session.snapshot), checked_count(topn)
     asked = unfinished(session, usage, item, role, head, options)
     words, chances = _prediction.distribution(usage, asked.gap)
+    words, chances = words[asked.allowed[words]], chances[asked.allowed[words]]
+    chances /= chances.sum()
     entropy = float(-chances @ np.log2(chances))
     best = np.flatnonzero(chances >= np.sort(chances)[-count:].min(initial=1)) if count else np.zeros(0, int)
     found = zip((-chances[best]).tolist(), session.lexicon.words(words[best].tolist()), strict=True)
@@ -57,7 +65,7 @@ def predict(session: Session, item: Any, role: str, head: Any, topn: int | None,
 
 
 def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, options: Options) -> Unfinished:
-    """Of a role's relations, it takes the one that the head has most often."""
+    """Of a role's relations, it takes the one that the head has most often with words of the right kind."""
     lexicon = session.lexicon
     relations = relations_of(lexicon, role_named(lexicon, role))
     if isinstance(item, str) and not is_notation(item):
@@ -77,9 +85,33 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     tags = tags_for((relations[0], UP))
     space = SPACE_NUMBER[tags[0]] if tags else entry.space
     places = [Place(Slot(entry.id, link.relation, UP, space), is_transitive(phrase, link)) for link in links]
-    totals = [each.total for each in fillers_of(usage, places)]
+    allowed = _allowed(lexicon, usage, role_named(lexicon, role))
+    totals = [each.counts[allowed[each.words]].sum() for each in fillers_of(usage, places)]
     best = totals.index(max(totals))
-    return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})))
+    return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})), allowed)
+
+
+def _allowed(lexicon: Lexicon, usage: Usage, role: str) -> Array:
+    """Times and places share their prepositions, as in *in bed* and *in winter*, so only the noun tells them apart."""
+    times = [entry.id for entry in times_in(lexicon)] if role in ("time", "location") else []
+    if not times:
+        if role == "time":
+            raise UsageError(
+                "The corpus has no noun of time that depstore knows, so it cannot tell times from places. "
+                "Name the relation in place of the role, such as 'prep_at'."
+            )
+        return np.ones(len(usage.spaces), bool)
+
+    def find() -> Array:
+        is_time = np.zeros(len(usage.spaces), bool)
+        nouns = np.flatnonzero(usage.spaces == SPACE_NUMBER["NOUN"])
+        nouns = nouns[usage.factors.rows(nouns) > 0]
+        is_time[nouns] = (word_factors(usage, nouns) @ word_factors(usage, times).T).max(1) >= _LIKE_A_TIME
+        is_time[times] = True
+        return is_time
+
+    is_time: Array = usage.cache.get("nouns of time", find)
+    return is_time if role == "time" else ~is_time
 
 
 def _with_last_preposition(session: Session, text: str, role: str, relations: list[str]) -> tuple[str, list[str]]:

@@ -1,8 +1,9 @@
 """The names of thematic roles, and the relations that express them."""
 
-from depstore._words import fold
+from depstore._words import Word, fold
 from depstore.errors import UnknownRelation, UsageError
 from depstore.phrases._lexicon import Lexicon
+from depstore.phrases._phrase import Entry
 
 NAMES = {
     "subject": ("subject", "subj", "nsubj", "agent", "arg0"),
@@ -30,6 +31,22 @@ _PREPOSITIONS = {
     "de": {"instrument": "mit", "location": "in auf an", "time": "in an um während"},
     "nl": {"recipient": "aan", "instrument": "met", "location": "in op", "time": "in op om tijdens"},
 }
+_TIMES = {
+    "en": "day night morning evening hour week month year century summer winter time moment period",
+    "es": "día noche mañana tarde hora semana mes año siglo verano invierno tiempo momento período",
+    "pt": "dia noite manhã tarde hora semana mês ano século verão inverno tempo momento período",
+    "gl": "día noite mañá tarde hora semana mes ano século verán inverno tempo momento período",
+    "fr": "jour nuit matin soir heure semaine mois année siècle été hiver temps moment période",
+    "it": "giorno notte mattina sera ora settimana mese anno secolo estate inverno tempo momento periodo",
+    "de": "tag nacht morgen abend stunde woche monat jahr jahrhundert sommer winter zeit moment zeitraum",
+    "nl": "dag nacht ochtend avond uur week maand jaar eeuw zomer winter tijd moment periode",
+}
+
+
+def times_in(lexicon: Lexicon) -> list[Entry]:
+    """Some plain nouns of time, as far as the corpus has them."""
+    lemmas = _TIMES.get(lexicon.language or "", "").split()
+    return list(lexicon.known([Word(lemma, "NOUN") for lemma in lemmas]).values())
 
 
 def role_named(lexicon: Lexicon, name: object) -> str:

@@ -91,6 +91,23 @@ def test_prediction_hears_the_subject_and_takes_roles(sample, town):
         town.predict("carved", "victim")
 
 
+def test_a_time_is_not_a_place(store, tmp_path):
+    def with_oblique(verb, marker, noun):
+        return f"{clause('man', verb)} {marker}//ADP/5/case {noun}//NOUN/3/obl"
+
+    uses = [("sleep/", "in", "bed")] * 9 + [("sleep/", "at", "night")] * 2 + [("sleep/", "at", "home")] * 3
+    uses += [("work/", "in", "winter")] * 9 + [("work/", "at", "home")] * 2
+    sentences = [with_oblique(*use) for use in uses]
+    for verb, nouns in {"spend/": ("night", "winter"), "build/": ("bed", "home")}.items():
+        sentences += [clause("man", f"{number}{verb}", noun) for noun in nouns for number in range(9)] * 3
+    (tmp_path / "a.conllu").write_text(conllu(sentences), "utf-8")
+    store.load(tmp_path / "a.conllu", "c", language="en")
+    asked = [(f"{verb}/VERB", role) for verb in ("sleep", "work") for role in ("time", "location")]
+    found = [store["c"].predict(*each, None) for each in asked]
+    assert [rows[0].word.lemma for rows in found] == ["night", "bed", "winter", "home"]
+    assert [sum(row.score for row in rows) for rows in found] == pytest.approx([1] * 4)
+
+
 def test_a_phrase_may_break_off_with_a_preposition(town):
     assert town.predict("the soldier listened to the", "object") == town.predict("soldier listened", "prep_to")
     assert town.predict("the ham was carved by", "agent") == town.predict("obj(carve, ham)", "nsubj")
