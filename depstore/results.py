@@ -228,6 +228,8 @@ class WordSenses(Table[WordSense]):
     word: Word
     shown_by: dict[int, Word]
     """For each sense, whose collocates, frames and examples it has: the word's, or those of a name spelt alike."""
+    sample: int | None
+    """How many hits the shares are estimated from. None if they count them all."""
 
     def _shown(self) -> tuple[Sequence[str], Sequence[Sequence[object]]]:
         rows: list[tuple[object, ...]] = []

@@ -163,6 +163,8 @@ COMMENT ON COLUMN depstore.word_senses.count IS 'That share of the word''s count
 COMMENT ON COLUMN depstore.word_senses.neighbours IS 'The words that label it, best first, as lemma/POS.';
 COMMENT ON COLUMN depstore.word_senses.frames IS 'Its valency frames, the commonest first.';
 COMMENT ON COLUMN depstore.word_senses.examples IS 'Up to three sentences, with the word in square brackets.';
+COMMENT ON COLUMN depstore.word_senses.shown_by IS
+    'Whose frames and examples these are, as lemma/POS: the word''s, or those of a name that is spelt alike.';
 
 COMMENT ON VIEW depstore.sense_collocates IS
     'One row for each sense and collocate. `depstore precompute` fills it; a change to the corpus empties it.';
@@ -175,6 +177,8 @@ COMMENT ON COLUMN depstore.sense_collocates.relation IS 'The relation.';
 COMMENT ON COLUMN depstore.sense_collocates.direction IS 'up if the collocate is the head, down if it is the dependent.';
 COMMENT ON COLUMN depstore.sense_collocates.other IS 'The collocate''s lemma.';
 COMMENT ON COLUMN depstore.sense_collocates.other_pos IS 'The collocate''s part of speech.';
+COMMENT ON COLUMN depstore.sense_collocates.shown_by IS
+    'Whose collocate it is, as lemma/POS: the word''s, or that of a name that is spelt alike.';
 
 COMMENT ON FUNCTION depstore.concordance IS
     'The hits of a word (ARRAY[''run/VERB'']) or of dependencies (ARRAY[''obj'', ''run/VERB'', ''team/NOUN'']).';

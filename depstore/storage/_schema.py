@@ -210,7 +210,7 @@ senses = Table(
     _column("share", Double),
     _column("count", BigInteger),
     _column("neighbours", ARRAY(Text)),
-    _column("collocates", JSONB),  # each is a list: relation, direction, lemma and tag
+    _column("collocates", JSONB),  # each is a list: relation, direction, lemma, tag, and the word that has it
     _column("frames", ARRAY(Text)),
     _column("examples", ARRAY(Text)),
 )

@@ -81,6 +81,8 @@ def _neighbour_rows(session: Session, limit: int) -> Iterator[_Row]:
 def _sense_rows(session: Session, entries: list[Entry], limit: int, progress: Progress) -> Iterator[_Row]:
     for done, entry in enumerate(entries):
         progress.announce(f"Finding senses: {done:,} of {len(entries):,} words")
-        for found in described(session, inventory_of(session.lexicon, entry), limit):
-            collocates = Jsonb([[relation, direction, *other] for relation, direction, other in found.collocates])
+        inventory = inventory_of(session.lexicon, entry)
+        for found in described(session, inventory, limit):
+            shown_by = str(inventory.sample_for(found.sense).entry.word)
+            collocates = Jsonb([[relation, way, *other, shown_by] for relation, way, other in found.collocates])
             yield entry.id, *found[:3], list(map(str, found.neighbours)), collocates, found.frames, found.examples

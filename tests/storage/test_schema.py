@@ -39,9 +39,9 @@ COLUMNS = {
     "sentence text",
     "thesaurus": "corpus text, lemma text, pos text, rank int4, neighbour text, neighbour_pos text, score float8",
     "word_senses": "corpus text, lemma text, pos text, sense int4, share float8, count int8, neighbours _text, "
-    "frames _text, examples _text",
+    "frames _text, examples _text, shown_by text",
     "sense_collocates": "corpus text, lemma text, pos text, sense int4, rank int4, relation text, direction text, "
-    "other text, other_pos text",
+    "other text, other_pos text, shown_by text",
 }
 CONTEXT = "corpus text, space text, relation text, direction text, other text, other_pos text"
 DEFINITIONS = """

@@ -68,7 +68,7 @@ def test_a_use_gets_its_sense_with_the_words_that_decide(topics):
         topics.disambiguate(parse("fish", "carp"), "carp")
 
 
-def test_a_noun_has_the_senses_of_a_common_name_that_is_spelt_alike(topics):
+def test_a_noun_has_the_senses_of_a_common_name_that_is_spelt_alike(topics, bench_store):
     senses = topics.word_senses("apple")
     assert [row.count for row in senses] == [60, 0]
     assert "mostly as Apple/PROPN: sense 2" in senses.title
@@ -78,7 +78,12 @@ def test_a_noun_has_the_senses_of_a_common_name_that_is_spelt_alike(topics):
     tagged_as_name[3]["upos"] = "PROPN"
     for use in (parse("trade", "apple"), tagged_as_name):
         assert topics.disambiguate(use, 4)[0].sense == 2
-    assert not topics.sketch("apple", sense=2) + topics.frames("apple", sense=2) + topics.examples("apple", sense=2)
+    assert not topics.sketch("apple", sense=2) + topics.frames("apple", sense=2)
+    assert [row.marked for row in topics.examples("apple", 3, sense=2)] == senses[1].examples
+    topics.precompute(2, words=None)
+    for view in ("word_senses", "sense_collocates"):
+        query = f"SELECT sense, shown_by FROM depstore.{view} WHERE corpus = 'topics' AND lemma = 'apple'"
+        assert set(bench_store.sql(query)) == {(1, "apple/NOUN"), (2, "Apple/PROPN")}
     assert len(topics.word_senses("Apple")) == 1
 
 
@@ -138,6 +143,8 @@ def test_a_sample_has_sentences_of_any_length_and_does_not_depend_on_loading(top
     assert ours.word_senses("bass", None) == theirs.word_senses("bass", None)
     assert ours.disambiguate(parse("fish", "bass"), 4) == theirs.disambiguate(parse("fish", "bass"), 4)
     assert ours.sketch("bass", sense=2) == theirs.sketch("bass", sense=2)
+    assert topics.word_senses("tort").sample is None
+    assert 90 < ours.word_senses("bass").sample < 150
     assert "of its 300 hits" in ours.sketch("bass", sense=2).title
     assert [row.count for row in ours.sense_shares("bass", "source")] == [140, 10, 60, 90]
     with ours._open() as session:
@@ -202,6 +209,10 @@ def test_commands(topics, bench_store, cli):
     assert len(rows("sense-shares", "bass", "--other", "topics")) == 4
 
 
+def test_a_word_in_place_of_a_file_is_explained(cli, tmp_path):
+    assert "use --word run" in cli("contextualize", "run", "-o", tmp_path / "run.npz", status=1)
+
+
 def test_tags_are_the_senses_that_the_concordance_has(topics, bench_store, files, tmp_path, cli):
     wanted = {(hit.line, hit.sense) for hit in topics.sense_concordance("bass", None, where={"genre": "old"})}
     tokens = topics.contextualize(files[0], word="bass", tag_senses=True).tokens
@@ -231,7 +242,8 @@ def test_the_views_hold_what_python_computes_until_the_corpus_changes(bench_stor
     senses = corpus.word_senses("bass", 3)
     assert len(senses) == 2
     assert view("word_senses") == [
-        ("stored", "bass", "NOUN", *row[:3], list(map(str, row.neighbours)), row.frames, row.examples) for row in senses
+        ("stored", "bass", "NOUN", *row[:3], list(map(str, row.neighbours)), row.frames, row.examples, "bass/NOUN")
+        for row in senses
     ]
     assert view("sense_collocates", "sense, rank, relation, direction, other, other_pos") == [
         (row.sense, rank, *context[:2], *context.other)
@@ -247,7 +259,10 @@ def test_the_views_hold_what_python_computes_until_the_corpus_changes(bench_stor
     assert view("thesaurus") == []
     assert (
         list(
-            bench_store.sql("SELECT word FROM depstore.stored_senses UNION SELECT word FROM depstore.stored_neighbours")
+            bench_store.sql(
+                "SELECT 1 FROM depstore.stored_corpora WHERE name = 'stored' AND id IN "
+                "(SELECT corpus FROM depstore.stored_senses UNION SELECT corpus FROM depstore.stored_neighbours)"
+            )
         )
         == []
     )

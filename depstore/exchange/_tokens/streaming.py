@@ -89,7 +89,7 @@ class Stream:
             items = iter([source] if _is_one(source) else source)
             opening = list(islice(items, _LOOKED_AT))
             if opening and all(map(_is_path, opening)):
-                _refuse_word(session, source)
+                _refuse_word(session, opening[0])
                 self.files = find_files([*opening, *items], request.parser, request.columns)
             else:
                 self._sentences = chain(opening, items)
@@ -175,10 +175,14 @@ def _result(
 
 def _refuse_word(session: Session, source: Any) -> None:
     """A mistyped folder must not pass for a word, so a word is never guessed."""
-    if isinstance(source, str) and source[:1].isalpha() and not os.path.lexists(source):
-        term = as_term(source)
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    if name[:1].isalpha() and not os.path.lexists(name):
+        term = as_term(name)
         if term.lemma.isalpha() and session.lexicon.candidates(term):
-            raise UsageError(f"There is no file or folder {source!r}. For the word's hits, pass word={source!r}.")
+            raise UsageError(
+                f"There is no file or folder {name!r}. "
+                f"For the word's hits, use --word {name}, or word={name!r} in Python."
+            )
 
 
 def _is_one(source: Any) -> bool:

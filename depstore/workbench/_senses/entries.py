@@ -30,13 +30,14 @@ def word_senses(session: Session, word: WordLike, topn: int | None) -> WordSense
     entry = search.reading.phrase.entry(0)
     inventory = inventory_of(session.lexicon, entry)
     title = f"{entry.word}, frequency {entry.tokens:,}"
-    if inventory.samples[0].hits.part < 1:
-        title += f", from a sample of {len(inventory.samples[0].senses):,}"
+    sample = len(inventory.samples[0].senses) if inventory.samples[0].hits.part < 1 else None
+    if sample:
+        title += f", from a sample of {sample:,}"
     shown_by = {sense: inventory.sample_for(sense).entry.word for sense in inventory.senses}
     if named := [str(sense) for sense, each in shown_by.items() if each != entry.word]:
         title += f"; mostly as {inventory.words[-1].word}: sense {', '.join(named)}"
     table = WordSenses(described(session, inventory, limit), WordSense._fields, title + reading_note(session, search))
-    table.word, table.shown_by = entry.word, shown_by
+    table.word, table.shown_by, table.sample = entry.word, shown_by, sample
     return table
 
 

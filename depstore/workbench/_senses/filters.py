@@ -92,8 +92,10 @@ def frames(session: Session, item: PhraseLike, topn: int | None, having: str | N
 
 def examples(session: Session, item: PhraseLike, topn: int | None, sense: int) -> Table[Example]:
     limit, (search, entry, inventory) = checked_count(topn), one_word(session, item)
-    name, sample = sense_name(session, inventory, sense), inventory.samples[0]
-    if len(np.unique(sample.hits.keys[sample.senses == sense])) < limit:
+    name, sample = sense_name(session, inventory, sense), inventory.sample_for(sense)
+    if sample.entry != entry:
+        name += f", mostly as {sample.entry.word}"
+    elif len(np.unique(sample.hits.keys[sample.senses == sense])) < limit:
         sample = labelled(session.lexicon, entry, None)
     (rows,) = evidence.examples(session.snapshot, [(sample, sample.senses == sense)], limit)
     return Table(rows, Example._fields, name + reading_note(session, search))
