@@ -371,7 +371,7 @@ class Corpus:
     ) -> Table[SenseShare]:
         """How a word's hits divide among its senses: for the `topn` values of a key with most hits, or in two corpora.
 
-        The senses are those of this corpus, so ask the one that has them all.
+        This corpus's senses keep their numbers, and any that are new in the `other` come after them.
         """
         with self._open() as session:
             if key is not None and other is None:

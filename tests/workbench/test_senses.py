@@ -134,6 +134,20 @@ def test_shares_by_a_key_and_in_another_corpus(topics, bench_store, files):
         topics.sense_shares("trout", other=bench_store["new topics"])
 
 
+@pytest.mark.parametrize("old_uses", [0, 100])
+def test_a_sense_that_is_new_in_the_other_corpus(topics, bench_store, tmp_path, old_uses):
+    """The first corpus has none of the new topic's words."""
+    chance, name = random.Random(4), f"later {old_uses}"
+    sentences = [topical(chance, topic) for topic in (*TOPICS, "web") for _ in range(150)]
+    sentences += [topical(chance, topic, "trout") for topic in ["web"] * 70 + ["fish"] * old_uses]
+    (tmp_path / "a.conllu").write_text(conllu(sentences), "utf-8")
+    bench_store.load(tmp_path / "a.conllu", name)
+    rows = topics.sense_shares("trout", other=bench_store[name])
+    assert [row[:3] for row in rows] == [("topics", 1, 150), ("topics", 2, 0), (name, 1, old_uses), (name, 2, 70)]
+    assert {word.lemma[:3] for word in rows[-1].neighbours} == {"web"}
+    assert rows.title.endswith(f"new in {name}: sense 2")
+
+
 def test_a_sample_has_sentences_of_any_length_and_does_not_depend_on_loading(topics, bench_store, files, monkeypatch):
     monkeypatch.setattr(inventory, "SAMPLE", 120)
     monkeypatch.setattr(filters, "MOST_HITS", 200)

@@ -9,7 +9,7 @@ _CLUSTERS, _USES_OF_A_CLUSTER = 16, 30
 _CLASS_PART, _FOR_RARITY, _FOR_NOISE, _FOR_LOOSENESS = 0.2, 0.06, 0.5, 0.45
 _ALIKE = 0.1
 """Groups that are less alike are different senses."""
-_LEAST_SHARE, FEWEST_USES = 0.04, 20
+LEAST_SHARE, FEWEST_USES = 0.04, 20
 """Of a sense."""
 
 
@@ -20,7 +20,7 @@ def centres_of(profiles: Array) -> Array:
     clusters = _clusters(profiles, min(_CLUSTERS, len(profiles) // _USES_OF_A_CLUSTER))
     groups = _merged(clusters.sum(1), clusters @ profiles) @ clusters
     sizes = groups.sum(1)
-    is_sense = sizes >= min(max(_LEAST_SHARE * len(profiles), FEWEST_USES), sizes.max())
+    is_sense = sizes >= min(max(LEAST_SHARE * len(profiles), FEWEST_USES), sizes.max())
     return _settled(_centres(groups[is_sense], profiles), profiles, 2)
 
 

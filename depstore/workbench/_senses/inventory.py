@@ -102,13 +102,13 @@ def labelled(lexicon: Lexicon, entry: Entry, about: int | None) -> Labelled:
             scores.append(profiles(snapshot, inventory.words, uses) @ inventory.centres.T)
             partners.append(uses.partners._replace(uses=uses.partners.uses + start))
         joined = Partners(*map(np.concatenate, zip(*partners, strict=True)))
-        return Labelled(entry, hits, joined, *_best(np.concatenate(scores)))
+        return Labelled(entry, hits, joined, *best_senses(np.concatenate(scores)))
 
     return snapshot.cache.get(("senses of hits", entry.id, about), label)
 
 
 def senses_of(snapshot: Snapshot, inventory: Inventory, uses: Uses) -> Array:
-    return _best(profiles(snapshot, inventory.words, uses) @ inventory.centres.T)[0]
+    return best_senses(profiles(snapshot, inventory.words, uses) @ inventory.centres.T)[0]
 
 
 def _found(lexicon: Lexicon, entry: Entry) -> Inventory:
@@ -117,12 +117,12 @@ def _found(lexicon: Lexicon, entry: Entry) -> Inventory:
     sizes = {entry: SAMPLE} | dict.fromkeys(_names_like(lexicon, entry), SAMPLE // 2)
     drawn = [_drawn(snapshot, list(sizes), word, size) for word, size in sizes.items()]
     keys = np.concatenate([hits.keys for hits, _, _ in drawn])
-    centres = centres_of(_shuffled(keys, np.concatenate([rows for _, _, rows in drawn])))
+    centres = centres_of(shuffled(keys, np.concatenate([rows for _, _, rows in drawn])))
 
     counts = [np.bincount((rows[rows.any(1)] @ centres.T).argmax(1), minlength=len(centres)) for _, _, rows in drawn]
     centres = centres[np.lexsort([-each for each in reversed(counts)])]
     samples = [
-        Labelled(word, hits, partners, *_best(rows @ centres.T))
+        Labelled(word, hits, partners, *best_senses(rows @ centres.T))
         for word, (hits, partners, rows) in zip(sizes, drawn, strict=True)
     ]
     return Inventory(centres, samples)
@@ -149,7 +149,7 @@ def _drawn(snapshot: Snapshot, words: list[Entry], word: Entry, size: int) -> tu
     return hits, uses.partners, profiles(snapshot, words, uses)
 
 
-def _shuffled(keys: Array, rows: Array) -> Array:
+def shuffled(keys: Array, rows: Array) -> Array:
     """One profile for each distinct sentence that says anything, by the sentences' checksums."""
     keys, rows = keys[rows.any(1)], rows[rows.any(1)]
     order = np.lexsort((rows.astype(np.float64) @ np.arange(rows.shape[1]), keys, keys % CHECKSUMS))
@@ -157,7 +157,7 @@ def _shuffled(keys: Array, rows: Array) -> Array:
     return found
 
 
-def _best(scores: Array) -> tuple[Array, Array]:
+def best_senses(scores: Array) -> tuple[Array, Array]:
     """Each use's sense and margin. A use that says nothing has the first."""
     ordered = np.sort(scores, axis=1)
     runners_up = ordered[:, -2] if scores.shape[1] > 1 else 0

@@ -19,10 +19,10 @@ _TOPIC_WEIGHT, _OWN_WEIGHT = 0.5, 0.5
 
 def neighbours(lexicon: Lexicon, inventory: Inventory, sense: int, count: int = LABEL) -> list[Word]:
     key = ("neighbours of a sense", inventory.words[0].id, sense)
-    return lexicon.snapshot.cache.get(key, lambda: _ranked(lexicon, inventory, sense))[:count]
+    return lexicon.snapshot.cache.get(key, lambda: ranked_neighbours(lexicon, inventory, sense))[:count]
 
 
-def _ranked(lexicon: Lexicon, inventory: Inventory, sense: int) -> list[Word]:
+def ranked_neighbours(lexicon: Lexicon, inventory: Inventory, sense: int) -> list[Word]:
     """The candidates are the best members of the classes of the sense's commonest contexts."""
     counts, sample, centre = StoredCounts(lexicon.snapshot), inventory.sample_for(sense), inventory.centres[sense - 1]
     contexts = _commonest(sample.partners_of(sense).contexts(sample.entry.space))
