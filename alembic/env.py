@@ -6,7 +6,8 @@ from alembic import context
 
 from depstore.errors import DepstoreError
 from depstore.load._writing.upgrading import fill_corpora
-from depstore.storage._database import DEFAULT_TARGET, Database
+from depstore.server import DEFAULT_FOLDER
+from depstore.storage._database import Database
 from depstore.storage._migration import migrating, run_migrations
 
 if connection := context.config.attributes.get("connection"):
@@ -14,7 +15,7 @@ if connection := context.config.attributes.get("connection"):
 elif context.is_offline_mode():
     raise SystemExit("Error: depstore's migrations need a connection. Leave out --sql.")
 else:
-    target = context.get_x_argument(as_dictionary=True).get("db") or os.environ.get("DEPSTORE_DB") or DEFAULT_TARGET
+    target = context.get_x_argument(as_dictionary=True).get("db") or os.environ.get("DEPSTORE_DB") or DEFAULT_FOLDER
     try:
         with Database(target, create=True) as database, migrating(database) as connection:
             run_migrations(connection, fill_corpora)
