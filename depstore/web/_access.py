@@ -21,7 +21,7 @@ import platformdirs
 from flask import Flask, current_app, redirect, request
 from flask.testing import FlaskClient
 from werkzeug import Response
-from werkzeug.exceptions import Forbidden
+from werkzeug.exceptions import Forbidden, SecurityError
 
 from depstore import Store, UsageError
 
@@ -94,6 +94,8 @@ def is_from_a_browser() -> bool:
 
 def _admit() -> Response | None:
     """A browser trades the token for a cookie, so that no address that it shows or bookmarks holds the secret."""
+    if isinstance(request.routing_exception, SecurityError):  # a foreign host name is refused first
+        raise request.routing_exception
     if request.endpoint == "static":
         return None
     token: str = current_app.config["TOKEN"]

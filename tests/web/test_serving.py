@@ -23,7 +23,7 @@ def test_it_listens_on_loopback_only(address):
 @pytest.mark.parametrize("path", ["/sketch?word=run", "/completions?prefix=r", "/static/page.css", "/nowhere"])
 @pytest.mark.parametrize("host", ["example.org", "localhost.example.org", "127.0.0.1.example.org:80", ""])
 def test_another_host_name_is_refused_and_learns_nothing(address, host, path):
-    connection = HTTPConnection(urlsplit(address).netloc)
+    connection = HTTPConnection(urlsplit(address).netloc, timeout=60)
     connection.request("GET", path, headers={"Host": host, "X-Forwarded-Host": "localhost"})
     response = connection.getresponse()
     assert (response.status, response.read()) == (400, b"depstore answers only to the names 127.0.0.1 and localhost.\n")
