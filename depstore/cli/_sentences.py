@@ -72,7 +72,8 @@ def concordance(**options: Any) -> None:
 def export_concordance(path: str, **options: Any) -> None:
     """Write the hits of a word or a phrase to a .csv, .tsv, .json, .xlsx or .parquet file."""
     with open_corpus() as corpus:
-        tell(f"Wrote {corpus.export_concordance(path=path, **options):,} hits to {path}.")
+        count = corpus.export_concordance(path=path, **options)
+    tell(f"Wrote {count:,} {'hit' if count == 1 else 'hits'} to {path}.")
 
 
 @command()

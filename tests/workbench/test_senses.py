@@ -50,6 +50,7 @@ def test_a_word_has_a_sense_for_each_of_its_topics(topics):
         assert sorted(row.frames) == ["none", "prep_in"]
         assert [topic in example and "[bass]" in example for example in row.examples] == [True] * 3
     assert [row[:3] for word in ("trout", "tort") for row in topics.word_senses(word)] == [(1, 1, 150), (1, 1, 3)]
+    assert ["takes 60 sentences" in topics.word_senses(word).title for word in ("trout", "tort")] == [False, True]
 
 
 def test_a_use_gets_its_sense_with_the_words_that_decide(topics):

@@ -14,6 +14,7 @@ from depstore.phrases._reader import PhraseLike
 from depstore.results import RankedSense, RankedSenses, WordSense, WordSenses
 from depstore.workbench._search import read_search, reading_note
 from depstore.workbench._senses import evidence
+from depstore.workbench._senses.grouping import FEWEST_TO_DIVIDE
 from depstore.workbench._senses.inventory import Inventory, Labelled, inventory_of
 from depstore.workbench._senses.neighbours import neighbours
 from depstore.workbench._senses.profiles import profile_parts, profiles
@@ -33,6 +34,8 @@ def word_senses(session: Session, word: WordLike, topn: int | None) -> WordSense
     sample = len(inventory.samples[0].senses) if inventory.samples[0].hits.part < 1 else None
     if sample:
         title += f", from a sample of {sample:,}"
+    if entry.tokens < FEWEST_TO_DIVIDE and len(inventory.senses) == 1:
+        title += f"; telling senses apart takes {FEWEST_TO_DIVIDE} sentences"
     shown_by = {sense: inventory.sample_for(sense).entry.word for sense in inventory.senses}
     if named := [str(sense) for sense, each in shown_by.items() if each != entry.word]:
         title += f"; mostly as {inventory.words[-1].word}: sense {', '.join(named)}"

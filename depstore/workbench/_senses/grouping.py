@@ -6,6 +6,7 @@ from depstore._arrays import Array
 from depstore.workbench._senses.profiles import CLASS, TOPIC, rounded, unit
 
 _CLUSTERS, _USES_OF_A_CLUSTER = 16, 30
+FEWEST_TO_DIVIDE = 2 * _USES_OF_A_CLUSTER
 _CLASS_PART, _FOR_RARITY, _FOR_NOISE, _FOR_LOOSENESS = 0.2, 0.06, 0.5, 0.45
 _ALIKE = 0.1
 """Groups that are less alike are different senses."""
@@ -15,7 +16,7 @@ LEAST_SHARE, FEWEST_USES = 0.04, 20
 
 def centres_of(profiles: Array) -> Array:
     """A row for each sense, at length 1. The profiles come in a random order."""
-    if len(profiles) < 2 * _USES_OF_A_CLUSTER:
+    if len(profiles) < FEWEST_TO_DIVIDE:
         return _centres(np.ones((1, len(profiles)), np.float32), profiles)
     clusters = _clusters(profiles, min(_CLUSTERS, len(profiles) // _USES_OF_A_CLUSTER))
     groups = _merged(clusters.sum(1), clusters @ profiles) @ clusters
