@@ -45,7 +45,7 @@ def create_app(
     app.jinja_env.globals.update(links=_links, captions=_captions, parameters=_parameters, views=VIEWS)
     if not share:
         _access.lock(app, _access.new_token() if token is None else token)
-    app.wsgi_app = _access.with_private_paths(app.wsgi_app)  # type: ignore[method-assign]
+    app.wsgi_app = _access.with_private_paths(app.wsgi_app)  # type: ignore[assignment]
     app.register_blueprint(routes)
     app.after_request(_guarded)
     explain_failures(app)

@@ -5,7 +5,7 @@ import re
 import pytest
 from conllu import parse as parse_conllu
 
-from depstore import Word
+from depstore import Word, connect
 from depstore.web import create_app
 from depstore.web._captions import SHORT_TAGS
 from tests.paths import SAMPLE
@@ -118,7 +118,7 @@ def test_an_odd_lemma_stays_text_from_link_to_link(get, lemma):
     comparison = get(own.links("compare")[0])
     assert comparison.texts("h1")[0].startswith(f"{lemma} noun against")
     for page in (sketch, examples, phrase, own, comparison, get("/compare", 404, a=lemma, b="run")):
-        assert page.texts("script") == ["", ""]
+        assert page.texts("script") == ["", "", ""]
         assert not page.texts("b") + page.texts("img")
 
 
@@ -272,9 +272,20 @@ def test_a_corpus_without_sentences_shows_what_it_can(store):
     assert Page(client.get("/"), 404).links("Try again")
 
 
+def test_an_entry_says_when_its_shares_come_from_a_sample(corpora, monkeypatch):
+    monkeypatch.setattr("depstore.workbench._senses.inventory.SAMPLE", 250)
+    with connect(corpora.url) as store:
+        assert (
+            "Shares are estimated from a sample of"
+            in create_app(store, TALES).test_client().get("/sketch?word=bass").text
+        )
+
+
 def test_a_sense_that_is_mostly_a_name_says_so_and_leads_to_the_names_sentences(get):
     page = get("/sketch", word="apple/NOUN", corpus=TALES)
     assert "mostly written Apple name" in page
+    assert {"apple", "Apple"} <= set(page.texts("mark"))
+    assert "from a sample" not in page
     links = page.links_in_main()
     collocate = next(link for link in links if "head=tradeize" in link)
     frame = next(link for link in links if "frame=" in link and "Apple" in link)
