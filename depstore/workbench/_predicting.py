@@ -68,15 +68,17 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     """Of a role's relations, it takes the one that the head has most often with words of the right kind."""
     lexicon = session.lexicon
     relations = relations_of(lexicon, role_named(lexicon, role))
-    if isinstance(item, str) and not is_notation(item):
+    if is_plain := isinstance(item, str) and not is_notation(item):
         item, relations = _with_last_preposition(session, item, role_named(lexicon, role), relations)
     operand = Composer.of(session, options, [item]).operand(item)
     reading = operand.reading
     if reading.word and operand.meaning.starts:
         raise UsageError("This needs the phrase, and not one sense of it. Pass the phrase, and name the word as head=.")
+    head_tags = tags_for((relations[0], DOWN)) or (("VERB",) if role != relations[0] else ())
     if reading.word:
-        tags = tags_for((relations[0], DOWN)) or (("VERB",) if role != relations[0] else ())
-        reading = Reading.of_word(lexicon.find(reading.terms[0], [tags]))
+        reading = Reading.of_word(lexicon.find(reading.terms[0], [head_tags]))
+    elif is_plain and head is None and "VERB" in head_tags and _head_tag(reading) in ("NOUN", "PROPN"):
+        reading = _as_clause(session, item) or reading
     phrase = reading.phrase
     node = reading.node(head) if head is not None else next(iter(phrase.nodes), 0)
     if node not in phrase.nodes:
@@ -89,6 +91,22 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     totals = [each.counts[allowed[each.words]].sum() for each in fillers_of(usage, places)]
     best = totals.index(max(totals))
     return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})), allowed)
+
+
+def _head_tag(reading: Reading) -> str | None:
+    phrase = reading.phrase
+    return phrase.entry(phrase.nodes[0]).word.pos if phrase.nodes else None
+
+
+def _as_clause(session: Session, text: str) -> Reading | None:
+    """By itself *the chef cut* may be a compound. It has a verb if it is to have an object."""
+    words = text.split()
+    for place, word in reversed(list(enumerate(words))):
+        if "/" not in word:
+            reading = attempt(session.reader.read, " ".join([*words[:place], f"{word}/VERB", *words[place + 1 :]]))
+            if isinstance(reading, Reading) and _head_tag(reading) == "VERB":
+                return reading
+    return None
 
 
 def _allowed(lexicon: Lexicon, usage: Usage, role: str) -> Array:

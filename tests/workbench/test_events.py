@@ -108,6 +108,15 @@ def test_a_time_is_not_a_place(store, tmp_path):
     assert [sum(row.score for row in rows) for rows in found] == pytest.approx([1] * 4)
 
 
+def test_a_phrase_that_is_to_have_an_object_has_a_verb(store, tmp_path):
+    sentences = ["chef//NOUN/2/compound cut//NOUN/0/root"] * 20 + [clause("boy", "cut/", "bread")]
+    (tmp_path / "a.conllu").write_text(conllu(sentences), "utf-8")
+    store.load(tmp_path / "a.conllu", "c", language="en")
+    corpus = store["c"]
+    assert corpus.analysis("the chef cut").dependencies[0].relation == "compound"
+    assert "obj(cut/VERB, _) after nsubj(cut/VERB, chef/NOUN)" in corpus.predict("the chef cut", "object").title
+
+
 def test_a_phrase_may_break_off_with_a_preposition(town):
     assert town.predict("the soldier listened to the", "object") == town.predict("soldier listened", "prep_to")
     assert town.predict("the ham was carved by", "agent") == town.predict("obj(carve, ham)", "nsubj")
