@@ -30,6 +30,8 @@ def read_pairs(path: Path, encoding: str | None = None) -> Rated:
 
 
 def listed_pairs(rows: Iterable[Any]) -> Rated:
+    if hasattr(rows, "to_numpy"):  # a data frame, which would yield its columns
+        rows = rows.to_numpy().tolist()
     task = _pooled(map(_listed_row, rows))
     if not task.items:
         raise UsageError("There are no rated pairs. Give a table's path, or rows such as [('car', 'truck', 7)].")

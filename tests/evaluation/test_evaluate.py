@@ -287,3 +287,10 @@ def test_results_of_words_in_sentences(sample, common_store, sets):
     assert lines[0].endswith("| Coverage | Word alone |")
     assert lines[2].startswith("| wic dev | no | AUC | **1.000** |")
     assert [line.split(" | ")[0] for line in lines[4:]] == [*["| coarsewsd test"] * 2, "| scws", "| sawc"]
+
+
+def test_rated_pairs_in_a_data_frame(sample):
+    rows = [("car", "truck", 7), ("tea", "coffee", 6), ("car", "tea", 1)]
+    frame = pytest.importorskip("pandas").DataFrame(rows, columns=["a", "b", "rating"])
+    ours, wanted = (evaluate(sample, "pairs", each, baselines=False)[0] for each in (frame, rows))
+    assert (ours.items, ours.score) == (3, wanted.score)
