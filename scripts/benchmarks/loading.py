@@ -12,7 +12,7 @@ from pathlib import Path
 import conllu
 import psutil
 
-from benchmarks.parallelism import sampled, seconds_on, serial_share
+from benchmarks.parallelism import can_sample, sampled, seconds_on, serial_share
 from benchmarks.run import LARGE, SMALL, Run, print_table, seconds, shown
 
 _PEER_SENTENCES, _ADDED_TOKENS = 20_000, 100_000
@@ -33,7 +33,7 @@ def measure(run: Run) -> None:
         "Store",
     )
     print_table("Files to query-ready store", columns, _loads(run, peer))
-    if Path(f"/proc/{os.getpid()}/schedstat").exists() and _servers(run):
+    if can_sample() and _servers(run):
         columns = ("Job", "CPU time", "Serial share", *(f"On {cores} cores" for cores in _CORES))
         print_table("What more cores would give, by the threads that were ready to run", columns, _shares(run))
 
@@ -47,7 +47,7 @@ def _shares(run: Run) -> Iterator[tuple[str, ...]]:
         with ThreadPoolExecutor(1) as thread:
             command = ("load", *arguments, "--memory", "4GB", "--corpus", _OTHER)
             load = thread.submit(run.python, "-c", _WITH_ALL_CORES, *command)
-            samples = list(sampled(lambda: (process.pid for process in _processes(run)), load.done))
+            samples = sampled([os.getpid(), *(server.pid for server in _servers(run))], load.done)
             load.result()
         times = (shown(seconds_on(cores, samples)) for cores in _CORES)
         yield job, shown(seconds_on(1, samples)), f"{serial_share(samples):.0%}", *times
