@@ -2,7 +2,9 @@
 
 A thread that waits for a core is runnable. One that waits for the GIL, a lock, a socket or the disk is not. So a job
 that is told of more cores than there are shows how many it would use: the scheduler shares the real ones evenly
-among its runnable threads, as if each had a slower core of its own. Waiting for the disk is left out. Other programs make it too low.
+among its runnable threads, as if each had a slower core of its own.
+
+Waiting for the disk is left out. Other programs on the machine make the share somewhat too low.
 """
 
 import time
