@@ -128,8 +128,9 @@ class Events:
         return self._strengths[key]
 
     def _likeness(self, word: int, fillers: Fillers) -> float:
-        factor = fillers.factor
-        return float(factor @ self._profiles[word].factor) - _DEMAND * math.sqrt(factor @ factor)
+        """A word that is too rare to have a factor is neither like the fillers nor unlike them."""
+        factor, own = fillers.factor, self._profiles[word].factor
+        return float(factor @ own) - _DEMAND * math.sqrt(factor @ factor) if own.any() else 0.0
 
     def _coherence(self, phrase: Phrase, link: Link, others: Sequence[Link]) -> float:
         """How a participant goes with others, as a logarithm: 0 if as by chance, and never over 1.31."""

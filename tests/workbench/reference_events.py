@@ -50,7 +50,7 @@ class Events:
     def link(self, relation, head, dependent):
         def likeness(word, fillers):
             mean = self.mean_factor(fillers)
-            return mean @ self.factor[word] - 0.3 * np.linalg.norm(mean)
+            return mean @ self.factor[word] - 0.3 * np.linalg.norm(mean) * self.factor[word].any()
 
         dependents, heads = self.dependents(relation, head), self.heads(relation, dependent)
         total = sum(n for r, _, _, n in self.rows if r == relation.replace("agent", "nsubj"))
