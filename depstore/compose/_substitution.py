@@ -16,7 +16,7 @@ from depstore.compose._sparse import Sparse, summed
 from depstore.phrases._phrase import Entry
 
 _NEAREST = 200
-_WORD_POWER, _USAGE_POWER, _OPPOSITION, _TOPICALITY = 2.5, 0.7, 20, 3
+_CONTEXT_POWER, _USAGE_POWER, _OPPOSITION, _TOPICALITY = 0.6, 0.28, 8, 1.2
 _FEW_CONJUNCTS = 5
 """The weight of so many middling contexts is added to a word's conjuncts, so that a lone one is not all of them."""
 _LEAST_TOPICALITY = 0.7
@@ -47,7 +47,7 @@ def credited(model: Model, entry: Entry, candidates: Sequence[Entry], scores: Ar
     usage = np.minimum(np.array([each.contexts for each in candidates]) / model.top, 1)
     topicality = factors.topicality[factors.rows(ids)].clip(_LEAST_TOPICALITY)
     penalties = _OPPOSITION * opposition + _TOPICALITY * (topicality - 1)
-    return np.asarray(alike * (scores * usage**_USAGE_POWER * np.exp(-penalties)) ** (1 / _WORD_POWER))
+    return np.asarray(alike * scores**_CONTEXT_POWER * usage**_USAGE_POWER * np.exp(-penalties))
 
 
 def scores(model: Model, runs: Sequence[Run], node: int, slots: Sequence[Slot], words: list[int]) -> Array:
