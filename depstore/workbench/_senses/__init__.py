@@ -11,9 +11,9 @@ halves, from the factors:
 - Class: 0.6 c / √(c · c + 0.09). Here c sums, over the use's contexts, the W of each one's 20 best members but the
   word, each times ln(1 + weight), over 5 more than the sum of those multipliers.
 
-k-means by cosine makes up to 16 clusters. The two most alike groups of them are then merged, for as long as
+k-means by cosine makes up to 10 clusters. The two most alike groups of them are then merged, for as long as
 
-    0.8 topic cosine + 0.2 class cosine − 0.06 ln(2 n / N) + 0.5 / n − 0.45 t ≥ 0.1
+    0.8 topic cosine + 0.2 class cosine − 0.03 ln(2 n / N) + 0.5 / n − 0.15 t ≥ 0.23
 
 The cosines are means over pairs of clusters, n of the N uses are in the smaller group, and t is the length of the
 larger one's mean topic. So a rare sense must be more distinct, and so must one of a word that occurs with any topic.

@@ -5,10 +5,10 @@ import numpy as np
 from depstore._arrays import Array
 from depstore.workbench._senses.profiles import CLASS, TOPIC, rounded, unit
 
-_CLUSTERS, _USES_OF_A_CLUSTER = 16, 30
+_CLUSTERS, _USES_OF_A_CLUSTER = 10, 30
 FEWEST_TO_DIVIDE = 2 * _USES_OF_A_CLUSTER
-_CLASS_PART, _FOR_RARITY, _FOR_NOISE, _FOR_LOOSENESS = 0.2, 0.06, 0.5, 0.45
-_ALIKE = 0.1
+_CLASS_PART, _FOR_RARITY, _FOR_NOISE, _FOR_LOOSENESS = 0.2, 0.03, 0.5, 0.15
+_ALIKE = 0.23
 """Groups that are less alike are different senses."""
 LEAST_SHARE, FEWEST_USES = 0.04, 20
 """Of a sense."""
