@@ -48,32 +48,37 @@ CREATE OR REPLACE FUNCTION depstore.best_partners(
 DECLARE
     own float8 := (SELECT margin FROM depstore.margin(generation, word, relation_id, direction));
     to_beat float8;
-    enough bigint := own;
+    sample float8 := 2 * topn::float8;
+    enough bigint;
     middle bigint;
 BEGIN
     IF own IS NULL OR topn = 0 THEN
         RETURN;
     END IF;
-    IF own > 4 * topn::float8 THEN
+    WHILE own > 2 * sample LOOP
         SELECT depstore.measure(ranking, x.count, own, m.margin, total) - 1e-6 INTO to_beat
         FROM (
             (SELECT dependent, count FROM depstore.stored_dependencies
             WHERE direction = 0 AND part = dependency_part AND head = word AND relation = relation_id AND count >= 4
-            ORDER BY count DESC LIMIT 2 * topn)
+            ORDER BY count DESC LIMIT sample)
             UNION ALL
             (SELECT head, count FROM depstore.stored_dependencies
             WHERE direction = 1 AND part = dependency_part AND dependent = word AND relation = relation_id AND count >= 4
-            ORDER BY count DESC LIMIT 2 * topn)
+            ORDER BY count DESC LIMIT sample)
         ) x (other, count), depstore.margin(generation, x.other, relation_id, 1 - direction) m
         WHERE x.count >= fewest ORDER BY 1 DESC OFFSET topn - 1 LIMIT 1;
-    END IF;
-    WHILE to_beat IS NOT NULL AND fewest < enough LOOP
-        middle := (fewest + enough) / 2;
-        IF middle > 0 AND depstore.measure(ranking, middle, own, middle, total) >= to_beat THEN
-            enough := middle;
-        ELSE
-            fewest := middle + 1;
-        END IF;
+        enough := own;
+        WHILE to_beat IS NOT NULL AND fewest < enough LOOP
+            middle := (fewest + enough) / 2;
+            IF middle > 0 AND depstore.measure(ranking, middle, own, middle, total) >= to_beat THEN
+                enough := middle;
+            ELSE
+                fewest := middle + 1;
+            END IF;
+        END LOOP;
+        -- The commonest objects of a verb such as `include` are common with any verb, so more of them are tried.
+        EXIT WHEN own < 500 * sample * fewest;
+        sample := 8 * sample;
     END LOOP;
     RETURN QUERY
     SELECT best.other, w.lemma, w.pos, best.count, best.transitive,

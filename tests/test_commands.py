@@ -98,6 +98,15 @@ def test_the_script_loads_and_psql_opens(url, run):
     assert "Zoë" in run("sql", db=url, input="SELECT lemma FROM depstore.words;").stdout
 
 
+def test_loading_a_compiled_loop_imports_no_linear_algebra(sample, common_store):
+    sample.most_similar("obj(drink, milk)")  # compiles
+    code = f"""
+import sys, depstore
+depstore.connect({common_store.url!r})["sample"].most_similar("obj(drink, milk)")
+print("numba" in sys.modules, "scipy.linalg" in sys.modules)"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "True False\n"
+
+
 def test_a_look_up_imports_nothing_slow(sample, common_store):
     code = f"""
 import sys

@@ -120,9 +120,14 @@ def _scores(bounds: Array, rows: Array, weights: Array, columns: Array, query: A
     return scores
 
 
-@kernel
 def _best(scores: Array, count: int) -> Array:
     """The places of the highest positive scores, best first. Of equal ones the earlier wins."""
+    places = _contenders(scores, count)
+    return places[np.argsort(-scores[places], kind="stable")[:count]]
+
+
+@kernel
+def _contenders(scores: Array, count: int) -> Array:
     # The highest score of each of `count` stretches: so many are at least the lowest of those.
     floor, stretch = np.inf, len(scores) // max(count, 1)
     for start in range(0, count * stretch, max(stretch, 1)):
@@ -130,5 +135,8 @@ def _best(scores: Array, count: int) -> Array:
         for score in scores[start : start + stretch]:
             highest = max(highest, score)
         floor = min(floor, highest)
-    places = np.flatnonzero((scores >= floor) & (scores > 0))
-    return places[np.argsort(-scores[places], kind="mergesort")[:count]]
+    places, size = np.empty(len(scores), np.int64), 0
+    for place in range(len(scores)):
+        if scores[place] >= floor and scores[place] > 0:
+            places[size], size = place, size + 1
+    return places[:size]

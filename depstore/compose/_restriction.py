@@ -1,7 +1,7 @@
 """The default recipe's senses, for many uses of words at once. docs/method.md has the formulas."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -256,8 +256,9 @@ def _senses(
 ) -> tuple[Array, Array, Array]:
     """`starts` and `others` are the vectors of each target and of each slot's other word; `rows` are of the factors."""
     topic_factors, word_factors, class_factors = factors.topics, factors.words, classes.factors
-    sizes, widest = np.diff(vectors.bounds)[starts], np.diff(classes.typical_bounds).max()
-    all_scores, all_lent = np.empty(sizes.max(), np.float32), np.empty(widest + 1, np.float32)
+    sizes = vectors.bounds[starts + 1] - vectors.bounds[starts]
+    widest = _highest(classes.typical_bounds[1:] - classes.typical_bounds[:-1], 0)
+    all_scores, all_lent = np.empty(_highest(sizes, 0), np.float32), np.empty(widest + 1, np.float32)
     places, member_weights = np.empty(numbers.class_size, np.int64), np.empty(numbers.class_size)
     bounds, fits = np.zeros(len(starts) + 1, np.int64), np.zeros((len(uses.slots), 2))
     topics, voices = _sentence_topics(numbers, factors, uses, rows)
@@ -317,7 +318,8 @@ def _mean(values: Array) -> np.float32:
 
 
 @kernel
-def _highest(values: Array, least: np.float32) -> np.float32:
+def _highest(values: Array, least: Any) -> Any:
+    """A compiled loop that calls numpy's `max` or `diff` imports SciPy as it loads."""
     for value in values:
         if value > least:
             least = value
