@@ -1,4 +1,4 @@
--- A word's best partners in a relation, at a cost that does not grow with the number of its partners.
+-- A word's best partners in a relation, found without weighing them all.
 --
 -- A partner scores highest if it occurs with no other word. So the commonest few are scored first, and any partner
 -- whose count could not beat them even then is never read. Two indexes list the dependencies of count 4 or more by count.
