@@ -59,6 +59,16 @@ def test_errors_keep_their_file_and_line(store, url, client, parts):
         store.load("-", cluster=client)
 
 
+def test_a_failed_load_leaves_no_work_on_the_users_cluster(store, client, web, parts):
+    parts[0].write_text("# text = x\n1\tbroken\n")
+    with pytest.raises(InputError, match="line 2"):
+        store.load([parts[0], f"http://{web.host}/slow"], cluster=client)
+    deadline = time.monotonic() + 10
+    while any(client.processing().values()) and time.monotonic() < deadline:
+        time.sleep(0.02)
+    assert not any(client.processing().values())
+
+
 def kill_the_holders(client):
     """Kill the workers that hold results. Their nannies start new ones."""
     holders = [worker for worker, held in client.has_what().items() if held]

@@ -90,25 +90,31 @@ class ClusterCounter:
             if reading := checkpoint.resume(self._is_unchanged):
                 self.resumed.update(batch)
                 outcomes[number] = reading
-        numbers = {  # only now, or the questions above would queue behind these
+        unfetched = {  # only now, or the questions above would queue behind these
             self._submit(_count, batch, self._options, self._budget, priority=-number): number
             for number, batch in enumerate(batches)
             if number not in outcomes
         }
 
-        finished, done = _distributed().as_completed(numbers, loop=self._client.loop), len(self.resumed)
-        for wanted in range(len(batches)):
-            while wanted not in outcomes:  # a slow file must not keep those after it from their checkpoints
-                self._tell(done, len(sources))
-                number = numbers.pop(result := next(finished))
-                try:
-                    outcomes[number] = checkpoints[number].fill(partial(self._fetch, result))
-                    done += len(batches[number])
-                except DepstoreError as error:  # it waits for its turn, so the first bad file is the one reported
-                    outcomes[number] = error
-            if isinstance(outcome := outcomes[wanted], DepstoreError):
-                raise outcome
-            yield outcome
+        finished, done = _distributed().as_completed(unfetched, loop=self._client.loop), len(self.resumed)
+        try:
+            for wanted in range(len(batches)):
+                while wanted not in outcomes:  # a slow file must not keep those after it from their checkpoints
+                    self._tell(done, len(sources))
+                    number = unfetched[result := next(finished)]
+                    try:
+                        outcomes[number] = checkpoints[number].fill(partial(self._fetch, result))
+                        done += len(batches[number])
+                    except DepstoreError as error:  # it waits for its turn, so the first bad file is the one reported
+                        outcomes[number] = error
+                    result.release()
+                    del unfetched[result]
+                if isinstance(outcome := outcomes[wanted], DepstoreError):
+                    raise outcome
+                yield outcome
+        finally:
+            for result in unfetched:  # or a client that stays open would have the workers count all the rest
+                result.release()
 
     def _tell(self, done: int, total: int) -> None:
         with _explained():
