@@ -26,7 +26,7 @@ def fetch(action: Literal["install", "unpack"], package: str, prefix: Path, *, k
     try:
         result = subprocess.run(
             [sys.executable, "-P", script, action, _CHANNEL, package, prefix, str(_PATIENCE)],
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             stdin=lifeline,
             capture_output=True,
             errors="replace",

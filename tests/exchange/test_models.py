@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import sys
 import tarfile
 
 import pytest
@@ -40,6 +41,11 @@ def test_a_model_is_fetched_once_for_this_version_of_spacy(channel):
     shutil.rmtree(channel)
     assert located(NAME, "3.8.2") == folder
     assert list(folder.parent.iterdir()) == [folder]
+
+
+def test_a_path_object_in_sys_path_does_not_stop_the_fetch(channel, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    assert (located(NAME, "3.8.0") / "config.cfg").exists()
 
 
 def test_a_package_that_is_missing_or_altered_leaves_nothing(channel, tmp_path):

@@ -71,6 +71,16 @@ def test_a_spoilt_checkpoint_is_not_used(store, parts, expected, cache):
     assert contents(store, "resumed") == expected
 
 
+def test_old_checkpoints_go_and_a_stray_file_beside_them_does_no_harm(store, parts, cache):
+    old, stray = cache / "loads" / "old", cache / "loads" / ".DS_Store"
+    old.mkdir(parents=True)
+    stray.touch()
+    for path in (old, stray):
+        os.utime(path, (0, 0))
+    assert store.load(parts[0]).tokens
+    assert list(old.parent.iterdir()) == [stray]
+
+
 def test_a_changed_file_is_read_again(store, parts, expected):
     fail_at_the_last(store, parts)
     first, second = (path.read_bytes() for path in parts[:2])

@@ -32,7 +32,7 @@ def workspace(folder: Path) -> Iterator[Path]:
     folder.mkdir(exist_ok=True)
     folder.touch()
     for other in root.iterdir():
-        with suppress(FileNotFoundError):
+        with suppress(OSError):  # another load has removed it, or it is a stray file such as .DS_Store
             if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
                 shutil.rmtree(other)
     _drop_unfinished(folder)
