@@ -37,18 +37,18 @@ def as_html(title: str, names: Sequence[str], rows: Sequence[Sequence[object]]) 
 
 
 def _lay_out(names: Sequence[str], rows: Sequence[Sequence[object]], cut: bool) -> tuple[list[_Column], str]:
-    if cut and len(rows) <= MOST_ROWS:
-        rows = [[_shortened(value) for value in row] for row in rows]
-    cut = cut and len(rows) > MOST_ROWS
-    shown = [*rows[:ROWS_AT_EACH_END], *rows[-ROWS_AT_EACH_END:]] if cut else rows
+    omits_rows = cut and len(rows) > MOST_ROWS
+    shown = [*rows[:ROWS_AT_EACH_END], *rows[-ROWS_AT_EACH_END:]] if omits_rows else rows
+    if cut:
+        shown = [[_shortened(value) for value in row] for row in shown]
     columns = []
     for position, name in enumerate(names):
         values = [plain(row[position]) for row in shown]
         texts = [visible(text) for text in (name, *_rounded(values))]
-        if cut:
+        if omits_rows:
             texts.insert(1 + ROWS_AT_EACH_END, "…")
         columns.append(_Column(texts, any(is_number(value) or isinstance(value, FlushRight) for value in values)))
-    return columns, f"({len(rows):,} rows)" if cut or not rows else ""
+    return columns, f"({len(rows):,} rows)" if omits_rows or not rows else ""
 
 
 def _shortened(value: object) -> object:

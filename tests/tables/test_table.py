@@ -45,6 +45,13 @@ def test_only_the_repr_cuts_long_tables():
     assert table.format("table").split()[2:] == [str(n) for n in range(1500)]
 
 
+@pytest.mark.parametrize("rows", [1, 100])
+def test_only_the_repr_cuts_long_lists(rows):
+    table = Table([(list(range(500)),)] * rows, ("ids",))
+    assert repr(table).splitlines()[2] == "0, 1, 2, and 497 more"
+    assert table.format("table").endswith("498, 499")
+
+
 def test_an_empty_table_keeps_its_header():
     table = Table([], ("a", "b"))
     assert repr(table) == "a  b\n-  -\n(0 rows)"
