@@ -40,5 +40,5 @@ def in_threads(
         pool.shutdown(wait=waits, cancel_futures=True)
 
 
-def run_all(function: Callable[[_Item], object], items: Iterable[_Item], threads: int) -> None:
-    deque(in_threads(function, items, threads), maxlen=0)
+def run_all(function: Callable[[_Item], object], items: Iterable[_Item], threads: int, *, waits: bool = False) -> None:
+    deque(in_threads(function, items, threads, waits=waits), maxlen=0)

@@ -1,10 +1,13 @@
 """Choosing sentences by their source, their document and their metadata. `depstore.passing` in SQL decides."""
 
 import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 
 from depstore._checks import checked_text
 from depstore.errors import UsageError
-from depstore.load._inputs import Where, checked_filter, sources_called
+from depstore.load._inputs import Where, names_for
 from depstore.storage._catalog import read_sources
 from depstore.storage._snapshot import Snapshot
 
@@ -17,23 +20,34 @@ def read_filter(snapshot: Snapshot, where: Where | None) -> str | None:
 
 
 def as_filters(snapshot: Snapshot, where: Where) -> str:
-    wanted = {
-        checked_text("A key", key): {checked_text("A value", value) for value in values}
-        for key, values in checked_filter(where).items()
-    }
+    if not isinstance(where, Mapping) or not where or not all(isinstance(key, str) for key in where):
+        raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
+    wanted = {checked_text("A key", key): _checked_values(key, values) for key, values in where.items()}
     if "source" in wanted:
         wanted["source"] = {name for given in wanted["source"] for name in _as_sources(snapshot, given)}
     return json.dumps({key: sorted(values) for key, values in wanted.items()}, ensure_ascii=False)
 
 
+def _checked_values(key: str, values: object) -> set[str]:
+    given = list(values) if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
+    if not given or not all(isinstance(value, str | int | os.PathLike) for value in given):
+        raise UsageError(f"The filter's {key!r} must be a text or a list of texts, not {values!r:.80}.")
+    return {checked_text("A value", str(Path(value) if isinstance(value, os.PathLike) else value)) for value in given}
+
+
 def _as_sources(snapshot: Snapshot, given: str) -> list[str]:
-    """The sources of that name. Or else the text itself, if a `# source =` comment has it."""
+    """The sources of that name. Or else the text itself, if a `# source =` comment has it.
+
+    A file's bare name will do too, since a concordance shows that.
+    """
     sources = snapshot.cache.get(
         "source names", lambda: [source.name for source in read_sources(snapshot.connection, snapshot.state)]
     )
     try:
-        return sources_called(given, sources)
+        return names_for([given], sources)
     except UsageError:
+        if namesakes := [name for name in sources if Path(name).name == given]:
+            return namesakes
         if _values(snapshot, "source", [given])[:1] == [given]:
             return [given]
         raise

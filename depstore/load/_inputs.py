@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from depstore._checks import checked_name, checked_path
@@ -66,30 +65,6 @@ def names_for(given: Iterable[str], stored: list[str]) -> list[str]:
             )
         found |= names
     return [name for name in dict.fromkeys(stored) if name in found]
-
-
-def checked_filter(where: Where) -> dict[str, set[str]]:
-    """The values that pass for each key."""
-    if not isinstance(where, Mapping) or not where or not all(isinstance(key, str) for key in where):
-        raise UsageError(f'A filter gives a value for each key, as in {{"genre": "news"}}, not {where!r:.80}.')
-    return {key: _texts(key, values) for key, values in where.items()}
-
-
-def sources_called(given: str, sources: list[str]) -> list[str]:
-    """Their stored names. A file's bare name will do too, since a concordance shows that."""
-    try:
-        return names_for([given], sources)
-    except UsageError:
-        if namesakes := [name for name in sources if Path(name).name == given]:
-            return namesakes
-        raise
-
-
-def _texts(key: str, values: object) -> set[str]:
-    given = list(values) if isinstance(values, Iterable) and not isinstance(values, str | bytes) else [values]
-    if not given or not all(isinstance(value, str | int | os.PathLike) for value in given):
-        raise UsageError(f"The filter's {key!r} must be a text or a list of texts, not {values!r:.80}.")
-    return {str(Path(value) if isinstance(value, os.PathLike) else value) for value in given}
 
 
 def check_labels(labels: Mapping[str, str] | None, *, keeps_sentences: bool) -> dict[str, str]:

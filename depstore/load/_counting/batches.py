@@ -39,12 +39,11 @@ def batches_of(sources: list[Source], options: Options, budget: Budget) -> Itera
     """The units of work, in order: a long run of small files makes a few, and any other source one."""
 
     def is_small(source: Source) -> bool:
-        is_conllu = not (options.parser or options.ready_counts)
-        return is_conllu and bool(source.version) and source.size is not None and source.size <= _SMALL_BYTES
+        return bool(source.version) and source.size is not None and source.size <= _SMALL_BYTES
 
     for are_small, group in groupby(sources, is_small):
         run = list(group)
-        if not are_small or len(run) < _FEWEST_FILES:
+        if not are_small or not options.is_parsed_text or len(run) < _FEWEST_FILES:
             yield from ([source] for source in run)
             continue
         batch: list[Source] = []

@@ -36,6 +36,10 @@ class Options:
     likely_marks: Marks | None = None
     """What holds for the sources that are too short to tell."""
 
+    @property
+    def is_parsed_text(self) -> bool:
+        return not (self.parser or self.ready_counts)
+
 
 @dataclass(frozen=True, eq=False)
 class Counted:

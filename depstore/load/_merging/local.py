@@ -40,11 +40,13 @@ class LocalCounter:
 
         What may stall stays on this thread, where Ctrl-C reaches it, and so does what holds the GIL.
         """
-        is_conllu = not (self._options.parser or self._options.ready_counts)
         batches = batches_of(sources, self._options, self._budget)
-        for is_quick, group in groupby(batches, lambda batch: is_conllu and bool(batch[0].version)):
+        for are_files, group in groupby(batches, lambda batch: bool(batch[0].version)):
             run = list(group)
-            yield from in_threads(function, run, self._budget.threads) if is_quick and run[1:] else map(function, run)
+            if are_files and self._options.is_parsed_text and len(run) > 1:
+                yield from in_threads(function, run, self._budget.threads)
+            else:
+                yield from map(function, run)
 
     def _count(self, batch: list[Source]) -> Reading:
         parser = fingerprint(self._options.parser) if self._options.parser else None

@@ -1,6 +1,5 @@
 """Writing a corpus's next generation, and switching readers to it in one transaction."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
@@ -13,7 +12,7 @@ from psycopg.types.json import Jsonb
 from sqlalchemy import Table
 
 from depstore._arrays import Array, Ragged, bounds_of, joined
-from depstore._parallel import in_threads, run_all
+from depstore._parallel import run_all
 from depstore.load._budget import Budget
 from depstore.load._factors.company import SentenceSample
 from depstore.load._merging.dependencies import ROW_WITH_HIT, Dependencies, summed
@@ -227,7 +226,7 @@ def _fill_side_by_side(generation: Generation, table: Table, batches: Iterator[A
 
     with generation.building(table) as builder:
         builder.wait()  # until the table is there
-        deque(in_threads(write, batches, max(1, budget.threads // 2), waits=True), maxlen=0)
+        run_all(write, batches, max(1, budget.threads // 2), waits=True)
 
 
 def _dependency_rows(part: Dependencies) -> Array:
