@@ -101,7 +101,8 @@ def test_a_server_on_another_port_gets_no_cookie(page):
     @Request.application
     def neighbour(request):
         cookies.append(dict(request.cookies))
-        return Response("<h1>Another page</h1>", mimetype="text/html")
+        # Without an icon of its own, the browser would ask for one while this server stops.
+        return Response('<link rel="icon" href="data:,"><h1>Another page</h1>', mimetype="text/html")
 
     assert page.goto("./").ok
     with in_thread(neighbour) as address:
