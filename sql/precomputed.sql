@@ -12,7 +12,7 @@ WHERE w.tie IS NOT NULL;
 
 CREATE OR REPLACE VIEW depstore.word_senses AS
 SELECT c.name AS corpus, w.lemma, w.pos, x.sense, x.share, x.count, x.neighbours, x.frames, x.examples,
-    coalesce(x.collocates -> 0 ->> 4, w.lemma || '/' || w.pos) AS shown_by
+    coalesce(x.shown_by, w.lemma || '/' || w.pos) AS shown_by
 FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
 JOIN depstore.stored_senses x ON x.corpus = c.id AND x.generation = c.generation AND x.word = w.id
@@ -21,7 +21,7 @@ WHERE w.tie IS NOT NULL;
 CREATE OR REPLACE VIEW depstore.sense_collocates AS
 SELECT c.name AS corpus, w.lemma, w.pos, x.sense, k.rank::integer, k.parts ->> 0 AS relation,
     k.parts ->> 1 AS direction, k.parts ->> 2 AS other, k.parts ->> 3 AS other_pos,
-    coalesce(k.parts ->> 4, w.lemma || '/' || w.pos) AS shown_by
+    coalesce(x.shown_by, w.lemma || '/' || w.pos) AS shown_by
 FROM depstore.readable_corpora c
 LEFT JOIN LATERAL (SELECT *, c.id AS tie FROM depstore.stored_words) w ON w.part = c.generation
 JOIN depstore.stored_senses x ON x.corpus = c.id AND x.generation = c.generation AND x.word = w.id

@@ -1,4 +1,7 @@
-"""Index the common dependencies by count, and make room for the index of neighbours, which `env.py` then fills."""
+"""Index the common dependencies by count, and make room for the index of neighbours, which `env.py` then fills.
+
+A stored sense also says whose evidence it has.
+"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -27,6 +30,7 @@ def upgrade() -> None:
         postgresql_partition_by="LIST (part)",
     )
     op.create_index("stored_holders_first", "stored_holders", ["first"], schema="depstore")
+    op.add_column("stored_senses", sa.Column("shown_by", sa.Text), schema="depstore")
 
 
 def downgrade() -> None:

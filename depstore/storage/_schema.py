@@ -210,9 +210,10 @@ senses = Table(
     _column("share", Double),
     _column("count", BigInteger),
     _column("neighbours", ARRAY(Text)),
-    _column("collocates", JSONB),  # each is a list: relation, direction, lemma, tag, and the word that has it
+    _column("collocates", JSONB),  # each is a list: relation, direction, lemma and tag
     _column("frames", ARRAY(Text)),
     _column("examples", ARRAY(Text)),
+    _column("shown_by", Text, nullable=True),  # NULL stands for the word itself
 )
 
 # The sentences, which "The sentences" in docs/architecture.md describes. Tokens are numbered through the corpus.

@@ -84,5 +84,6 @@ def _sense_rows(session: Session, entries: list[Entry], limit: int, progress: Pr
         inventory = inventory_of(session.lexicon, entry)
         for found in described(session, inventory, limit):
             shown_by = str(inventory.sample_for(found.sense).entry.word)
-            collocates = Jsonb([[relation, way, *other, shown_by] for relation, way, other in found.collocates])
-            yield entry.id, *found[:3], list(map(str, found.neighbours)), collocates, found.frames, found.examples
+            collocates = Jsonb([[relation, direction, *other] for relation, direction, other in found.collocates])
+            neighbours = list(map(str, found.neighbours))
+            yield entry.id, *found[:3], neighbours, collocates, found.frames, found.examples, shown_by
