@@ -103,9 +103,8 @@ def support(model: Model, numbers: Numbers, word: int, slot: int, contexts: Arra
     size = _members(numbers, factors.words, cells, slot, word, own, places, weights)
     members = cells[places[:size]]
     topics = factors.topics[members["other"]].astype(np.float32)
-    return other_word(members["context"]), factors.topics[factors.rows(other_word(contexts))] @ topics.T * weights[
-        :size
-    ]
+    context_topics = factors.topics[factors.rows(other_word(contexts))]
+    return other_word(members["context"]), context_topics @ topics.T * weights[:size]
 
 
 @inlined

@@ -5,6 +5,7 @@ records. A holder is a place among the candidates of the context's space, whose 
 """
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -43,12 +44,12 @@ def read_candidates(snapshot: Snapshot, space: int) -> Array:
 
 def read_holders(snapshot: Snapshot, wanted: Array) -> tuple[Array, Array, Array, Array]:
     """Rising ids of contexts, among them those wanted that have holders; then the bounds, places and weights."""
-    found = _read(snapshot, wanted[wanted >= 0])
-    contexts = np.frombuffer(b"".join(contexts for contexts, _ in found if contexts), _CONTEXT)
-    holders = np.frombuffer(b"".join(holders for contexts, holders in found if contexts and holders), _HOLDER)
+    found = [row for row in _read(snapshot, wanted[wanted >= 0]) if row[0]]  # a row of candidates has no contexts
+    contexts = np.frombuffer(b"".join(contexts for contexts, _ in found), _CONTEXT)
+    holders = np.frombuffer(b"".join(holders for _, holders in found), _HOLDER)
     bounds = bounds_of(contexts["holders"].astype(np.int64))
     return contexts["id"].copy(), bounds, holders["place"].astype(np.uint32), holders["weight"].copy()
 
 
-def _read(snapshot: Snapshot, ids: Array) -> list[tuple[bytes | None, ...]]:
+def _read(snapshot: Snapshot, ids: Array) -> list[tuple[Any, ...]]:
     return fetch_arrays(snapshot.connection, query("holders"), snapshot.parameters(contexts=ids))

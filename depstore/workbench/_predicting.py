@@ -67,9 +67,10 @@ def predict(session: Session, item: Any, role: str, head: Any, topn: int | None,
 def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, options: Options) -> Unfinished:
     """Of a role's relations, it takes the one that the head has most often with words of the right kind."""
     lexicon = session.lexicon
-    relations = relations_of(lexicon, role_named(lexicon, role))
+    named_role = role_named(lexicon, role)
+    relations = relations_of(lexicon, named_role)
     if is_plain := isinstance(item, str) and not is_notation(item):
-        item, relations = _with_last_preposition(session, item, role_named(lexicon, role), relations)
+        item, relations = _with_last_preposition(session, item, named_role, relations)
     operand = Composer.of(session, options, [item]).operand(item)
     reading = operand.reading
     if reading.word and operand.meaning.starts:
@@ -87,7 +88,7 @@ def unfinished(session: Session, usage: Usage, item: Any, role: str, head: Any, 
     tags = tags_for((relations[0], UP))
     space = SPACE_NUMBER[tags[0]] if tags else entry.space
     places = [Place(Slot(entry.id, link.relation, UP, space), is_transitive(phrase, link)) for link in links]
-    allowed = _allowed(lexicon, usage, role_named(lexicon, role))
+    allowed = _allowed(lexicon, usage, named_role)
     totals = [each.counts[allowed[each.words]].sum() for each in fillers_of(usage, places)]
     best = totals.index(max(totals))
     return Unfinished(reading, links[best], Gap(places[best], _ids(phrase, set(phrase.nodes) - {node})), allowed)

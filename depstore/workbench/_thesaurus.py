@@ -26,9 +26,9 @@ def thesaurus(session: Session, word: WordLike, topn: int | None, contexts: int,
     nearest = _neighbours.nearest(model, vector, entry.space, checked_count(topn), [entry.id])
     shared = [(vector * each.vector).ranked(shown).ids.tolist() for each in model.directs(nearest.ids.tolist())]
     names = iter(session.contexts([id for ids in shared for id in ids]))
-    rows = zip(session.lexicon.entries(nearest.ids.tolist()), nearest.weights.tolist(), shared, strict=True)
+    rows = zip(session.lexicon.words(nearest.ids.tolist()), nearest.weights.tolist(), shared, strict=True)
     return Table(
-        (Neighbour(other.word, score, [next(names) for _ in ids]) for other, score, ids in rows),
+        (Neighbour(other, score, [next(names) for _ in ids]) for other, score, ids in rows),
         Neighbour._fields,
         f"Nearest to {entry.word}{note}",
     )
@@ -43,7 +43,8 @@ def export(session: Session, path: FilePath, topn: int | None, options: Options)
 
 
 def _space_rows(session: Session, model: Model, space: int, limit: int) -> Iterator[list[tuple[object, ...]]]:
-    words = {entry.id: entry.word for entry in session.lexicon.entries(_neighbours.candidates(model, space).tolist())}
+    ids = _neighbours.candidates(model, space).tolist()
+    words = dict(zip(ids, session.lexicon.words(ids), strict=True))
     for batch in nearest_of_all(model, space, limit):
         yield [
             (*words[id], rank, *words[other], round(score, 6))

@@ -55,8 +55,9 @@ def _attributes(composer: Composer, batch: Batch, count: int) -> dict[int, list[
         nearest(model, batch.senses.sense(row), space, count, [word]).ids.tolist() if word >= 0 else []
         for row, (word, space) in enumerate(zip(batch.word_ids.tolist(), batch.tokens.spaces.tolist(), strict=True))
     ]
-    entries = composer.session.lexicon.entries(list({word for words in found for word in words}))
-    names = {entry.id: _SPECIAL.sub(lambda match: quote(match[0]), str(entry.word)).encode() for entry in entries}
+    ids = list({word for words in found for word in words})
+    spelt = zip(ids, composer.session.lexicon.words(ids), strict=True)
+    names = {id: _SPECIAL.sub(lambda match: quote(match[0]), str(word)).encode() for id, word in spelt}
     attributes = {}
     for line, words, sense in zip(lines.tolist(), found, batch.tokens.sense_numbers.tolist(), strict=True):
         attributes[line] = [_KEY + b",".join(map(names.__getitem__, words))] if words else []

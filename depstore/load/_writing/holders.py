@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from depstore._arrays import Array, Ragged, bounds_of, run_bounds, sort_order
+from depstore._arrays import Array, Ragged, gather, run_bounds, sort_order
 from depstore._ids import MOST_NEIGHBOURS, NOISE, POSITION, STORED_TOP, neighbour_floor, other_word
 from depstore._words import SPACES
 from depstore.load._merging.spool import Spool
@@ -32,16 +32,12 @@ class Holders:
     def add_vectors(self, words: Array, bounds: Array, contexts: Array, weights: Array) -> None:
         """Threads may add at once."""
         chosen = np.flatnonzero(self._places.take(words, mode="clip") >= 0)
-        lengths = np.minimum(np.diff(bounds)[chosen], STORED_TOP)
-        owners = np.repeat(np.arange(len(chosen)), lengths)
-        kept = np.arange(len(owners)) + (bounds[chosen] - bounds_of(lengths)[:-1])[owners]
-        ids, scaled = contexts[kept], np.log1p(weights[kept] / NOISE)
-        cells = np.empty(len(kept), CELL)
-        cells["word"], cells["slot"], cells["place"] = (
-            other_word(ids),
-            ids & POSITION,
-            self._places[words[chosen]][owners],
-        )
+        starts = bounds[chosen]
+        ends = np.minimum(bounds[chosen + 1], starts + STORED_TOP)
+        ids, scaled = gather(contexts, starts, ends).values, np.log1p(gather(weights, starts, ends).values / NOISE)
+        owners, cells = np.repeat(np.arange(len(chosen)), ends - starts), np.empty(len(ids), CELL)
+        cells["word"], cells["slot"] = other_word(ids), ids & POSITION
+        cells["place"] = self._places[words[chosen]][owners]
         cells["weight"] = scaled / np.sqrt(np.bincount(owners, scaled * scaled))[owners]
         self._spool.add(cells)
 

@@ -1,7 +1,7 @@
 """Building a generation's partitions where no reader sees them, and then attaching them."""
 
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -51,6 +51,13 @@ def create_partition(connection: Connection, table: Table, part: int, *changes: 
     create = SQL("CREATE TABLE {0} (LIKE {1}) WITH (toast_tuple_target = 8160); ALTER TABLE {0} {2}")
     all_changes = SQL(", ").join([*changes, *usual])
     connection.execute(create.format(partition_name(table, part), Identifier(SCHEMA, table.name), all_changes))
+
+
+def attach_partition(connection: Connection, table: Table, parts: Sequence[int]) -> None:
+    """The partition that takes these parts."""
+    parent, values = Identifier(SCHEMA, table.name), SQL(", ").join(parts)
+    statement = SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})")
+    connection.execute(statement.format(parent, partition_name(table, parts[0]), values))
 
 
 def index_statement(partition: Identifier, index: Index, *, by_part: bool = False) -> Composed:
@@ -188,8 +195,8 @@ class Generation:
             for table in tables:
                 partition = partition_name(table, self.number)
                 connection.execute(SQL("ALTER TABLE {} RESET (autovacuum_enabled)").format(partition))
-                attach = SQL("ATTACH PARTITION {} FOR VALUES IN ({})").format(partition, self.number)
-                for change in (attach, *_planner_hints(table, "n_distinct_inherited")):
+                attach_partition(connection, table, [self.number])
+                for change in _planner_hints(table, "n_distinct_inherited"):
                     connection.execute(SQL("ALTER TABLE {} {}").format(Identifier(SCHEMA, table.name), change))
         analyze(connection, tables)
 

@@ -9,6 +9,7 @@ from sqlalchemy import Table
 
 from depstore.load._writing.partitions import (
     Generation,
+    attach_partition,
     columns_but_part,
     create_partition,
     index_statement,
@@ -35,20 +36,18 @@ def should_share(connection: Connection, name: str, dependencies: int) -> bool:
 def make_room(connection: Connection, part: int) -> None:
     """Attach the shared partitions that take this part, unless they are there."""
     first = -part // SHARED_PARTS * SHARED_PARTS
-    parts = SQL(", ").join(-number for number in range(max(first, 1), first + SHARED_PARTS))
+    parts = [-number for number in range(max(first, 1), first + SHARED_PARTS)]
     with connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [SHARING_LOCK])
         for table in _TABLES:
-            partition, parent = partition_name(table, part), Identifier(_schema.SCHEMA, table.name)
+            partition = partition_name(table, part)
             if connection.execute("SELECT to_regclass(%s)", [partition.as_string()]).fetchall()[0][0]:
                 continue
             create_partition(connection, table, part)
             for index in table.indexes:
                 if not index.dialect_options["postgresql"]["using"]:  # a hash index has one column
                     connection.execute(index_statement(partition, index, by_part=True))
-            connection.execute(
-                SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})").format(parent, partition, parts)
-            )
+            attach_partition(connection, table, parts)
 
 
 def copy_over(connection: Connection, tables: list[Table], number: int) -> None:

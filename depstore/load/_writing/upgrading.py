@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import numpy as np
-from psycopg.sql import SQL, Identifier
+from psycopg.sql import SQL
 from sqlalchemy import Table
 
 from depstore._arrays import Array
@@ -21,7 +21,7 @@ from depstore.load._merging.ledger import Ledger
 from depstore.load._merging.spool import Spool
 from depstore.load._writing.grammar import GrammarSample
 from depstore.load._writing.holders import CELL, Holders
-from depstore.load._writing.partitions import copy_in, create_partition, partition_name
+from depstore.load._writing.partitions import attach_partition, copy_in, create_partition
 from depstore.load._writing.recall import recall_counts, recall_samples, recall_vocabulary
 from depstore.load._writing.vocabulary import word_spaces
 from depstore.storage import _catalog, _schema
@@ -37,18 +37,34 @@ _VECTORS_AT_ONCE = 2000
 
 def fill_corpora(connection: Connection) -> None:
     """With what a load of the same corpus would give. The upgrade's locks keep other connections out."""
-    for state in _corpora(connection, "without_factors"):
-        _store(connection, _schema.factors, state, [_fit(connection, state).copy_rows()])
-    for state in _corpora(connection, "without_holders"):
-        with closing(Spool(CELL, Path(tempfile.gettempdir()), Budget.of(None))) as spool:
-            _store(connection, _schema.holders, state, _index(connection, state, spool).rows())
-    for state in _corpora(connection, "without_grammar"):
-        connection.execute(query("put_grammar"), [*_grammar(connection, state), state.id])
+    factors, holders, grammars = (
+        [name for (name,) in connection.execute(query(f"without_{part}"))] for part in ("factors", "holders", "grammar")
+    )
+    for name in dict.fromkeys([*factors, *holders, *grammars]):
+        state = _catalog.read_state(connection, name)
+        assert state
+        if name in factors or name in grammars:
+            _learn(connection, state, factors=name in factors, grammar=name in grammars)
+        if name in holders:
+            with closing(Spool(CELL, Path(tempfile.gettempdir()), Budget.of(None))) as spool:
+                _store(connection, _schema.holders, state, _index(connection, state, spool).rows())
 
 
-def _corpora(connection: Connection, question: str) -> Iterable[State]:
-    names = connection.execute(query(question)).fetchall()
-    return filter(None, [_catalog.read_state(connection, name) for (name,) in names])
+def _learn(connection: Connection, state: State, *, factors: bool, grammar: bool) -> None:
+    """Both come from the vocabulary and the sentences, which are read once."""
+    folder, budget = Path(tempfile.gettempdir()), Budget.of(None)
+    with ExitStack() as stack:
+        ledger = Ledger(folder, budget, hits=False)
+        stack.enter_context(closing(ledger.rows))
+        recall_vocabulary(connection, state, ledger)
+        sample = stack.enter_context(closing(SentenceSample(folder)))
+        drawn = GrammarSample(_catalog.read_sources(connection, state))
+        recall_samples(connection.cursor, state, 1, sample, drawn)
+        if factors:
+            fitter = Fitter(ledger, word_spaces(ledger.words.texts), sample, folder, budget, stack)
+            _store(connection, _schema.factors, state, [_fit(connection, state, fitter, budget).copy_rows()])
+        if grammar:
+            connection.execute(query("put_grammar"), [*drawn.learn(state, ledger), state.id])
 
 
 def _store(connection: Connection, table: Table, state: State, batches: Iterable[Array]) -> None:
@@ -56,8 +72,7 @@ def _store(connection: Connection, table: Table, state: State, batches: Iterable
     create_partition(connection, table, part, SQL("ALTER part SET DEFAULT {}").format(part))
     for rows in batches:
         copy_in(connection, table, part, rows)
-    attach = SQL("ALTER TABLE {} ATTACH PARTITION {} FOR VALUES IN ({})")
-    connection.execute(attach.format(Identifier(_schema.SCHEMA, table.name), partition_name(table, part), part))
+    attach_partition(connection, table, [part])
 
 
 def _vectors(connection: Connection, state: State, words: Array, top: int) -> Iterator[tuple[Array, ...]]:
@@ -76,27 +91,10 @@ def _index(connection: Connection, state: State, spool: Spool) -> Holders:
     return holders
 
 
-def _grammar(connection: Connection, state: State) -> tuple[str, str]:
-    folder, grammar = Path(tempfile.gettempdir()), GrammarSample(_catalog.read_sources(connection, state))
-    ledger = Ledger(folder, Budget.of(None), hits=False)
-    with closing(ledger.rows), closing(SentenceSample(folder)) as unused:
-        recall_vocabulary(connection, state, ledger)
-        recall_samples(connection.cursor, state, 1, unused, grammar)
-    return grammar.learn(state, ledger)
-
-
-def _fit(connection: Connection, state: State) -> Fitted:
-    folder, budget = Path(tempfile.gettempdir()), Budget.of(None)
-    with ExitStack() as stack:
-        ledger = Ledger(folder, budget, hits=False)
-        stack.enter_context(closing(ledger.rows))
-        recall_vocabulary(connection, state, ledger)
-        sample = stack.enter_context(closing(SentenceSample(folder)))
-        recall_samples(connection.cursor, state, 1, sample, GrammarSample([]))
-        fitter = Fitter(ledger, word_spaces(ledger.words.texts), sample, folder, budget, stack)
-        if fitter.needs_dependencies:
-            for part in recall_counts(connection, state, budget):
-                fitter.add_dependencies(part)
-        for vectors in _vectors(connection, state, fitter.words, CONTEXTS_A_WORD):
-            fitter.add_vectors(*vectors)
-        return fitter.fit()
+def _fit(connection: Connection, state: State, fitter: Fitter, budget: Budget) -> Fitted:
+    if fitter.needs_dependencies:
+        for part in recall_counts(connection, state, budget):
+            fitter.add_dependencies(part)
+    for vectors in _vectors(connection, state, fitter.words, CONTEXTS_A_WORD):
+        fitter.add_vectors(*vectors)
+    return fitter.fit()
